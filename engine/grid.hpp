@@ -1,0 +1,111 @@
+// How a board is stored.
+//
+// The cells lie in tiles of 64 x 64 bits. Only tiles with life in them exist. A chunk holds the pointers to
+// 16 x 16 tiles, and a hash map holds the chunks that have a tile. A full board therefore costs 1.02 bits a
+// cell, and a lone glider on the open plane under 3 KiB. Coordinates are always the whole board's, so one MPI
+// rank's part is simply a grid with no tiles elsewhere.
+//
+// Between calls into the engine, no stored tile is empty and no bit beyond the board's edge is set.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <unordered_map>
+#include <vector>
+
+#include "engine/tile.hpp"
+#include "engine/tile_pool.hpp"
+#include "life_hpc/board.hpp"
+
+namespace life_hpc::detail {
+
+inline constexpr int chunk_side = 16;  // in tiles
+inline constexpr int chunk_cells = chunk_side * tile_side;
+
+/// A chunk's column in the high half and its row in the low half, so that keys sort column by column.
+using ChunkKey = std::uint64_t;
+
+inline ChunkKey chunk_of(TilePos pos) {
+    return ChunkKey{static_cast<std::uint32_t>(pos.x) / chunk_side} << 32 |
+           static_cast<std::uint32_t>(pos.y) / chunk_side;
+}
+inline TilePos first_tile_of(ChunkKey key) {
+    return {static_cast<std::int32_t>(key >> 32) * chunk_side, static_cast<std::int32_t>(key) * chunk_side};
+}
+
+struct Chunk {
+    std::array<Tile*, chunk_side * chunk_side> tiles{};  // column by column, the order of stepping
+
+    static std::size_t index_of(TilePos pos) {
+        return static_cast<std::size_t>(pos.x) % chunk_side * chunk_side +
+               static_cast<std::size_t>(pos.y) % chunk_side;
+    }
+    bool empty() const;
+
+    /// Calls visit(TilePos, const Tile&) for each tile, given this chunk's key.
+    template <class Visit>
+    void for_each_tile(ChunkKey key, Visit&& visit) const {
+        const TilePos first = first_tile_of(key);
+        for (int i = 0; i < chunk_side * chunk_side; ++i) {
+            if (tiles[i]) visit(TilePos{first.x + i / chunk_side, first.y + i % chunk_side}, *tiles[i]);
+        }
+    }
+};
+
+struct PlacedTile {
+    TilePos pos;
+    const Tile* tile;
+};
+
+/// Any number of threads may read a grid. Its non-const methods are for one thread at a time.
+class Grid {
+public:
+    using Chunks = std::unordered_map<ChunkKey, Chunk>;
+
+    Grid(std::int64_t width, std::int64_t height, Boundary boundary);
+    Grid(const Grid& other);
+    Grid& operator=(const Grid&) = delete;
+
+    std::int64_t width() const { return width_; }
+    std::int64_t height() const { return height_; }
+    Boundary boundary() const { return boundary_; }
+    Rect area() const { return {0, 0, width_, height_}; }
+
+    /// Null where there is no life.
+    const Tile* find(TilePos pos) const;
+    /// The tile at `pos`, made if need be. The caller must leave a live cell in it.
+    Tile& ensure(TilePos pos);
+    /// Replaces the tile at `pos`; an empty one gives its memory back.
+    void put(TilePos pos, const Tile& tile);
+    /// Brings to life the cells (x + i, y) for each set bit i. They must be on the board.
+    void set_bits(std::int64_t x, std::int64_t y, Word bits);
+
+    /// Calls visit(TilePos, const Tile&) for each tile, in no fixed order.
+    template <class Visit>
+    void for_each_tile(Visit&& visit) const {
+        for (const auto& [key, chunk] : chunks_) chunk.for_each_tile(key, visit);
+    }
+    std::vector<PlacedTile> tiles_in_reading_order() const;
+    std::size_t tile_count() const;
+
+    // For code that fills or steps a grid in parallel: make the chunks first, on one thread.
+    Chunks& chunks() { return chunks_; }
+    const Chunks& chunks() const { return chunks_; }
+    TilePool& pool() { return pool_; }
+
+private:
+    std::int64_t width_;
+    std::int64_t height_;
+    Boundary boundary_;
+    TilePool pool_;
+    TileStock stock_{pool_, 4};
+    Chunks chunks_;
+};
+
+struct BoardAccess {
+    static Grid& grid(const Board& board) { return *board.grid_; }
+};
+inline Grid& grid_of(Board& board) { return BoardAccess::grid(board); }
+inline const Grid& grid_of(const Board& board) { return BoardAccess::grid(board); }
+
+}  // namespace life_hpc::detail

@@ -1,0 +1,1 @@
+target_sources(life_hpc PRIVATE atomic_file.cpp)

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+namespace life_hpc::detail {
+
+/// A file that ends up complete or untouched: written beside its target, then synced and renamed over it.
+/// A target that is a symbolic link is followed; one that is a device or a pipe is written directly.
+class AtomicFile {
+public:
+    /// Throws InputError if the target cannot be written.
+    explicit AtomicFile(const std::filesystem::path& target);
+    AtomicFile(const AtomicFile&) = delete;
+    AtomicFile& operator=(const AtomicFile&) = delete;
+    /// Without commit(), discards what was written.
+    ~AtomicFile();
+
+    /// Unbuffered. Throws ResourceError.
+    void write(std::string_view bytes);
+    /// Where the bytes go until commit(), for libraries that open their files themselves.
+    const std::filesystem::path& temporary_path() const { return temporary_; }
+    /// Throws ResourceError.
+    void commit();
+
+private:
+    [[noreturn]] void fail() const;
+
+    std::filesystem::path name_;  // as the user spelt it
+    std::filesystem::path target_;
+    std::filesystem::path temporary_;
+    int descriptor_ = -1;
+};
+
+/// Throws InputError if `target` could not be written, and leaves it as it is.
+void check_writable(const std::filesystem::path& target);
+
+}  // namespace life_hpc::detail

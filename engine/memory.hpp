@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+
+namespace life_hpc::detail {
+
+/// The bytes this process can still take: the least of what the machine, its cgroups and its ulimits allow.
+/// `root` stands for "/", under which /proc and /sys are read.
+std::uint64_t available_memory(const std::filesystem::path& root = "/");
+
+/// Throws InputError, saying how much `what` would need, unless this many tiles fit in memory.
+void require_memory_for_tiles(double tiles, const std::string& what);
+
+/// For example "1.5 GiB".
+std::string format_bytes(double bytes);
+
+}  // namespace life_hpc::detail

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <omp.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstddef>
+#include <exception>
+#include <string>
+#include <vector>
+
+#include "life_hpc/error.hpp"
+
+namespace life_hpc::detail {
+
+inline constexpr int max_threads = 4096;
+
+/// Turns a requested count, where 0 means all that OMP_NUM_THREADS and the affinity mask allow, into a count.
+inline int resolve_threads(int requested) {
+    if (requested < 0 || requested > max_threads) {
+        throw InputError("cannot run on " + std::to_string(requested) + " threads: the limit is " +
+                         std::to_string(max_threads));
+    }
+    return requested == 0 ? omp_get_max_threads() : requested;
+}
+
+/// Calls body(index, thread) for each index below `count`, and rethrows the first exception.
+/// Each thread starts on its own contiguous share, so that it keeps to the memory that it touched first, and
+/// then helps the others. With one thread or one index, OpenMP is not entered at all.
+template <class Body>
+void parallel_for(std::size_t count, int threads, Body&& body) {
+    if (threads <= 1 || count <= 1) {
+        for (std::size_t index = 0; index < count; ++index) body(index, 0);
+        return;
+    }
+    struct alignas(64) Share {
+        std::atomic<std::size_t> taken{0};
+    };
+    const std::size_t team = std::min<std::size_t>(threads, count);
+    std::vector<Share> shares(team);
+    std::atomic<bool> failed{false};
+    std::exception_ptr failure;
+#pragma omp parallel num_threads(team)
+    try {
+        const int thread = omp_get_thread_num();
+        for (std::size_t turn = 0; turn < team; ++turn) {
+            const std::size_t owner = (thread + turn) % team;
+            const std::size_t first = count * owner / team;
+            const std::size_t size = count * (owner + 1) / team - first;
+            while (!failed && shares[owner].taken.load(std::memory_order_relaxed) < size) {
+                const std::size_t offset = shares[owner].taken++;
+                if (offset < size) body(first + offset, thread);
+            }
+        }
+    } catch (...) {
+        if (!failed.exchange(true)) failure = std::current_exception();
+    }
+    if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace life_hpc::detail

@@ -1,0 +1,143 @@
+// The soup's definition, which no release may change.
+//
+// Each cell draws a uniform 64-bit fraction and lives if that is below floor(density * 2^64). Binary digit d
+// (0 is the highest) of the fraction of cell (x, y) is bit x % 64 of word y % 4 of
+// Philox4x64-10(counter = {x / 64, y / 4, d, 0}, key = {seed, 0}).
+// Digits are drawn only until all 256 comparisons are decided: one at density 0.5, about nine otherwise.
+#include "engine/soup.hpp"
+
+#include <Random123/philox.h>
+#include <fmt/core.h>
+
+#include <cmath>
+#include <deque>
+
+#include "engine/memory.hpp"
+#include "engine/parallel.hpp"
+#include "life_hpc/error.hpp"
+
+namespace life_hpc::detail {
+namespace {
+
+constexpr int rows_per_draw = 4;
+using Draw = std::array<Word, rows_per_draw>;
+
+class SoupSource {
+public:
+    explicit SoupSource(const Soup& soup)
+        : key_{{soup.seed, 0}},
+          full_(soup.density == 1),
+          threshold_(full_ ? 0 : static_cast<std::uint64_t>(std::ldexp(soup.density, 64))) {}
+
+    /// The soup's cells from (x, y), on 64 columns and `rows` rows. Both coordinates are above -64.
+    Tile tile_at(std::int64_t x, std::int64_t y, std::int64_t rows) const {
+        Tile tile{};
+        const std::int64_t shift = wrap(x, tile_side);
+        const std::int64_t column = (x - shift) / tile_side;
+        for (std::int64_t group = std::max<std::int64_t>(y, 0) / rows_per_draw;
+             group * rows_per_draw < y + rows; ++group) {
+            const Draw low = column < 0 ? Draw{} : draw(column, group);
+            const Draw high = shift == 0 ? Draw{} : draw(column + 1, group);
+            for (int i = 0; i < rows_per_draw; ++i) {
+                const std::int64_t row = group * rows_per_draw + i - y;
+                if (row >= 0 && row < rows) tile.rows[row] = low[i] >> shift | high[i] << (63 - shift) << 1;
+            }
+        }
+        return tile;
+    }
+
+private:
+    Draw draw(std::uint64_t column, std::uint64_t group) const {
+        constexpr Draw all{~Word{0}, ~Word{0}, ~Word{0}, ~Word{0}};
+        if (full_) return all;
+        Draw alive{};
+        Draw undecided = all;
+        Word any_undecided = 1;
+        for (std::uint64_t digit = 0, rest = threshold_; rest != 0 && any_undecided != 0;
+             ++digit, rest <<= 1) {
+            const philox4x64_ctr_t counter{{column, group, digit, 0}};
+            const auto random = philox4x64(counter, key_);
+            const Word threshold_digit = 0 - (rest >> 63);
+            any_undecided = 0;
+            for (int i = 0; i < rows_per_draw; ++i) {
+                alive[i] |= undecided[i] & threshold_digit & ~random.v[i];
+                undecided[i] &= ~(threshold_digit ^ random.v[i]);
+                any_undecided |= undecided[i];
+            }
+        }
+        return alive;
+    }
+
+    philox4x64_key_t key_;
+    bool full_;
+    std::uint64_t threshold_;
+};
+
+void fill_chunk(Chunk& chunk, const Rect& cells, const Rect& extent, const SoupSource& source,
+                TileStock& stock) {
+    const TilePos first = TilePos::of_cell(cells.x, cells.y);
+    const TilePos last = TilePos::of_cell(cells.x + cells.width - 1, cells.y + cells.height - 1);
+    for (TilePos pos = first; pos.x <= last.x; ++pos.x) {
+        const Word columns = low_bits(cells.x + cells.width - pos.left()) & ~low_bits(cells.x - pos.left());
+        for (pos.y = first.y; pos.y <= last.y; ++pos.y) {
+            const auto rows = std::min<std::int64_t>(tile_side, cells.y + cells.height - pos.top());
+            Tile tile = source.tile_at(pos.left() - extent.x, pos.top() - extent.y, rows);
+            for (Word& row : tile.rows) row &= columns;
+            if (!tile.empty()) *(chunk.tiles[Chunk::index_of(pos)] = stock.take()) = tile;
+        }
+    }
+}
+
+void check_fits(const Rect& cells, const Rect& extent, double density) {
+    // Every cell is drawn, however few live, so a thin soup is limited by time rather than memory.
+    constexpr double max_tiles = 0x1p32;
+    const double tiles = static_cast<double>(divide_up(cells.width, tile_side)) *
+                         static_cast<double>(divide_up(cells.height, tile_side));
+    const double share_with_life = -std::expm1(tile_side * tile_side * std::log1p(-density));
+    const double chunk_share = 1.0 * sizeof(Chunk) / sizeof(Tile) / (chunk_side * chunk_side);
+    const std::string what = fmt::format("a {}x{} soup", extent.width, extent.height);
+    require_memory_for_tiles(tiles * (share_with_life + chunk_share), what);
+    if (tiles > max_tiles) throw InputError(what + " is past the limit of 2^44 cells for one process");
+}
+
+}  // namespace
+
+void fill_soup(Grid& grid, const Rect& extent, const Rect& part, const Soup& soup, int threads) {
+    if (!(soup.density >= 0 && soup.density <= 1)) {
+        throw InputError(fmt::format("density {} is not between 0 and 1", soup.density));
+    }
+    const Rect cells = intersect(extent, part);
+    if (soup.density == 0 || cells.width == 0) return;
+    check_fits(cells, extent, soup.density);
+
+    std::vector<std::pair<Chunk*, Rect>> jobs;
+    for (std::int64_t x = cells.x / chunk_cells * chunk_cells; x < cells.x + cells.width; x += chunk_cells) {
+        for (std::int64_t y = cells.y / chunk_cells * chunk_cells; y < cells.y + cells.height;
+             y += chunk_cells) {
+            jobs.emplace_back(&grid.chunks()[chunk_of(TilePos::of_cell(x, y))],
+                              intersect(cells, {x, y, chunk_cells, chunk_cells}));
+        }
+    }
+    const std::int64_t tiles = divide_up(cells.width, tile_side) * divide_up(cells.height, tile_side);
+    constexpr std::int64_t tiles_worth_a_thread = 1024;
+    threads = static_cast<int>(std::clamp<std::int64_t>(tiles / tiles_worth_a_thread, 1, threads));
+    std::deque<TileStock> stocks;
+    for (int thread = 0; thread < threads; ++thread) {
+        stocks.emplace_back(grid.pool(),
+                            std::min<std::size_t>(tiles / threads, TilePool::tiles_per_huge_page));
+    }
+    const SoupSource source(soup);
+    parallel_for(jobs.size(), threads, [&](std::size_t job, int thread) {
+        fill_chunk(*jobs[job].first, jobs[job].second, extent, source, stocks[thread]);
+    });
+    std::erase_if(grid.chunks(), [](const auto& entry) { return entry.second.empty(); });
+}
+
+std::pair<Board, Rect> board_for_soup(std::int64_t width, std::int64_t height, Boundary boundary) {
+    Board board(width, height, boundary == Boundary::open ? Boundary::dead : boundary);  // checks the size
+    if (boundary != Boundary::open) return {std::move(board), {0, 0, width, height}};
+    return {Board::open_plane(),
+            {Board::max_side / 2 - width / 2, Board::max_side / 2 - height / 2, width, height}};
+}
+
+}  // namespace life_hpc::detail

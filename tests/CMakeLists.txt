@@ -1,0 +1,16 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+add_library(test_support STATIC support/files.cpp support/naive_life.cpp support/process.cpp)
+target_compile_definitions(test_support PUBLIC
+    LIFE_HPC_SOURCE_DIR="${PROJECT_SOURCE_DIR}" LIFE_HPC_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+target_link_libraries(test_support PUBLIC life_hpc fmt::fmt OpenMP::OpenMP_CXX GTest::gmock GTest::gtest)
+
+function(life_hpc_test name)
+    add_executable(${name} ${ARGN})
+    target_link_libraries(${name} PRIVATE test_support GTest::gtest_main)
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+    # Tests run side by side, where OpenMP threads that spin would starve each other.
+    gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+        PROPERTIES TIMEOUT 300 ENVIRONMENT OMP_WAIT_POLICY=passive)
+endfunction()

@@ -1,0 +1,104 @@
+#include "tests/support/naive_life.hpp"
+
+#include <bit>
+#include <numeric>
+
+#include "engine/grid.hpp"
+
+namespace life_hpc::test {
+
+NaiveLife::NaiveLife(const Board& board, const Rule& rule)
+    : NaiveLife(board, rule, {0, 0, board.width(), board.height()}) {}
+
+NaiveLife::NaiveLife(const Board& board, const Rule& rule, const Rect& window)
+    : empty_board_(board.width(), board.height(), board.boundary()),
+      rule_(rule),
+      window_(window),
+      cells_((window.width + 2) * (window.height + 2)) {
+    for (std::int64_t y = 0; y < window.height; ++y) {
+        for (std::int64_t x = 0; x < window.width; ++x)
+            cells_[index(x, y)] = board.get(window.x + x, window.y + y);
+    }
+}
+
+// The loop is too plain to hide a memory fault, and the sanitizers would make it most of the tests' time.
+__attribute__((no_sanitize("address", "undefined"))) static void step_row(
+    const std::uint8_t* __restrict up, const std::uint8_t* __restrict row,
+    const std::uint8_t* __restrict down, std::uint8_t* __restrict out, std::int64_t width,
+    const std::uint8_t* __restrict table) {
+    for (std::int64_t x = 0; x < width; ++x) {
+        const int neighbours =
+            up[x - 1] + up[x] + up[x + 1] + row[x - 1] + row[x + 1] + down[x - 1] + down[x] + down[x + 1];
+        out[x] = table[9 * row[x] + neighbours];
+    }
+}
+
+void NaiveLife::advance(std::uint64_t generations) {
+    const std::int64_t width = window_.width;
+    const std::int64_t height = window_.height;
+    const bool wraps = empty_board_.boundary() == Boundary::torus && width == empty_board_.width() &&
+                       height == empty_board_.height();
+    std::array<std::uint8_t, 18> table{};
+    for (int i = 0; i < 18; ++i) table[i] = rule_.next_state(i >= 9, i % 9);
+    for (; generations > 0; --generations) {
+        if (wraps) {
+            for (std::int64_t y = 0; y < height; ++y) {
+                cells_[index(-1, y)] = cells_[index(width - 1, y)];
+                cells_[index(width, y)] = cells_[index(0, y)];
+            }
+            for (std::int64_t x = -1; x <= width; ++x) {
+                cells_[index(x, -1)] = cells_[index(x, height - 1)];
+                cells_[index(x, height)] = cells_[index(x, 0)];
+            }
+        }
+        std::vector<std::uint8_t> next(cells_.size());
+        for (std::int64_t y = 0; y < height; ++y) {
+            step_row(&cells_[index(0, y - 1)], &cells_[index(0, y)], &cells_[index(0, y + 1)],
+                     &next[index(0, y)], width, table.data());
+        }
+        cells_ = std::move(next);
+    }
+}
+
+std::uint64_t NaiveLife::population() const {
+    return std::accumulate(cells_.begin(), cells_.end(), std::uint64_t{0});
+}
+
+Board NaiveLife::board() const {
+    Board board = empty_board_;
+    for (std::int64_t y = 0; y < window_.height; ++y) {
+        for (std::int64_t x = 0; x < window_.width; ++x) {
+            if (cells_[index(x, y)]) board.set(window_.x + x, window_.y + y);
+        }
+    }
+    return board;
+}
+
+testing::AssertionResult same_cells(const Board& actual, const Board& expected) {
+    if (actual == expected && actual.digest() == expected.digest()) return testing::AssertionSuccess();
+    for (const auto& [board, other] : {std::pair(&actual, &expected), std::pair(&expected, &actual)}) {
+        for (const auto& [pos, tile] : detail::grid_of(*board).tiles_in_reading_order()) {
+            const detail::Tile* twin = detail::grid_of(*other).find(pos);
+            for (int y = 0; y < detail::tile_side; ++y) {
+                if (const detail::Word extra = tile->rows[y] & ~(twin ? twin->rows[y] : 0)) {
+                    return testing::AssertionFailure()
+                           << "cell " << pos.left() + std::countr_zero(extra) << "," << pos.top() + y
+                           << " should be " << (board == &actual ? "dead" : "alive");
+                }
+            }
+        }
+    }
+    return testing::AssertionFailure()
+           << "the boards differ in size or boundary, or one stores an empty tile";
+}
+
+void draw(Board& board, std::int64_t x, std::int64_t y, const std::vector<std::string>& rows) {
+    for (std::int64_t row = 0; row < std::ssize(rows); ++row) {
+        for (std::int64_t column = 0; column < std::ssize(rows[row]); ++column) {
+            if (rows[row][column] != 'O') continue;
+            board.set(detail::wrap(x + column, board.width()), detail::wrap(y + row, board.height()));
+        }
+    }
+}
+
+}  // namespace life_hpc::test

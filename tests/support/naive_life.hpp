@@ -1,0 +1,45 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "life_hpc/board.hpp"
+#include "life_hpc/rule.hpp"
+
+namespace life_hpc::test {
+
+/// Life with a byte a cell, sharing no code with the engine: the oracle of the property tests.
+class NaiveLife {
+public:
+    NaiveLife(const Board& board, const Rule& rule);
+    /// Only the cells in `window`, with dead edges around it.
+    NaiveLife(const Board& board, const Rule& rule, const Rect& window);
+
+    void advance(std::uint64_t generations);
+    void set(std::int64_t x, std::int64_t y, bool alive) {
+        cells_[index(x - window_.x, y - window_.y)] = alive;
+    }
+    std::uint64_t population() const;
+    Board board() const;
+    bool operator==(const NaiveLife& other) const { return cells_ == other.cells_; }
+
+private:
+    /// The cells have a border of one, which holds the opposite edge while a torus steps.
+    std::size_t index(std::int64_t x, std::int64_t y) const { return (y + 1) * (window_.width + 2) + x + 1; }
+
+    Board empty_board_;
+    Rule rule_;
+    Rect window_;
+    std::vector<std::uint8_t> cells_;
+};
+
+/// Success if the boards are equal; otherwise names a cell that differs.
+testing::AssertionResult same_cells(const Board& actual, const Board& expected);
+
+/// Brings to life the 'O's of `rows`, with the top left at (x, y), wrapping at the board's edges.
+void draw(Board& board, std::int64_t x, std::int64_t y, const std::vector<std::string>& rows);
+
+}  // namespace life_hpc::test
