@@ -34,6 +34,7 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(fmt REQUIRED)
 find_package(TBB REQUIRED)
 
+add_subdirectory(kernels)
 add_subdirectory(engine)
 add_subdirectory(apps)
 if(LIFE_HPC_TESTS)

@@ -6,7 +6,15 @@ add_library(life_hpc STATIC
     rule.cpp
     simulation.cpp
     soup.cpp
-    tile_pool.cpp)
+    stepping/cover.cpp
+    stepping/live_places.cpp
+    stepping/schedule.cpp
+    stepping/stepper.cpp
+    stepping/tile_reader.cpp
+    stepping/wake_map.cpp
+    stepping/worker.cpp
+    tile_pool.cpp
+    $<TARGET_OBJECTS:life_hpc_kernels>)
 add_library(life_hpc::life_hpc ALIAS life_hpc)
 
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)

@@ -1,49 +1,37 @@
 #include "life_hpc/simulation.hpp"
 
-#include <utility>
+#include "engine/stepping/stepper.hpp"
 
 namespace life_hpc {
 
-class detail::Stepper {
-public:
-    Board board;
-    Rule rule;
-    std::uint64_t generation;
-};
+std::vector<std::string> available_kernels() {
+    std::vector<std::string> names;
+    for (const kernels::Kernel* kernel : kernels::supported_kernels()) names.emplace_back(kernel->name);
+    return names;
+}
 
-Simulation::Simulation(Board board, const Rule& rule, const Options&, std::uint64_t generation)
-    : stepper_(new detail::Stepper{std::move(board), rule, generation}) {}
+Simulation::Simulation(Board board, const Rule& rule, const Options& options, std::uint64_t generation)
+    : stepper_(std::make_unique<detail::Stepper>(std::move(board), rule, detail::find_kernel(options.kernel),
+                                                 options, generation)) {}
 Simulation::Simulation(Simulation&& other) noexcept = default;
 Simulation& Simulation::operator=(Simulation&& other) noexcept = default;
 Simulation::~Simulation() = default;
 
-void Simulation::advance(std::uint64_t generations) {
-    for (; generations > 0; --generations, ++stepper_->generation) {
-        const Board& now = stepper_->board;
-        const auto width = now.width(), height = now.height();
-        const bool torus = now.boundary() == Boundary::torus;
-        Board next(width, height, now.boundary());
-        const Rect box =
-            now.boundary() == Boundary::open ? now.live_box() : Rect{1, 1, width - 2, height - 2};
-        for (auto y = std::max<std::int64_t>(box.y - 1, 0); y <= box.y + box.height; ++y) {
-            for (auto x = std::max<std::int64_t>(box.x - 1, 0); x <= box.x + box.width; ++x) {
-                int neighbours = 0;
-                for (int i = 0; i < 9; ++i) {
-                    auto nx = x + i % 3 - 1, ny = y + i / 3 - 1;
-                    if (torus) nx = (nx + width) % width, ny = (ny + height) % height;
-                    neighbours +=
-                        i != 4 && nx >= 0 && ny >= 0 && nx < width && ny < height && now.get(nx, ny);
-                }
-                if (stepper_->rule.next_state(now.get(x, y), neighbours)) next.set(x, y);
-            }
-        }
-        stepper_->board = std::move(next);
-    }
+void Simulation::advance(std::uint64_t generations) { stepper_->advance(generations); }
+
+std::vector<std::uint64_t> Simulation::advance_counting(std::uint64_t generations) {
+    std::vector<std::uint64_t> populations;
+    stepper_->advance(generations, &populations);
+    return populations;
 }
 
-void Simulation::set(std::int64_t x, std::int64_t y, bool alive) { stepper_->board.set(x, y, alive); }
-const Board& Simulation::board() const { return stepper_->board; }
-const Rule& Simulation::rule() const { return stepper_->rule; }
-std::uint64_t Simulation::generation() const { return stepper_->generation; }
+void Simulation::set(std::int64_t x, std::int64_t y, bool alive) { stepper_->set(x, y, alive); }
+const Board& Simulation::board() const { return stepper_->board(); }
+const Rule& Simulation::rule() const { return stepper_->rule(); }
+std::uint64_t Simulation::generation() const { return stepper_->generation(); }
+std::string Simulation::kernel() const { return std::string(stepper_->kernel().name); }
+int Simulation::threads() const { return stepper_->threads(); }
+double Simulation::awake_share() const { return stepper_->awake_share(); }
+bool Simulation::reached_edge() const { return stepper_->reached_edge(); }
 
 }  // namespace life_hpc

@@ -56,6 +56,19 @@ void TilePool::give_back(std::vector<Tile*>& from, std::size_t count) {
     from.erase(first, from.end());
 }
 
+Tile* TilePool::take_one() {
+    const std::lock_guard lock(mutex_);
+    if (free_.empty()) grow(1);
+    Tile* tile = free_.back();
+    free_.pop_back();
+    return tile;
+}
+
+void TilePool::give_back(Tile* tile) {
+    const std::lock_guard lock(mutex_);
+    free_.push_back(tile);
+}
+
 void TilePool::grow(std::size_t wanted) {
     if (capacity_ >= next_check_) check_memory();
     std::size_t count = std::max(wanted, capacity_);
@@ -74,7 +87,8 @@ void TilePool::grow(std::size_t wanted) {
 
 /// Linux grants memory it does not have and kills the process later, so ask before growing.
 void TilePool::check_memory() {
-    const std::uint64_t reserve = (16 << 20) + capacity_ * sizeof(Tile) / 32;
+    // A pass needs room of its own, for the tiles that it holds back.
+    const std::uint64_t reserve = (16 << 20) + capacity_ * sizeof(Tile) / 8;
     const std::uint64_t available = available_memory();
     if (available < reserve + huge_page) out_of_memory(capacity_);
     // A lone tile can bring several times its size in bookkeeping, so look again well before the limit.

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/stepping/wake_map.hpp"
+
+namespace life_hpc::detail {
+
+/// What loading or storing a cell costs, in generations of computing it.
+inline constexpr int transfer_cost = 3;
+
+/// The time to advance a rectangle, margins included, in cell updates.
+constexpr double cost_of(std::int64_t width, std::int64_t height, int depth) {
+    const std::int64_t transferred = (divide_up(width + 2 * depth, 64) + divide_up(width, 64)) * 64;
+    return static_cast<double>(height + 2 * depth) *
+           static_cast<double>((width + depth) * depth + transfer_cost * transferred);
+}
+
+/// Disjoint rectangles of whole tiles that contain all the awake ones. Where a chunk is busy enough, one big
+/// rectangle is cheaper than many margins, and it joins its neighbours'. Elsewhere, each is a run of tiles.
+std::vector<Rect> cover(const Grid& grid, const std::vector<AwakeChunk>& awake, int depth);
+
+/// Each awake tile by itself.
+std::vector<Rect> cover_tile_by_tile(const Grid& grid, const std::vector<AwakeChunk>& awake);
+
+}  // namespace life_hpc::detail

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "engine/stepping/cover.hpp"
+#include "engine/stepping/tile_counts.hpp"
+
+namespace life_hpc::detail {
+
+/// How busy a board is after a pass, in tiles. Several processes add theirs up.
+struct Activity {
+    double clustered = 0;  ///< changed, among mostly changed neighbours
+    double scattered = 0;  ///< changed, elsewhere
+    double nearby = 0;     ///< in the chunks that were computed
+    double stored = 0;     ///< in the chunks that have life
+};
+
+/// Chooses between deep and shallow passes. Going back to shallow ones wakes the whole board once, so it
+/// switches only when the other kind would already have saved that much.
+class DepthPolicy {
+public:
+    int depth() const { return deep_ ? deep_depth : shallow_depth; }
+
+    void start(const Activity& activity, bool counting) { deep_ = saving_when_deep(activity, counting) > 0; }
+
+    void observe(const Activity& activity, int generations, bool counting) {
+        const double saving = saving_when_deep(activity, counting) * generations;
+        regret_ = std::max(0.0, regret_ + (deep_ ? -saving : saving));
+        if (regret_ > busy_shallow_cost * shallow_depth * activity.stored) {
+            deep_ = !deep_;
+            regret_ = 0;
+        }
+    }
+
+private:
+    // What a changed tile costs per generation, with the neighbours it wakes; 1 in a deep pass over a busy
+    // board.
+    static constexpr double busy_shallow_cost = 1.4;
+    static constexpr double lone_shallow_cost = 5;
+    static constexpr double lone_deep_cost = 25;
+
+    static double saving_when_deep(const Activity& activity, bool counting) {
+        // Only shallow passes, tile by tile, can count without waking everything.
+        if (counting) return lone_shallow_cost * (activity.clustered + activity.scattered) - activity.stored;
+        return busy_shallow_cost * activity.clustered + lone_shallow_cost * activity.scattered -
+               std::min(activity.nearby, activity.clustered + lone_deep_cost * activity.scattered);
+    }
+
+    bool deep_ = true;
+    double regret_ = 0;
+};
+
+}  // namespace life_hpc::detail

@@ -1,0 +1,211 @@
+#include "engine/stepping/schedule.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <tuple>
+
+#include "engine/stepping/cover.hpp"
+
+namespace life_hpc::detail {
+namespace {
+
+/// What the two ends of a column cost, in planes.
+constexpr double end_cost = 1.5;
+
+long cache_bytes([[maybe_unused]] int level, long fallback) {
+#ifdef _SC_LEVEL2_CACHE_SIZE
+    const long bytes = sysconf(level == 1 ? _SC_LEVEL1_DCACHE_SIZE : _SC_LEVEL2_CACHE_SIZE);
+    if (bytes > 0) return bytes;
+#endif
+    return fallback;
+}
+
+double total_cost(std::span<const Piece> pieces, int depth) {
+    double cost = 0;
+    for (const Piece& piece : pieces) cost += cost_of(piece.cells.width, piece.cells.height, depth);
+    return cost;
+}
+
+int threads_worth_waking(double cost, int threads) {
+    constexpr double cost_worth_a_thread = 2e6;  // some 15 microseconds
+    return static_cast<int>(std::clamp<double>(cost / cost_worth_a_thread, 1, threads));
+}
+
+/// Calls visit with each run of equally wide pieces, in their given order.
+template <class Visit>
+void for_each_width(std::vector<Piece>& pieces, Visit&& visit) {
+    const auto wider = [](const Piece& a, const Piece& b) { return a.cells.width > b.cells.width; };
+    if (!std::is_sorted(pieces.begin(), pieces.end(), wider))
+        std::stable_sort(pieces.begin(), pieces.end(), wider);
+    for (auto first = pieces.begin(); first != pieces.end();) {
+        const auto last = std::upper_bound(first, pieces.end(), *first, wider);
+        visit(std::span<const Piece>(first, last));
+        first = last;
+    }
+}
+
+class Scheduler {
+public:
+    Scheduler(const Blocking& blocking, int depth, double cost, int threads)
+        : blocking_(blocking), cost_(cost) {
+        schedule_.depth = depth;
+        schedule_.threads = threads_worth_waking(cost, threads);
+    }
+
+    /// Cuts a piece into bands of equal width, which make work for more threads or stack into taller strips.
+    void cut_into_bands(const Piece& piece, std::vector<Piece>& bands) const {
+        const Rect& cells = piece.cells;
+        const std::int64_t tiles = cells.width / tile_side;
+        const int threads = share_of_threads(cost_of(cells.width, cells.height, depth()));
+        std::int64_t best_count = 1;
+        double best_time = time_of(cells.width, cells.height, 1, threads);
+        for (std::int64_t count = 2; count <= std::min<std::int64_t>(tiles, 32 * threads);
+             count += 1 + count / 16) {
+            const std::int64_t width = tiles / count * tile_side;
+            const std::int64_t rest = cells.width - count * width;
+            const double time = time_of(width, cells.height, count, threads) +
+                                (rest == 0 ? 0 : time_of(rest, cells.height, 1, 1));
+            if (time < 0.99 * best_time) std::tie(best_count, best_time) = std::pair(count, time);
+        }
+        const std::int64_t width = best_count == 1 ? cells.width : tiles / best_count * tile_side;
+        for (std::int64_t band = 0; band < best_count; ++band) {
+            bands.push_back({piece.grid, {cells.x + band * width, cells.y, width, cells.height}});
+        }
+        if (const std::int64_t done = best_count * width; done < cells.width) {
+            bands.push_back({piece.grid, {cells.x + done, cells.y, cells.width - done, cells.height}});
+        }
+    }
+
+    /// Stacks equally wide pieces into strips of about equal height.
+    void stack(std::span<const Piece> pieces) {
+        std::int64_t rows = 0;
+        for (const Piece& piece : pieces) rows += piece.cells.height + margins();
+        const int threads = share_of_threads(total_cost(pieces, depth()));
+        const std::int64_t strips = strips_for(rows, threads);
+        const std::size_t old_pieces = schedule_.pieces.size();
+        const std::size_t old_strips = schedule_.strips.size();
+        int planes =
+            static_cast<int>(divide_up(std::max<std::int64_t>(divide_up(rows, strips), margins() + tile_side),
+                                       blocking_.rows_per_plane));
+        // Cuts add margins. Among a few big strips, one more for the overflow would leave threads waiting.
+        for (;; ++planes) {
+            fill_strips(pieces, planes);
+            const auto made = static_cast<std::int64_t>(schedule_.strips.size() - old_strips);
+            if (made <= strips || made > 8 * threads || planes == kernels::max_planes) return;
+            schedule_.pieces.resize(old_pieces);
+            schedule_.strips.resize(old_strips);
+        }
+    }
+
+    void stack_by_tile(std::span<const Piece> tiles) {
+        const int planes = static_cast<int>(divide_up(tile_side + margins(), 8));
+        const std::size_t bands = blocking_.rows_per_plane / 8;
+        for (std::size_t i = 0; i < tiles.size(); ++i) {
+            if (i % bands == 0) schedule_.strips.push_back({schedule_.pieces.size(), 0, planes});
+            schedule_.pieces.push_back(
+                {tiles[i].grid, tiles[i].cells, static_cast<int>(i % bands) * 8 * planes});
+            ++schedule_.strips.back().piece_count;
+        }
+        schedule_.by_tile = true;
+    }
+
+    Schedule finish() { return std::move(schedule_); }
+
+private:
+    int depth() const { return schedule_.depth; }
+    int margins() const { return 2 * depth(); }
+
+    int share_of_threads(double cost) const {
+        return static_cast<int>(
+            std::clamp<double>(std::ceil(schedule_.threads * cost / cost_ - 0.1), 1, schedule_.threads));
+    }
+
+    std::int64_t strips_for(std::int64_t rows, int threads) const {
+        return divide_up(divide_up(rows, blocking_.max_planes * blocking_.rows_per_plane), threads) * threads;
+    }
+
+    /// The time that `threads` take over `count` rectangles, stacked.
+    double time_of(std::int64_t width, std::int64_t height, std::int64_t count, int threads) const {
+        const std::int64_t rows = count * (height + margins());
+        const std::int64_t strips = strips_for(rows, threads);
+        const std::int64_t strip_rows =
+            count % strips == 0   ? rows / strips
+            : strips % count == 0 ? divide_up(height, strips / count * tile_side) * tile_side + margins()
+                                  : rows / strips + margins() + tile_side;
+        const double planes = static_cast<double>(divide_up(strip_rows, blocking_.rows_per_plane)) + end_cost;
+        const std::int64_t rounds = strips / threads;
+        return static_cast<double>(rounds) * planes * cost_of(width, 1 - margins(), depth());
+    }
+
+    void fill_strips(std::span<const Piece> pieces, int planes) {
+        const std::int64_t capacity = planes * blocking_.rows_per_plane;
+        std::int64_t used = capacity;
+        for (Piece rest : pieces) {
+            while (rest.cells.height > 0) {
+                const std::int64_t room = capacity - used - margins();
+                Piece part = rest;
+                if (part.cells.height > room) part.cells.height = room / tile_side * tile_side;
+                if (part.cells.height <= 0) {
+                    schedule_.strips.push_back({schedule_.pieces.size(), 0, 0});
+                    used = 0;
+                    continue;
+                }
+                part.row = static_cast<int>(used);
+                schedule_.pieces.push_back(part);
+                used += part.cells.height + margins();
+                ++schedule_.strips.back().piece_count;
+                schedule_.strips.back().planes = static_cast<int>(divide_up(used, blocking_.rows_per_plane));
+                rest.cells.y += part.cells.height;
+                rest.cells.height -= part.cells.height;
+            }
+        }
+    }
+
+    const Blocking& blocking_;
+    double cost_;
+    Schedule schedule_;
+};
+
+}  // namespace
+
+Blocking::Blocking(const kernels::Kernel& kernel)
+    : rows_per_plane(kernel.rows_per_plane()), l1_bytes(cache_bytes(1, 32 << 10)) {
+    // The kernel's ring, and the tiles on their way in and out.
+    constexpr int columns_in_flight = 448;
+    max_planes = static_cast<int>(
+        std::clamp<long>(cache_bytes(2, 512 << 10) / (columns_in_flight * rows_per_plane / 8), 16, 96));
+}
+
+int Blocking::batch(int planes) const {
+    const long fitting = l1_bytes * 3 / 4 / (planes * rows_per_plane / 8) - 2;
+    return static_cast<int>(std::bit_floor(static_cast<unsigned long>(std::clamp<long>(fitting, 4, 64))));
+}
+
+Schedule make_schedule(std::vector<Piece> pieces, int depth, const Blocking& blocking, int threads) {
+    const double cost = total_cost(pieces, depth);
+    Scheduler scheduler(blocking, depth, cost, threads);
+    std::vector<Piece> bands;
+    bands.reserve(pieces.size());
+    for (const Piece& piece : pieces) {
+        // Lesser pieces share their strips and threads with others as they are.
+        const bool major = 4 * threads * cost_of(piece.cells.width, piece.cells.height, depth) > cost;
+        if (major && piece.cells.width > tile_side) {
+            scheduler.cut_into_bands(piece, bands);
+        } else {
+            bands.push_back(piece);
+        }
+    }
+    for_each_width(bands, [&](std::span<const Piece> group) { scheduler.stack(group); });
+    return scheduler.finish();
+}
+
+Schedule make_schedule_by_tile(std::vector<Piece> tiles, int depth, const Blocking& blocking, int threads) {
+    Scheduler scheduler(blocking, depth, total_cost(tiles, depth), threads);
+    for_each_width(tiles, [&](std::span<const Piece> group) { scheduler.stack_by_tile(group); });
+    return scheduler.finish();
+}
+
+}  // namespace life_hpc::detail

@@ -1,0 +1,273 @@
+#include "engine/stepping/stepper.hpp"
+
+#include <fmt/core.h>
+
+#include <bit>
+#include <limits>
+
+#include "engine/measure.hpp"
+#include "engine/memory.hpp"
+#include "engine/parallel.hpp"
+#include "engine/stepping/live_places.hpp"
+#include "life_hpc/error.hpp"
+
+namespace life_hpc::detail {
+namespace {
+
+bool fills_empty_space(const Rule& rule) { return rule.next_state(false, 0); }
+
+void check_memory_for_births(const Rect& cells, const Rule& rule, const Grid& grid) {
+    if (!fills_empty_space(rule)) return;
+    const double tiles = static_cast<double>(divide_up(cells.width, tile_side)) *
+                         static_cast<double>(divide_up(cells.height, tile_side));
+    require_memory_for_tiles(
+        tiles - static_cast<double>(grid.tile_count()),
+        fmt::format("{} fills the whole {}x{} board, which", rule.to_string(), grid.width(), grid.height()));
+}
+
+}  // namespace
+
+const kernels::Kernel& find_kernel(std::string_view name) {
+    std::string names;
+    for (const kernels::Kernel* kernel : kernels::supported_kernels()) {
+        if (name.empty() || name == kernel->name) return *kernel;
+        names += fmt::format("{}{}", names.empty() ? "" : ", ", kernel->name);
+    }
+    throw InputError(fmt::format("no kernel '{}' on this processor, which can run: {}", name, names));
+}
+
+void check_rule(const Rule& rule, Boundary boundary) {
+    if (boundary == Boundary::open && fills_empty_space(rule)) {
+        throw InputError(fmt::format(
+            "the B0 rule {} would fill the open plane: give the board a size and a torus or dead boundary",
+            rule.to_string()));
+    }
+}
+
+Stepper::Stepper(Board board, const Rule& rule, const kernels::Kernel& kernel, const Options& options,
+                 std::uint64_t generation)
+    : board_(std::move(board)),
+      context_{.kernel = kernel,
+               .blocking = Blocking(kernel),
+               .rule = rule,
+               .note_changes = options.tracking,
+               .tile_counts = &tile_counts_},
+      threads_(resolve_threads(options.threads)),
+      generation_(generation),
+      zones_{{grid().area()}} {
+    check_rule(rule, board_.boundary());
+    context_.ghosts.owned = grid().area();
+}
+
+void Stepper::share_with(Partners& partners) {
+    partners_ = &partners;
+    context_.ghosts = partners.ghosts();
+    const Rect& own = context_.ghosts.owned;
+    const std::int64_t end = own.y + own.height;
+    const std::int64_t top = std::min(own.y + tile_side, end);
+    const std::int64_t bottom = std::max(top, (end - deep_depth) / tile_side * tile_side);
+    zones_ = {{{0, top, own.width, bottom - top}},
+              {{0, own.y, own.width, top - own.y}},
+              {{0, bottom, own.width, end - bottom}}};
+}
+
+const Board& Stepper::board() const {
+    if (broken_) throw Error("the board was lost when an earlier step failed");
+    return board_;
+}
+
+void Stepper::advance(std::uint64_t generations, std::vector<std::uint64_t>* populations) {
+    board();
+    if (generations > std::numeric_limits<std::uint64_t>::max() - generation_) {
+        throw InputError(
+            fmt::format("cannot advance {} generations from generation {}: the count would pass 2^64",
+                        generations, generation_));
+    }
+    if (last_depth_ == 0 && generations > 0) {
+        check_memory_for_births(context_.ghosts.owned, rule(), grid());
+        Activity activity = expected_activity(grid());
+        if (partners_) partners_->add_up(activity);
+        policy_.start(activity, populations != nullptr);
+    }
+    broken_ = true;
+    while (generations > 0) {
+        if (asleep_ && populations == nullptr && generations >= static_cast<std::uint64_t>(last_depth_)) {
+            generation_ += generations - generations % last_depth_;
+            generations %= last_depth_;
+            continue;
+        }
+        const int depth = next_depth(generations);
+        pass(depth, populations);
+        generation_ += depth;
+        generations -= depth;
+    }
+    if (generations == 0 && last_depth_ != 0) near_open_edge();
+    broken_ = false;
+}
+
+int Stepper::next_depth(std::uint64_t generations) {
+    if (near_open_edge()) return 1;
+    return static_cast<int>(std::min<std::uint64_t>(generations, policy_.depth()));
+}
+
+/// Whether life that changes is so close to the open plane's edge that it could touch it unseen within a
+/// pass.
+bool Stepper::near_open_edge() {
+    if (board_.boundary() != Boundary::open || reached_edge_) return false;
+    const auto within = [](const Rect& cells, std::int64_t distance) {
+        const std::int64_t inner = Board::max_side - 2 * distance;
+        return cells.width != 0 && intersect(cells, {distance, distance, inner, inner}) != cells;
+    };
+    const std::vector<Rect> all_life =
+        last_depth_ == 0 || !tracking() ? live_places(grid()) : std::vector<Rect>();
+    const auto close = [&](const Rect& cells) { return within(cells, 2 * deep_depth); };
+    if (std::none_of(changes_.begin(), changes_.end(), close) &&
+        std::none_of(all_life.begin(), all_life.end(), close)) {
+        return false;
+    }
+    reached_edge_ = within(board_.live_box(), 1);
+    return !reached_edge_;
+}
+
+void Stepper::pass(int depth, std::vector<std::uint64_t>* populations) {
+    context_.count = populations != nullptr;
+    const bool by_tile =
+        context_.count && tracking() && depth == shallow_depth && policy_.depth() == shallow_depth;
+    const bool changes_known = tracking() && last_depth_ != 0;
+    const bool wake_all =
+        !changes_known || depth % last_depth_ != 0 || (context_.count && !(by_tile && phase_totals_));
+    if (!by_tile || wake_all) {
+        tile_counts_.clear();
+        phase_totals_.reset();
+    }
+    if (partners_) partners_->send_edges(grid(), changes_, !changes_known);
+
+    wake_maps_[0].clear();
+    if (wake_all)
+        changes_ = fills_empty_space(rule()) && context_.ghosts.owned.height > 0
+                       ? std::vector{context_.ghosts.owned}
+                       : live_places(grid());
+    wake_around(changes_, depth);
+    for (Worker& worker : workers_) worker.findings.clear();
+    compute(zones_[0], depth, by_tile);
+    if (partners_) {
+        const std::vector<Rect> foreign_changes = partners_->receive_edges();
+        wake_around(wake_all ? live_places(*context_.ghosts.grid) : foreign_changes, depth);
+        compute(zones_[1], depth, by_tile);
+        compute(zones_[2], depth, by_tile);
+    }
+    finish_pass(depth, by_tile, populations);
+}
+
+void Stepper::wake_around(std::span<const Rect> places, int depth) {
+    constexpr std::size_t places_worth_a_thread = 2048;
+    const std::size_t parts = std::clamp<std::size_t>(places.size() / places_worth_a_thread, 1, threads_);
+    if (wake_maps_.size() < parts) wake_maps_.resize(parts);
+    parallel_for(parts, threads_, [&](std::size_t part, int) {
+        if (part > 0) wake_maps_[part].clear();
+        for (std::size_t i = places.size() * part / parts; i < places.size() * (part + 1) / parts; ++i) {
+            wake_maps_[part].wake_around(grid(), places[i], depth);
+        }
+    });
+    for (std::size_t part = 1; part < parts; ++part) wake_maps_[0].merge(wake_maps_[part]);
+}
+
+void Stepper::compute(Zone& zone, int depth, bool by_tile) {
+    std::vector<AwakeChunk> awake = wake_maps_[0].within(zone.rows);
+    if (awake != zone.awake || depth != zone.schedule.depth || by_tile != zone.schedule.by_tile) {
+        zone.awake = std::move(awake);
+        const std::vector<Rect> rects =
+            by_tile ? cover_tile_by_tile(grid(), zone.awake) : cover(grid(), zone.awake, depth);
+        std::vector<Piece> pieces;
+        pieces.reserve(rects.size());
+        for (const Rect& cells : rects) pieces.push_back({&grid(), cells});
+        zone.schedule = (by_tile ? make_schedule_by_tile : make_schedule)(std::move(pieces), depth,
+                                                                          context_.blocking, threads_);
+    }
+    for (const AwakeChunk& chunk : zone.awake) {
+        grid().chunks().try_emplace(chunk.key);
+        if (by_tile) tile_counts_.try_emplace(chunk.key);
+    }
+    const Schedule& schedule = zone.schedule;
+    if (std::ssize(workers_) < schedule.threads) workers_.resize(schedule.threads);
+    parallel_for(schedule.strips.size(), schedule.threads, [&](std::size_t strip, int thread) {
+        workers_[thread].run(context_, schedule, schedule.strips[strip]);
+    });
+}
+
+void Stepper::finish_pass(int depth, bool by_tile, std::vector<std::uint64_t>* populations) {
+    int threads = 1;
+    Activity activity;
+    for (const Zone& zone : zones_) {
+        threads = std::max(threads, zone.schedule.threads);
+        activity.nearby += static_cast<double>(zone.awake.size()) * tiles_in_chunk(grid());
+    }
+    parallel_for(threads, threads, [&](std::size_t worker, int) { workers_[worker].commit(); });
+    drop_empty_chunks();
+
+    std::array<std::uint64_t, deep_depth> totals{};
+    if (phase_totals_) std::copy(phase_totals_->begin(), phase_totals_->end(), totals.begin());
+    changes_.clear();
+    for (const Worker& worker : workers_) {
+        const Findings& findings = worker.findings;
+        changes_.insert(changes_.end(), findings.changes.begin(), findings.changes.end());
+        activity.clustered += static_cast<double>(findings.clustered_tiles);
+        activity.scattered += static_cast<double>(findings.scattered_tiles);
+        if (digest_) *digest_ += findings.digest_change;
+        for (int i = 0; populations && i < depth; ++i) totals[i] += findings.populations[i];
+    }
+    if (by_tile) std::copy_n(totals.begin(), shallow_depth, phase_totals_.emplace().begin());
+    if (populations) populations->insert(populations->end(), totals.begin(), totals.begin() + depth);
+    last_depth_ = depth;
+    if (!tracking()) return;
+
+    activity.stored = static_cast<double>(grid().chunks().size()) * tiles_in_chunk(grid());
+    if (partners_) partners_->add_up(activity);
+    asleep_ = activity.clustered + activity.scattered == 0;
+    // After other depths even blinkers have changed, which says nothing about the passes to come.
+    if (depth % shallow_depth == 0) policy_.observe(activity, depth, populations != nullptr);
+}
+
+void Stepper::drop_empty_chunks() {
+    for (const Zone& zone : zones_) {
+        for (const AwakeChunk& awake : zone.awake) {
+            const auto chunk = grid().chunks().find(awake.key);
+            if (chunk == grid().chunks().end() || !chunk->second.empty()) continue;
+            grid().chunks().erase(chunk);
+            // A tile that is empty between passes may still have life, and counts, during them.
+            const auto counts = tile_counts_.find(awake.key);
+            if (counts != tile_counts_.end() && counts->second == TileCounts::mapped_type{})
+                tile_counts_.erase(counts);
+        }
+    }
+}
+
+void Stepper::set(std::int64_t x, std::int64_t y, bool alive) {
+    if (board().get(x, y) == alive) return;
+    board_.set(x, y, alive);
+    changes_.push_back({x, y, 1, 1});
+    asleep_ = false;
+    digest_.reset();
+    context_.note_digest = false;
+}
+
+std::uint64_t Stepper::digest() {
+    if (!digest_) digest_ = measure(grid_of(board()), threads_).digest;
+    context_.note_digest = true;
+    return *digest_;
+}
+
+double Stepper::awake_share() const {
+    if (last_depth_ == 0) return 1;
+    double tiles = 0;
+    for (const Zone& zone : zones_) {
+        for (const AwakeChunk& chunk : zone.awake) {
+            for (const std::uint16_t column : chunk.columns) tiles += std::popcount(column);
+        }
+    }
+    return asleep_ ? 0
+                   : tiles / static_cast<double>(divide_up(board_.width(), tile_side) *
+                                                 divide_up(board_.height(), tile_side));
+}
+
+}  // namespace life_hpc::detail

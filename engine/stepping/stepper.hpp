@@ -1,0 +1,90 @@
+// Advances a board in passes of several generations, computing only what can change.
+//
+// If nothing within k cells of a cell differs from k generations ago, then k generations from now the cell
+// will be as it is. So each pass notes where the board changed, and the next computes only the tiles within
+// its depth of those places. That reasoning carries over to a depth that is a multiple of the last one. A
+// pass of any other depth wakes every tile with life near it. Either way the board is whole after every pass.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "engine/stepping/partners.hpp"
+#include "engine/stepping/worker.hpp"
+#include "life_hpc/simulation.hpp"
+
+namespace life_hpc::detail {
+
+/// Throws InputError for a name that this processor has no kernel for. An empty name means the best.
+const kernels::Kernel& find_kernel(std::string_view name);
+
+/// Throws InputError if the rule cannot run on a board with this boundary.
+void check_rule(const Rule& rule, Boundary boundary);
+
+class Stepper {
+public:
+    Stepper(Board board, const Rule& rule, const kernels::Kernel& kernel, const Options& options,
+            std::uint64_t generation);
+
+    /// From now on steps only this process's rows. Populations and the digest are then those rows' too.
+    void share_with(Partners& partners);
+
+    /// If `populations` is given, appends the population after each generation.
+    void advance(std::uint64_t generations, std::vector<std::uint64_t>* populations = nullptr);
+    void set(std::int64_t x, std::int64_t y, bool alive);
+    /// After the first call, passes keep the digest up to date, at a cost that follows the changes.
+    std::uint64_t digest();
+
+    const Board& board() const;
+    const Rule& rule() const { return context_.rule; }
+    std::uint64_t generation() const { return generation_; }
+    const kernels::Kernel& kernel() const { return context_.kernel; }
+    int threads() const { return threads_; }
+    bool tracking() const { return context_.note_changes; }
+    double awake_share() const;
+    bool reached_edge() const { return reached_edge_; }
+    void set_reached_edge() { reached_edge_ = true; }
+
+private:
+    /// A set of rows that is computed in one go, with the schedule of its last pass, which often fits again.
+    struct Zone {
+        Rect rows;
+        std::vector<AwakeChunk> awake{};
+        Schedule schedule{};
+    };
+
+    Grid& grid() { return grid_of(board_); }
+    int next_depth(std::uint64_t generations);
+    void pass(int depth, std::vector<std::uint64_t>* populations);
+    void wake_around(std::span<const Rect> places, int depth);
+    void compute(Zone& zone, int depth, bool by_tile);
+    void finish_pass(int depth, bool by_tile, std::vector<std::uint64_t>* populations);
+    void drop_empty_chunks();
+    bool near_open_edge();
+
+    Board board_;
+    PassContext context_;
+    int threads_;
+    std::uint64_t generation_;
+    Partners* partners_ = nullptr;
+    std::vector<Zone> zones_;  // first the rows that need no ghosts
+    std::vector<Worker> workers_;
+    std::vector<WakeMap> wake_maps_{1};
+    DepthPolicy policy_;
+
+    int last_depth_ = 0;         // 0 before the first pass
+    std::vector<Rect> changes_;  // since last_depth_ generations ago
+    bool asleep_ = false;        // the last pass changed nothing, here or at any partner
+    std::optional<std::uint64_t> digest_;
+    TileCounts tile_counts_;
+    std::optional<std::array<std::uint64_t, shallow_depth>> phase_totals_;  // while tile_counts_ is current
+    bool reached_edge_ = false;
+    bool broken_ = false;
+};
+
+struct SimulationAccess {
+    static Stepper& stepper(Simulation& simulation) { return *simulation.stepper_; }
+};
+inline Stepper& stepper_of(Simulation& simulation) { return SimulationAccess::stepper(simulation); }
+
+}  // namespace life_hpc::detail

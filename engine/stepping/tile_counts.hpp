@@ -1,0 +1,22 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <unordered_map>
+
+#include "engine/grid.hpp"
+
+namespace life_hpc::detail {
+
+/// The generations in a pass over scattered tiles. Whatever has a period that divides it can sleep: still
+/// lifes, blinkers, pulsars, and oscillators of period 4, 6 and 12.
+inline constexpr int shallow_depth = 12;
+/// The generations in a pass over busy regions, where margins matter little and trips through memory much.
+inline constexpr int deep_depth = 60;
+
+/// Each tile's population in each generation of its last shallow pass. A sleeping tile repeats these, so the
+/// board's population is known in every generation without waking it.
+using PhaseCounts = std::array<std::uint16_t, shallow_depth>;
+using TileCounts = std::unordered_map<ChunkKey, std::array<PhaseCounts, chunk_side * chunk_side>>;
+
+}  // namespace life_hpc::detail

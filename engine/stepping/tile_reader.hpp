@@ -1,0 +1,50 @@
+#pragma once
+
+#include <array>
+
+#include "engine/grid.hpp"
+
+namespace life_hpc::detail {
+
+/// The rows of a board that belong to other processes, as last received.
+struct Ghosts {
+    Rect owned;
+    const Grid* grid = nullptr;  ///< null if the whole board is this process's
+};
+
+/// Finds tiles and reads cells during a pass, remembering the last few chunks.
+class TileReader {
+public:
+    explicit TileReader(const Ghosts& ghosts) : ghosts_(ghosts) {}
+
+    /// The chunk that holds one of this process's tiles; null if it has none.
+    Chunk* chunk_at(Grid& grid, TilePos pos) { return const_cast<Chunk*>(find_chunk(grid, pos)); }
+
+    /// Reads `columns` (up to 64) cells from (x, y) into a word for each of `count` rows. The coordinates may
+    /// lie beyond the edges, where a torus repeats and any other board is empty. Higher bits are arbitrary.
+    void read(const Grid& grid, std::int64_t x, std::int64_t y, int columns, std::int64_t count, Word* rows);
+
+private:
+    struct Remembered {
+        const Grid* grid = nullptr;
+        ChunkKey key = 0;
+        const Chunk* chunk = nullptr;
+    };
+
+    const Chunk* find_chunk(const Grid& grid, TilePos pos) {
+        const ChunkKey key = chunk_of(pos);
+        Remembered& entry = remembered_[(key >> 32 & 1) * 2 + (key & 1)];
+        if (entry.grid != &grid || entry.key != key) {
+            const auto found = grid.chunks().find(key);
+            entry = {&grid, key, found == grid.chunks().end() ? nullptr : &found->second};
+        }
+        return entry.chunk;
+    }
+
+    const Word* rows_of(const Grid& grid, TilePos pos);
+
+    const Ghosts& ghosts_;
+    std::array<Remembered, 4> remembered_{};
+};
+
+}  // namespace life_hpc::detail

@@ -1,0 +1,231 @@
+#include "engine/stepping/worker.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <numeric>
+#include <utility>
+
+#include "engine/measure.hpp"
+
+namespace life_hpc::detail {
+namespace {
+
+/// Puts new rows in a tile's slot, taking or giving back its memory as needed.
+void replace(Grid& grid, Tile*& slot, const Word* rows) {
+    if (std::any_of(rows, rows + tile_side, [](Word row) { return row != 0; })) {
+        if (slot == nullptr) slot = grid.pool().take_one();
+        std::memcpy(slot->rows.data(), rows, sizeof(Tile));
+    } else {
+        grid.pool().give_back(std::exchange(slot, nullptr));
+    }
+}
+
+std::uint64_t digest_term(TilePos pos, const Word* rows) {
+    Tile tile;
+    std::memcpy(tile.rows.data(), rows, sizeof tile);
+    return tile.empty() ? 0 : digest_of(pos, tile);
+}
+
+}  // namespace
+
+/// Moves one strip's cells between the tiles and the kernel.
+class Worker::Transfer final : public kernels::StripIo {
+public:
+    Transfer(Worker& worker, const PassContext& context, std::span<const Piece> pieces, int depth, int planes)
+        : worker_(worker),
+          context_(context),
+          reader_(context.ghosts),
+          pieces_(pieces),
+          depth_(depth),
+          planes_(planes) {
+        for (const Piece& piece : pieces) {
+            for_each_wall(
+                piece,
+                [&](std::int64_t column) {
+                    if (std::count(wall_columns.begin(), wall_columns.end(), column) == 0)
+                        wall_columns.push_back(column);
+                    has_walls = true;
+                },
+                [&](std::int64_t) { has_walls = true; });
+        }
+    }
+
+    void load(std::int64_t block, Word* rows) override {
+        for (const Piece& piece : pieces_) {
+            const Rect& cells = piece.cells;
+            const auto columns =
+                static_cast<int>(std::min<std::int64_t>(64, cells.width + 2 * depth_ - 64 * block));
+            reader_.read(*piece.grid, cells.x - depth_ + 64 * block, cells.y - depth_, columns,
+                         cells.height + 2 * depth_, rows + piece.row);
+        }
+    }
+
+    void store(std::int64_t block, const Word* rows) override {
+        for (const Piece& piece : pieces_) {
+            const Rect& cells = piece.cells;
+            for (std::int64_t y = 0; y < cells.height; y += chunk_cells) {
+                const Rect column =
+                    intersect(cells, {cells.x + 64 * block, cells.y + y, tile_side, chunk_cells});
+                store_column(piece, column, rows + piece.row + depth_ + y);
+            }
+        }
+    }
+
+    void mark(Word* rows) override {
+        std::fill_n(rows, planes_ * context_.kernel.rows_per_plane(), 0);
+        for (const Piece& piece : pieces_) {
+            Word* first = rows + piece.row + depth_;
+            Word walls = 0;
+            for_each_wall(
+                piece,
+                [&](std::int64_t column) {
+                    const auto index =
+                        std::find(wall_columns.begin(), wall_columns.end(), column) - wall_columns.begin();
+                    walls |= Word{1} << (kernels::first_wall_column_bit + index);
+                },
+                [&](std::int64_t row) { first[row] = Word{1} << kernels::wall_row_bit; });
+            for (std::int64_t y = -depth_; y < piece.cells.height + depth_; ++y) first[y] |= walls;
+            for (std::int64_t y = 0; y < piece.cells.height; ++y)
+                first[y] |= Word{1} << kernels::counted_row_bit;
+        }
+    }
+
+    bool has_walls = false;
+    std::vector<std::int64_t> wall_columns;
+
+private:
+    /// The lines of cells just beyond a dead edge, where they cross the piece's margins. Keeping these dead
+    /// is enough: whatever is born further out cannot get past them.
+    template <class Column, class Row>
+    void for_each_wall(const Piece& piece, Column&& column, Row&& row) const {
+        if (piece.grid->boundary() == Boundary::torus) return;
+        const Rect& cells = piece.cells;
+        if (cells.x < depth_) column(-1 - cells.x);
+        if (piece.grid->width() < cells.x + cells.width + depth_) column(piece.grid->width() - cells.x);
+        if (cells.y < depth_) row(-1 - cells.y);
+        if (piece.grid->height() < cells.y + cells.height + depth_) row(piece.grid->height() - cells.y);
+    }
+
+    /// Stores up to a chunk's height of tiles. If most of them changed, one change stands for them all.
+    void store_column(const Piece& piece, const Rect& column, const Word* rows) {
+        Findings& findings = worker_.findings;
+        const std::size_t old_changes = findings.changes.size();
+        for (std::int64_t y = 0; y < column.height; y += tile_side) {
+            const Rect cells{column.x, column.y + y, column.width,
+                             std::min<std::int64_t>(tile_side, column.height - y)};
+            if (cells.width == tile_side && cells.height == tile_side) {
+                store_tile(piece, cells, rows + y);
+            } else {
+                Tile cropped{};
+                for (std::int64_t i = 0; i < cells.height; ++i)
+                    cropped.rows[i] = rows[y + i] & low_bits(cells.width);
+                store_tile(piece, cells, cropped.rows.data());
+            }
+        }
+        const std::size_t changed = findings.changes.size() - old_changes;
+        if (changed >= 4 && 3 * changed >= 2 * static_cast<std::size_t>(column.height / tile_side)) {
+            findings.changes[old_changes] =
+                std::accumulate(findings.changes.end() - changed, findings.changes.end(), Rect{}, enclose);
+            findings.changes.resize(old_changes + 1);
+            findings.clustered_tiles += changed;
+        } else {
+            findings.scattered_tiles += changed;
+        }
+    }
+
+    void store_tile(const Piece& piece, const Rect& cells, const Word* rows) {
+        const TilePos pos = TilePos::of_cell(cells.x, cells.y);
+        Tile*& slot = reader_.chunk_at(*piece.grid, pos)->tiles[Chunk::index_of(pos)];
+        const Word* old = (slot ? slot : &empty_tile)->rows.data();
+        Word columns = 0;
+        for (int y = 0; y < tile_side; ++y) columns |= old[y] ^ rows[y];
+        if (columns == 0) return;
+
+        if (context_.note_changes) {
+            int top = 0;
+            int bottom = tile_side;
+            while (old[top] == rows[top]) ++top;
+            while (old[bottom - 1] == rows[bottom - 1]) --bottom;
+            const int left = std::countr_zero(columns);
+            worker_.findings.changes.push_back(
+                {cells.x + left, cells.y + top, tile_side - std::countl_zero(columns) - left, bottom - top});
+        }
+        if (context_.note_digest)
+            worker_.findings.digest_change += digest_term(pos, rows) - digest_term(pos, old);
+
+        const Rect& whole = piece.cells;
+        const Rect unshared{whole.x + depth_, whole.y + depth_, whole.width - 2 * depth_,
+                            whole.height - 2 * depth_};
+        if (intersect(cells, unshared) == cells) {
+            replace(*piece.grid, slot, rows);
+        } else {
+            worker_.hold(*piece.grid, slot, rows);
+        }
+    }
+
+    Worker& worker_;
+    const PassContext& context_;
+    TileReader reader_;
+    std::span<const Piece> pieces_;
+    int depth_;
+    int planes_;
+};
+
+void Findings::clear() {
+    changes.clear();
+    clustered_tiles = scattered_tiles = digest_change = 0;
+    populations.fill(0);
+}
+
+void Worker::run(const PassContext& context, const Schedule& schedule, const Strip& strip) {
+    const std::span<const Piece> pieces = schedule.pieces_of(strip);
+    Transfer transfer(*this, context, pieces, schedule.depth, strip.planes);
+    counts_.assign(context.count ? schedule.depth * 8 * context.kernel.lanes : 0, 0);
+    context.kernel.run({.birth = context.rule.birth_mask(),
+                        .survival = context.rule.survival_mask(),
+                        .generations = schedule.depth,
+                        .planes = strip.planes,
+                        .width = pieces.front().cells.width,
+                        .batch = context.blocking.batch(strip.planes),
+                        .has_walls = transfer.has_walls,
+                        .wall_columns = transfer.wall_columns,
+                        .counts = counts_,
+                        .count_by_band = schedule.by_tile},
+                       transfer, scratch_);
+    if (context.count) note_counts(context, schedule, strip);
+}
+
+void Worker::note_counts(const PassContext& context, const Schedule& schedule, const Strip& strip) {
+    const std::size_t bands = counts_.size() / schedule.depth;
+    for (std::size_t i = 0; i < counts_.size(); ++i) findings.populations[i / bands] += counts_[i];
+    if (!schedule.by_tile) return;
+    const std::span<const Piece> tiles = schedule.pieces_of(strip);
+    for (std::size_t band = 0; band < tiles.size(); ++band) {
+        const TilePos pos = TilePos::of_cell(tiles[band].cells.x, tiles[band].cells.y);
+        PhaseCounts& phases = context.tile_counts->at(chunk_of(pos))[Chunk::index_of(pos)];
+        for (int phase = 0; phase < shallow_depth; ++phase) {
+            findings.populations[phase] -= phases[phase];
+            phases[phase] = static_cast<std::uint16_t>(counts_[phase * bands + band]);
+        }
+    }
+}
+
+void Worker::hold(Grid& grid, Tile*& slot, const Word* rows) {
+    if (held_count_ == held_.size() * HeldTiles::capacity) held_.emplace_back(new HeldTiles);
+    HeldTiles& group = *held_[held_count_ / HeldTiles::capacity];
+    const std::size_t index = held_count_++ % HeldTiles::capacity;
+    std::memcpy(group.tiles[index].rows.data(), rows, sizeof(Tile));
+    group.places[index] = {&grid, &slot};
+}
+
+void Worker::commit() {
+    for (std::size_t i = 0; i < held_count_; ++i) {
+        const HeldTiles& group = *held_[i / HeldTiles::capacity];
+        const auto [grid, slot] = group.places[i % HeldTiles::capacity];
+        replace(*grid, *slot, group.tiles[i % HeldTiles::capacity].rows.data());
+    }
+    held_count_ = 0;
+}
+
+}  // namespace life_hpc::detail

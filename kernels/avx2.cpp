@@ -1,0 +1,22 @@
+#include "kernels/target.hpp"
+
+#ifdef __x86_64__
+LIFE_HPC_BEGIN_TARGET("avx2")
+#include "kernels/vector/wavefront.hpp"
+
+namespace life_hpc::kernels {
+namespace {
+
+struct Avx2 {
+    using Vec = Word __attribute__((vector_size(32)));
+    static constexpr bool has_ternary = false;
+};
+
+}  // namespace
+LIFE_HPC_END_TARGET
+
+const Kernel avx2_kernel{"avx2", lanes<Avx2>, []() -> bool { return __builtin_cpu_supports("avx2"); },
+                         run_sweep<Avx2>};
+
+}  // namespace life_hpc::kernels
+#endif

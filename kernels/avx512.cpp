@@ -1,0 +1,29 @@
+#include "kernels/target.hpp"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+
+LIFE_HPC_BEGIN_TARGET("avx512f")
+#include "kernels/vector/wavefront.hpp"
+
+namespace life_hpc::kernels {
+namespace {
+
+struct Avx512 {
+    using Vec = Word __attribute__((vector_size(64)));
+    static constexpr bool has_ternary = true;
+
+    template <int table>
+    LIFE_HPC_INLINE static Vec ternary(Vec a, Vec b, Vec c) {
+        return (Vec)_mm512_ternarylogic_epi64((__m512i)a, (__m512i)b, (__m512i)c, table);
+    }
+};
+
+}  // namespace
+LIFE_HPC_END_TARGET
+
+const Kernel avx512_kernel{"avx512", lanes<Avx512>,
+                           []() -> bool { return __builtin_cpu_supports("avx512f"); }, run_sweep<Avx512>};
+
+}  // namespace life_hpc::kernels
+#endif

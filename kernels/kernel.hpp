@@ -1,0 +1,98 @@
+// The contract between the engine and its kernels.
+//
+// A kernel performs one sweep: it advances a strip of cells several generations while moving through it once
+// from left to right. The strip is `planes * 64 * lanes` rows tall and `width + 2 * generations` columns
+// wide. Whatever lies outside is unknown, so every generation spoils one more cell along each side:
+//
+//     input     |<-- g -->|<-------- width -------->|<-- g -->|
+//                 \                                         /      one generation after another
+//     output              |<-------- width -------->|
+//
+// The kernel returns the middle `width` columns. The top and bottom g rows of those are rubbish, and the
+// caller ignores them. By the same token the caller may stack unrelated rectangles in one strip, each with g
+// rows of margin above and below. That is how one kernel serves a huge soup, scattered tiles and many small
+// boards.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace life_hpc::kernels {
+
+using Word = std::uint64_t;
+
+inline constexpr int max_generations = 64;
+inline constexpr int max_planes = 120;
+
+/// Moves cells in and out in blocks of 64 columns, as one word for each row of the strip, leftmost cell in
+/// bit 0. Blocks come in order, and output block i is stored only after the input blocks that it overlaps
+/// were loaded.
+class StripIo {
+public:
+    virtual void load(std::int64_t block, Word* rows) = 0;
+    virtual void store(std::int64_t block, const Word* rows) = 0;
+    /// Fills in Sweep's marks, a word for each row.
+    virtual void mark(Word* rows) = 0;
+
+protected:
+    ~StripIo() = default;
+};
+
+/// The bits of a row's mark.
+inline constexpr int wall_row_bit = 0;           ///< the whole row dies in every generation
+inline constexpr int counted_row_bit = 1;        ///< the row's output columns are counted
+inline constexpr int first_wall_column_bit = 2;  ///< plus i: its cell in wall_columns[i] dies likewise
+inline constexpr int max_wall_columns = 64 - first_wall_column_bit;
+
+struct Sweep {
+    unsigned birth = 0;  ///< bit n: with n live neighbours
+    unsigned survival = 0;
+    int generations = 1;     ///< 1 to max_generations
+    int planes = 1;          ///< 1 to max_planes
+    std::int64_t width = 1;  ///< output columns
+    int batch = 16;          ///< a hint: this many columns, an even number, fit the L1 cache
+
+    bool has_walls = false;                        ///< whether any row has a wall mark
+    std::span<const std::int64_t> wall_columns{};  ///< counted from the first output column
+
+    /// If not empty, `generations` x `8 * lanes` counters, to which each generation's counted cells are
+    /// added. A generation's counters sum to its count. If `count_by_band`, counter i covers just the i-th
+    /// band of `8 * planes` rows, and in return the caller must keep each rectangle, with margins, within one
+    /// band.
+    std::span<std::uint64_t> counts{};
+    bool count_by_band = false;
+};
+
+/// A kernel's working memory, which one thread reuses from sweep to sweep.
+class Scratch {
+public:
+    /// At least this many words, aligned to 64 bytes, with arbitrary contents.
+    Word* words(std::size_t count);
+
+private:
+    std::vector<Word> memory_;
+};
+
+struct Kernel {
+    std::string_view name;
+    int lanes;  ///< words in a vector
+    bool (*supported)();
+    void (*run)(const Sweep& sweep, StripIo& io, Scratch& scratch);
+
+    int rows_per_plane() const { return 64 * lanes; }
+};
+
+/// The kernels that this processor can run, best first.
+std::vector<const Kernel*> supported_kernels();
+
+#ifdef __x86_64__
+extern const Kernel avx512_kernel;
+extern const Kernel avx2_kernel;
+#endif
+extern const Kernel portable_kernel;
+extern const Kernel reference_kernel;
+
+}  // namespace life_hpc::kernels

@@ -1,0 +1,149 @@
+// How a kernel holds cells while it works on them.
+//
+// A column of the strip is `planes` vectors. Row y lies in vector y % planes, at position y / planes. So the
+// rows above and below a vector's cells are simply the vectors before and after it, and the cells to the left
+// and right are the same vector of the next columns. Only at a column's two ends is a shift needed.
+//
+// Positions run across the lanes first, then up the bits, which makes that shift two instructions. When
+// counting by band they run up the bits first, so that each byte is one band.
+#pragma once
+
+#include "kernels/vector/circuits.hpp"
+
+namespace life_hpc::kernels {
+
+template <class Isa>
+class Layout {
+    using V = Vec<Isa>;
+    static constexpr int L = lanes<Isa>;
+
+public:
+    explicit Layout(const Sweep& sweep)
+        : planes(sweep.planes),
+          // Whole groups of planes, then an odd number of cache lines, to spread the columns over the cache.
+          stride(((planes + group - 1) / group * group * L / 8 | 1) * 8 / L),
+          by_band_(sweep.count_by_band) {}
+
+    /// Planes are converted and counted this many at a time.
+    static constexpr int group = L < 4 ? 4 : L;
+    const int planes;
+    const int stride;  ///< vectors from one column to the next
+
+    /// What each position holds one position earlier.
+    LIFE_HPC_INLINE V from_above(V v) const {
+        if (by_band_) return v << 1;
+        if constexpr (L == 2) return V{v[1] << 1, v[0]};
+        if constexpr (L == 4) return __builtin_shufflevector(v, v, 3, 0, 1, 2) << V{1};
+        if constexpr (L == 8) return __builtin_shufflevector(v, v, 7, 0, 1, 2, 3, 4, 5, 6) << V{1};
+    }
+    LIFE_HPC_INLINE V from_below(V v) const {
+        if (by_band_) return v >> 1;
+        const V w = v >> V{1};
+        if constexpr (L == 2) return V{v[1], v[0] >> 1};
+        if constexpr (L == 4) return __builtin_shufflevector(w, w, 1, 2, 3, 0);
+        if constexpr (L == 8) return __builtin_shufflevector(w, w, 1, 2, 3, 4, 5, 6, 7, 0);
+    }
+
+    /// Converts a word for each row into 64 columns. Reads up to a vector past the last row.
+    void import_block(const Word* rows, V* columns) const {
+        for (int plane = 0; plane < planes; plane += L) {
+            for (int bit = 0; bit < 64; ++bit) {
+                V v[L];
+#pragma GCC unroll 8
+                for (int i = 0; i < L; ++i) std::memcpy(&v[i], rows + row_of(bit, i) + plane, sizeof(V));
+                transpose_lanes(v);
+#pragma GCC unroll 8
+                for (int i = 0; i < L; ++i) columns[bit * stride + plane + i] = v[i];
+            }
+            for (int i = plane; i < std::min(planes, plane + L); ++i) transpose_bits(columns + i);
+        }
+    }
+
+    /// The reverse, which destroys the columns. Writes up to a vector past the last row.
+    void export_block(V* columns, Word* rows) const {
+        // The last group of planes may be partial and spill into the following rows, so it goes first, with
+        // the rows in rising order.
+        for (int plane = (planes - 1) / L * L; plane >= 0; plane -= L) {
+            for (int i = plane; i < std::min(planes, plane + L); ++i) transpose_bits(columns + i);
+            const bool spill_is_safe = !by_band_ || plane + L <= planes;
+            for (int bit = 0; bit < 64; ++bit) {
+                V v[L];
+#pragma GCC unroll 8
+                for (int i = 0; i < L; ++i) v[i] = columns[bit * stride + plane + i];
+                transpose_lanes(v);
+                if (spill_is_safe || bit < 64 - L) {
+#pragma GCC unroll 8
+                    for (int i = 0; i < L; ++i) std::memcpy(rows + row_of(bit, i) + plane, &v[i], sizeof(V));
+                } else {
+                    for (int i = 0; i < L; ++i) {
+                        std::memcpy(rows + row_of(bit, i) + plane, &v[i], (planes - plane) * sizeof(Word));
+                    }
+                }
+            }
+        }
+    }
+
+private:
+    LIFE_HPC_INLINE int row_of(int bit, int lane) const {
+        return (by_band_ ? 64 * lane + bit : L * bit + lane) * planes;
+    }
+
+    /// Swaps a's odd runs of `run` lanes with b's even ones.
+    template <int run, int... lane>
+    LIFE_HPC_INLINE static void swap_lanes(V& a, V& b, std::integer_sequence<int, lane...> /*lanes*/) {
+        const V even = __builtin_shufflevector(a, b, ((lane & run) != 0 ? L + lane - run : lane)...);
+        b = __builtin_shufflevector(a, b, ((lane & run) != 0 ? L + lane : lane + run)...);
+        a = even;
+    }
+
+    template <int run = L / 2>
+    LIFE_HPC_INLINE static void transpose_lanes(V* v) {
+#pragma GCC unroll 8
+        for (int i = 0; i < L; ++i) {
+            if ((i & run) == 0) swap_lanes<run>(v[i], v[i + run], std::make_integer_sequence<int, L>());
+        }
+        if constexpr (run > 1) transpose_lanes<run / 2>(v);
+    }
+
+    /// Swaps a's odd runs of `run` bits with b's even ones.
+    template <int run>
+    LIFE_HPC_INLINE static void swap_bits(V& a, V& b) {
+        const V even_runs = V{} + ~Word{0} / ((Word{1} << run) + 1);
+        if constexpr (Isa::has_ternary) {
+            const V even = Isa::template ternary<0xe4>(a, b << run, even_runs);
+            b = Isa::template ternary<0xe4>(a >> run, b, even_runs);
+            a = even;
+        } else {
+            const V difference = ((a >> run) ^ b) & even_runs;
+            b ^= difference;
+            a ^= difference << run;
+        }
+    }
+
+    /// Transposes 8 x 8 runs of `run` bits, held in eight vectors that lie `step` apart.
+    template <int run>
+    LIFE_HPC_INLINE static void transpose_eight(V* first, std::ptrdiff_t step) {
+        V v[8];
+#pragma GCC unroll 8
+        for (int i = 0; i < 8; ++i) v[i] = first[i * step];
+#pragma GCC unroll 4
+        for (int i = 0; i < 4; ++i) swap_bits<4 * run>(v[i], v[i + 4]);
+#pragma GCC unroll 4
+        for (int i = 0; i < 4; ++i) swap_bits<2 * run>(v[i + (i & 2)], v[i + (i & 2) + 2]);
+#pragma GCC unroll 4
+        for (int i = 0; i < 4; ++i) swap_bits<run>(v[2 * i], v[2 * i + 1]);
+#pragma GCC unroll 8
+        for (int i = 0; i < 8; ++i) first[i * step] = v[i];
+    }
+
+    /// Transposes the 64 x 64 bits in each lane of one plane.
+    void transpose_bits(V* plane) const {
+        const std::ptrdiff_t step = stride;
+        for (int i = 0; i < 8; ++i) transpose_eight<8>(plane + i * step, 8 * step);
+        for (int i = 0; i < 8; ++i) transpose_eight<1>(plane + 8 * i * step, step);
+    }
+
+    const bool by_band_;
+};
+
+}  // namespace life_hpc::kernels

@@ -1,0 +1,174 @@
+// The vector kernel: all generations of a sweep follow each other through a ring of columns in the cache.
+//
+// Each step writes its result one column to the left, over cells that are no longer needed. So slot s of
+// generation g holds input column s + g, and the ring holds a staircase of generations:
+//
+//     slot         ... finished | g=3 | g=2 | g=1 | loaded ...      each stair is two columns wide
+//
+// A batch of loaded columns, small enough for the L1 cache, moves the whole staircase to the right.
+#pragma once
+
+#include "kernels/vector/counter.hpp"
+#include "kernels/vector/step.hpp"
+
+namespace life_hpc::kernels {
+
+template <class Isa, class Circuit>
+class Wavefront {
+    using V = Vec<Isa>;
+
+public:
+    Wavefront(const Sweep& sweep, StripIo& io, Scratch& scratch)
+        : circuit_(sweep),
+          layout_(sweep),
+          sweep_(sweep),
+          io_(io),
+          ring_columns_(sweep.generations <= 32 ? 128 : 192) {
+        const int mark_columns = first_wall_column_bit + static_cast<int>(sweep.wall_columns.size());
+        const int row_vectors = 64 * sweep.planes + 2;
+        const int counter_vectors = sweep.generations * sizeof(Counter<Isa>) / sizeof(V);
+        const int column_vectors = (ring_columns_ + mark_columns + 1) * layout_.stride;
+        ring_ = reinterpret_cast<V*>(
+            scratch.words((column_vectors + row_vectors + counter_vectors) * lanes<Isa>));
+        marks_ = ring_ + ring_columns_ * layout_.stride;
+        blank_ = marks_ + mark_columns * layout_.stride;
+        rows_ = reinterpret_cast<Word*>(ring_ + column_vectors);
+        counters_ = reinterpret_cast<Counter<Isa>*>(ring_ + column_vectors + row_vectors);
+        if (sweep.has_walls || !sweep.counts.empty()) read_marks(mark_columns);
+        if (!sweep.counts.empty()) std::memset(counters_, 0, counter_vectors * sizeof(V));
+    }
+
+    void run() {
+        const int lag = 2 * sweep_.generations;
+        const std::int64_t columns = sweep_.width + sweep_.width % 2 + lag;
+        std::int64_t stored = 0;
+        for (std::int64_t loaded = 0; loaded < columns;) {
+            io_.load(loaded / 64, rows_);
+            layout_.import_block(rows_, slot(loaded));
+            for (const std::int64_t end = std::min(columns, loaded + 64); loaded < end;) {
+                const std::int64_t batch_end = std::min(end, loaded + sweep_.batch);
+                advance(loaded, batch_end);
+                loaded = batch_end;
+            }
+            for (; stored < sweep_.width && std::min(stored + 64, sweep_.width) <= loaded - lag;
+                 stored += 64) {
+                layout_.export_block(slot(stored), rows_);
+                io_.store(stored / 64, rows_);
+            }
+            if (loaded == columns || loaded % Counter<Isa>::columns_between_flushes == 0) flush_counters();
+        }
+    }
+
+private:
+    V* slot(std::int64_t index) const { return ring_ + index % ring_columns_ * layout_.stride; }
+
+    void read_marks(int mark_columns) {
+        io_.mark(rows_);
+        layout_.import_block(rows_, ring_);
+        std::memset(marks_, 0, (mark_columns + 1) * layout_.stride * sizeof(V));
+        for (int bit = 0; bit < mark_columns; ++bit) {
+            std::memcpy(marks_ + bit * layout_.stride, slot(bit), layout_.planes * sizeof(V));
+        }
+        for (int plane = 0; plane < layout_.planes; ++plane) {
+            Word any = 0;
+            for (int lane = 0; lane < lanes<Isa>; ++lane) any |= mark(wall_row_bit)[plane][lane];
+            if (any != 0) wall_planes_[wall_plane_count_++] = static_cast<std::uint8_t>(plane);
+        }
+    }
+
+    const V* mark(std::size_t bit) const { return marks_ + bit * layout_.stride; }
+
+    /// Takes newly loaded columns through every generation.
+    void advance(std::int64_t begin, std::int64_t end) {
+        V* first = slot(begin);
+        for (int generation = 1; generation <= sweep_.generations && end > 2; ++generation) {
+            end -= 2;
+            if (begin > 0) {
+                begin -= 2;
+                first = (first == ring_ ? marks_ : first) - 2 * layout_.stride;
+            }
+            step(first, (end - begin) / 2);
+            if (sweep_.has_walls) clear_walls(generation, first, begin, end);
+            if (!sweep_.counts.empty()) count(generation, first, begin, end);
+        }
+    }
+
+    LIFE_HPC_INLINE V* next_pair(V* pair) const {
+        pair += 2 * layout_.stride;
+        return pair == marks_ ? ring_ : pair;
+    }
+
+    [[gnu::noinline]] void step(V* pair, std::int64_t pairs) {
+        const Layout<Isa> layout = layout_;
+        for (; pairs > 0; --pairs) {
+            V* following = next_pair(pair);
+            step_columns<Isa>(layout, circuit_, pair, pair + layout.stride, following,
+                              following + layout.stride);
+            pair = following;
+        }
+    }
+
+    /// The slot that holds an output column in a generation.
+    std::int64_t slot_of(std::int64_t column, int generation) const {
+        return column + sweep_.generations - generation;
+    }
+
+    void clear_walls(int generation, V* first, std::int64_t begin, std::int64_t end) {
+        for (int i = 0; i < wall_plane_count_; ++i) {
+            const int plane = wall_planes_[i];
+            const V keep = ~mark(wall_row_bit)[plane];
+            V* pair = first;
+            for (std::int64_t index = begin; index < end; index += 2, pair = next_pair(pair)) {
+                pair[plane] &= keep;
+                pair[layout_.stride + plane] &= keep;
+            }
+        }
+        for (std::size_t i = 0; i < sweep_.wall_columns.size(); ++i) {
+            const std::int64_t index = slot_of(sweep_.wall_columns[i], generation);
+            if (index < begin || index >= end) continue;
+            V* column = slot(index);
+            for (int plane = 0; plane < layout_.planes; ++plane)
+                column[plane] &= ~mark(first_wall_column_bit + i)[plane];
+        }
+    }
+
+    void count(int generation, V* pair, std::int64_t begin, std::int64_t end) {
+        const std::int64_t low = slot_of(0, generation);
+        const std::int64_t high = slot_of(sweep_.width, generation);
+        for (std::int64_t index = begin; index < end && index < high; index += 2, pair = next_pair(pair)) {
+            if (index + 1 < low) continue;
+            counters_[generation - 1].add_columns(index >= low ? pair : blank_,
+                                                  index + 1 < high ? pair + layout_.stride : blank_,
+                                                  mark(counted_row_bit), layout_.planes);
+        }
+    }
+
+    void flush_counters() {
+        for (std::size_t i = 0; i < sweep_.counts.size(); i += sizeof(V))
+            counters_[i / sizeof(V)].flush(&sweep_.counts[i]);
+    }
+
+    Circuit circuit_;
+    const Layout<Isa> layout_;
+    const Sweep& sweep_;
+    StripIo& io_;
+    const int ring_columns_;
+    V* ring_;
+    V* marks_;  // a column for each bit of the rows' marks; also the ring's end
+    V* blank_;
+    Word* rows_;
+    Counter<Isa>* counters_;
+    int wall_plane_count_ = 0;
+    std::uint8_t wall_planes_[max_planes];
+};
+
+template <class Isa>
+void run_sweep(const Sweep& sweep, StripIo& io, Scratch& scratch) {
+    if (sweep.birth == 1 << 3 && sweep.survival == (1 << 2 | 1 << 3)) {
+        Wavefront<Isa, LifeCircuit<Isa>>(sweep, io, scratch).run();
+    } else {
+        Wavefront<Isa, AnyRuleCircuit<Isa>>(sweep, io, scratch).run();
+    }
+}
+
+}  // namespace life_hpc::kernels

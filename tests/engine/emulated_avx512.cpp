@@ -1,0 +1,28 @@
+#include "tests/engine/emulated_avx512.hpp"
+
+#include "kernels/vector/wavefront.hpp"
+
+namespace life_hpc::test {
+namespace {
+
+struct Emulated {
+    using Vec = kernels::Word __attribute__((vector_size(64)));
+    static constexpr bool has_ternary = true;
+
+    template <int table>
+    [[gnu::noinline]] static Vec ternary(const Vec& a, const Vec& b, const Vec& c) {
+        Vec result{};
+#pragma GCC unroll 8
+        for (int i = 0; i < 8; ++i) {
+            if (table >> i & 1) result |= (i & 4 ? a : ~a) & (i & 2 ? b : ~b) & (i & 1 ? c : ~c);
+        }
+        return result;
+    }
+};
+
+}  // namespace
+
+const kernels::Kernel emulated_avx512_kernel{"emulated_avx512", 8, [] { return true; },
+                                             kernels::run_sweep<Emulated>};
+
+}  // namespace life_hpc::test

@@ -1,0 +1,245 @@
+// Every way of stepping against NaiveLife, in seeded property tests.
+#include <fmt/core.h>
+
+#include <random>
+
+#include "engine/stepping/stepper.hpp"
+#include "life_hpc/error.hpp"
+#include "tests/engine/emulated_avx512.hpp"
+#include "tests/support/naive_life.hpp"
+
+namespace life_hpc::test {
+namespace {
+
+using detail::Stepper;
+using Picture = std::vector<std::string>;
+
+const Picture glider{".O.", "..O", "OOO"};
+const Picture lightweight_ship{".O..O", "O....", "O...O", "OOOO."};
+const Picture blinker{"OOO"};
+const Picture block{"OO", "OO"};
+const Picture r_pentomino{".OO", "OO.", ".O."};
+const Picture pentadecathlon{"..O....O..", "OO.OOOO.OO", "..O....O.."};
+const Picture pulsar{"..OOO...OOO..", "", "O....O.O....O", "O....O.O....O", "O....O.O....O",
+                     "..OOO...OOO..", "", "..OOO...OOO..", "O....O.O....O", "O....O.O....O",
+                     "O....O.O....O", "", "..OOO...OOO.."};
+const Picture mold{"...OO.", "..O..O", "O..O.O", "....O.", "O.OO..", ".O...."};
+const Picture octagon{"...OO...", "..O..O..", ".O....O.", "O......O",
+                      "O......O", ".O....O.", "..O..O..", "...OO..."};
+
+class Stepping : public testing::TestWithParam<const kernels::Kernel*> {
+protected:
+    std::int64_t between(std::int64_t low, std::int64_t high) {
+        return low + static_cast<std::int64_t>(random_() % (high - low + 1));
+    }
+    template <class T>
+    T one_of(std::initializer_list<T> choices) {
+        return choices.begin()[random_() % choices.size()];
+    }
+
+    Boundary any_boundary() { return one_of({Boundary::torus, Boundary::dead}); }
+    Rule any_rule() { return between(0, 1) == 0 ? Rule() : Rule(random_() % 512, random_() % 512); }
+    Board soup(std::int64_t width, std::int64_t height, Boundary boundary) {
+        return Board::random(width, height, boundary, {one_of({0.2, 0.37, 0.5}), random_()});
+    }
+    /// The slow kernels get fewer rounds.
+    int rounds(int full) const {
+        return GetParam()->name == "reference" || GetParam() == &emulated_avx512_kernel ? (full + 3) / 4
+                                                                                        : full;
+    }
+
+    /// The picture in one of its eight orientations.
+    Picture turned(const Picture& picture) {
+        Picture square(13, std::string(13, '.'));
+        const auto turn = between(0, 7);
+        for (std::size_t y = 0; y < picture.size(); ++y) {
+            for (std::size_t x = 0; x < picture[y].size(); ++x) {
+                const std::size_t u = turn & 1 ? 12 - x : x;
+                const std::size_t v = turn & 2 ? 12 - y : y;
+                (turn & 4 ? square[u][v] : square[v][u]) = picture[y][x];
+            }
+        }
+        return square;
+    }
+
+    /// Scatters objects over the corners and edges of the tiles in `area`.
+    void scatter(Board& board, const Rect& area, int count, std::initializer_list<Picture> objects) {
+        const auto near_edge = [&](std::int64_t first, std::int64_t size) {
+            return std::min((first + between(0, size + 63)) / 64 * 64, first + size) + between(-20, 8);
+        };
+        for (int i = 0; i < count; ++i) {
+            const std::int64_t x = near_edge(area.x, area.width);
+            const std::int64_t y = near_edge(area.y, area.height);
+            draw(board, x, y, turned(one_of(objects)));
+        }
+    }
+
+    /// Advances by each count in turn, with random options, now and then counting or editing a cell, and
+    /// compares with the oracle after every call.
+    void check(const Board& start, const Rule& rule, const std::vector<std::int64_t>& calls,
+               std::optional<Rect> window = {}) {
+        const Rect area = window.value_or(Rect{0, 0, start.width(), start.height()});
+        const Options options{.threads = one_of({1, 2, 3, 7}), .tracking = between(0, 4) != 0};
+        SCOPED_TRACE(fmt::format("{}x{} {} {}, {} threads, tracking {}", start.width(), start.height(),
+                                 to_string(start.boundary()), rule.to_string(), options.threads,
+                                 options.tracking));
+        Stepper stepper(start, rule, *GetParam(), options, 0);
+        NaiveLife naive(start, rule, area);
+        const auto counting_odds = one_of({0, 2, 4});
+        for (const std::int64_t generations : calls) {
+            const bool counting = between(0, 3) < counting_odds;
+            std::vector<std::uint64_t> counted;
+            std::vector<std::uint64_t> expected;
+            stepper.advance(generations, counting ? &counted : nullptr);
+            for (std::int64_t i = 0; i < generations; ++i) {
+                naive.advance(1);
+                if (counting) expected.push_back(naive.population());
+            }
+            const Board truth = naive.board();
+            ASSERT_TRUE(same_cells(stepper.board(), truth)) << "at generation " << stepper.generation();
+            ASSERT_EQ(counted, expected) << "up to generation " << stepper.generation();
+            ASSERT_EQ(stepper.digest(), truth.digest());
+            if (between(0, 2) != 0) continue;
+            const std::int64_t x = area.x + between(area.width / 3, area.width * 2 / 3);
+            const std::int64_t y = area.y + between(area.height / 3, area.height * 2 / 3);
+            for (std::int64_t i = x; i < std::min(x + 3, start.width()); ++i) {
+                stepper.set(i, y, !truth.get(i, y));
+                naive.set(i, y, !truth.get(i, y));
+            }
+        }
+    }
+
+    std::mt19937_64 random_{20261225};
+};
+
+TEST_P(Stepping, All512NeighbourhoodsInEveryPositionOfTheCircuit) {
+    for (int round = 0; round < 8; ++round) {
+        // Each offset puts the middle cells in the other of the two columns or rows that share gates.
+        Board board(4 * 32 + 1, 4 * 16 * 32 + 1, Boundary::dead);
+        for (int i = 0; i < 512 * 32; ++i) {
+            const int cells = (i + i / 512) % 512;
+            for (int bit = 0; bit < 9; ++bit) {
+                if (cells >> bit & 1)
+                    board.set(i % 32 * 4 + bit % 3 + round % 2, i / 32 * 4 + bit / 3 + round / 2 % 2);
+            }
+        }
+        check(board, round < 4 ? Rule() : Rule(random_() % 512, random_() % 512), {1});
+    }
+}
+
+TEST_P(Stepping, EachNeighbourCountAloneAsARule) {
+    for (int count = 0; count < 18; ++count) {
+        const unsigned mask = 1U << count;
+        for (const double density : {0.2, 0.8})
+            check(Board::random(70, 60, Boundary::torus, {density, 5}), Rule(mask & 511, mask >> 9), {1});
+    }
+}
+
+TEST_P(Stepping, BoardsSmallerThanAPassIsDeep) {
+    for (int round = 0; round < rounds(100); ++round) {
+        const auto side = [&] { return between(1, one_of({3, 12, 62})); };
+        const std::int64_t width = side();
+        check(soup(width, side(), any_boundary()), any_rule(), {between(1, 5), between(1, 130)});
+    }
+}
+
+TEST_P(Stepping, SizesAroundEveryWordVectorAndChunkEdge) {
+    for (int round = 0; round < rounds(60); ++round) {
+        std::int64_t width =
+            one_of({64, 128, 256, 512, 1024, 2048}) + one_of({-2, -1, 0, 1, 2, 11, 13, 59, 61});
+        std::int64_t height = one_of({8, 64, 128}) + between(-2, 2);
+        if (between(0, 1) == 0) std::swap(width, height);
+        check(soup(width, height, any_boundary()), any_rule(), {between(1, 61), between(0, 70)});
+    }
+}
+
+TEST_P(Stepping, BoardsCutIntoManyStrips) {
+    for (int round = 0; round < rounds(8); ++round) {
+        const auto [width, height] = one_of({std::pair(1100, 1200), {130, 20000}, {9000, 200}});
+        check(soup(width + between(0, 64), height + between(0, 64), any_boundary()), any_rule(),
+              {between(60, 72)});
+    }
+}
+
+TEST_P(Stepping, BirthsBeyondADeadEdgeNeverFeedBack) {
+    for (const std::int64_t side : {5, 64, 65, 128}) {
+        Board board(side, side, Boundary::dead);
+        draw(board, 1, 0, blinker);
+        draw(board, 1, side - 1, blinker);
+        Stepper stepper(board, Rule(), *GetParam(), {}, 0);
+        stepper.advance(2);
+        EXPECT_EQ(stepper.board().population(), 0);
+        check(Board::random(side, side, Boundary::dead, {1, 1}), Rule(), {2, 30});
+        check(Board(side, side, Boundary::dead), Rule::parse("B013/S2"), {3, 60});
+    }
+}
+
+TEST_P(Stepping, ShipsWakeSleepingAshAcrossEdgesCornersAndSeams) {
+    for (int round = 0; round < rounds(24); ++round) {
+        const std::int64_t width = one_of({320, 1024}) + one_of({0, 1, 5, 40});
+        const std::int64_t height = 256 + one_of({0, 1, 5, 40});
+        Board board =
+            round % 2 == 0 ? Board(width, height, any_boundary()) : Board(height, width, any_boundary());
+        const Rect area{0, 0, board.width(), board.height()};
+        scatter(board, area, 16, {block, blinker, pulsar, mold});
+        scatter(board, area, 2, {glider, lightweight_ship, octagon, pentadecathlon});
+        check(board, Rule(), {120, 96, 60 + round % 13, 144});
+    }
+}
+
+TEST_P(Stepping, StopsAtEveryOffsetWhileOscillatorsSleep) {
+    Board board(330, 200);
+    scatter(board, {0, 0, 330, 200}, 5, {blinker, pulsar, mold, octagon, pentadecathlon});
+    for (int offset = 0; offset < 60; offset += 60 / rounds(60)) check(board, Rule(), {36 + offset, 24});
+}
+
+TEST_P(Stepping, GrowthAtTheSpeedOfLight) {
+    for (int round = 0; round < rounds(12); ++round) {
+        Board board(between(380, 460), between(380, 460), any_boundary());
+        scatter(board, {0, 0, board.width(), board.height()}, 1, {block, r_pentomino});
+        const Rule rule =
+            one_of({Rule::parse("B2/S"), Rule::parse("B1/S1"), Rule(random_() % 256 * 2, random_() % 512)});
+        check(board, rule, {72, 120, between(1, 60)});
+    }
+}
+
+TEST_P(Stepping, EmptinessIsNotRestUnderB0) {
+    for (int round = 0; round < rounds(12); ++round) {
+        Board board(between(200, 1100), between(60, 140), any_boundary());
+        scatter(board, {0, 0, board.width(), board.height()}, 2, {r_pentomino, glider});
+        // The last rule is Life with the colours swapped, so it settles and sleeps on a full board.
+        const Rule rule = one_of({Rule(random_() % 512 | 1, random_() % 512), Rule::parse("B0/S"),
+                                  Rule::parse("B0123478/S01234678")});
+        check(board, rule, {120, between(1, 13), 72});
+    }
+}
+
+TEST_P(Stepping, PatternsOnTheOpenPlaneAndAHugeTorus) {
+    for (int round = 0; round < rounds(8); ++round) {
+        Board board = round % 2 == 0 ? Board::open_plane() : Board(1 << 24, 1 << 24);
+        const std::int64_t middle = board.width() / 2;
+        scatter(board, {middle - 64, middle - 64, 128, 128}, 6,
+                {r_pentomino, glider, lightweight_ship, pulsar});
+        check(board, round % 4 < 2 ? Rule() : Rule::parse("B36/S23"), {120, between(1, 59), 120},
+              Rect{middle - 300, middle - 300, 600, 600});
+    }
+}
+
+TEST_P(Stepping, ASoupThatSettlesAndIsStirredAgain) {
+    for (int round = 0; round < rounds(4); ++round) {
+        check(soup(between(300, 400), between(300, 400), any_boundary()),
+              Rule::parse(one_of({"B3/S2", "B36/S125"})), {240, 240, 125, 240});
+    }
+}
+
+std::vector<const kernels::Kernel*> kernels_to_test() {
+    std::vector<const kernels::Kernel*> all = kernels::supported_kernels();
+    all.push_back(&emulated_avx512_kernel);
+    return all;
+}
+
+INSTANTIATE_TEST_SUITE_P(Kernels, Stepping, testing::ValuesIn(kernels_to_test()),
+                         [](const auto& test) { return std::string(test.param->name); });
+
+}  // namespace
+}  // namespace life_hpc::test
