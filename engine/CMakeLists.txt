@@ -1,9 +1,12 @@
 add_library(life_hpc STATIC
     board.cpp
+    cycle_search.cpp
     grid.cpp
     measure.cpp
     memory.cpp
+    pacer.cpp
     rule.cpp
+    sampling.cpp
     simulation.cpp
     soup.cpp
     stepping/cover.cpp
@@ -11,6 +14,7 @@ add_library(life_hpc STATIC
     stepping/schedule.cpp
     stepping/stepper.cpp
     stepping/tile_reader.cpp
+    stepping/together.cpp
     stepping/wake_map.cpp
     stepping/worker.cpp
     tile_pool.cpp

@@ -74,6 +74,10 @@ std::vector<PlacedTile> Grid::tiles_in_reading_order() const {
     return tiles;
 }
 
+void Grid::drop_empty_chunks() {
+    std::erase_if(chunks_, [](const auto& entry) { return entry.second.empty(); });
+}
+
 std::size_t Grid::tile_count() const {
     std::size_t count = 0;
     for_each_tile([&](TilePos, const Tile&) { ++count; });

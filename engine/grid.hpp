@@ -92,6 +92,7 @@ public:
     Chunks& chunks() { return chunks_; }
     const Chunks& chunks() const { return chunks_; }
     TilePool& pool() { return pool_; }
+    void drop_empty_chunks();
 
 private:
     std::int64_t width_;

@@ -1,5 +1,6 @@
 #include "life_hpc/simulation.hpp"
 
+#include "engine/cycle_search.hpp"
 #include "engine/stepping/stepper.hpp"
 
 namespace life_hpc {
@@ -19,10 +20,18 @@ Simulation::~Simulation() = default;
 
 void Simulation::advance(std::uint64_t generations) { stepper_->advance(generations); }
 
-std::vector<std::uint64_t> Simulation::advance_counting(std::uint64_t generations) {
-    std::vector<std::uint64_t> populations;
-    stepper_->advance(generations, &populations);
-    return populations;
+std::vector<Sample> Simulation::advance_sampling(std::uint64_t generations, const Sampling& sampling) {
+    detail::SampleLog log{sampling};
+    stepper_->advance(generations, &log);
+    return std::move(log.samples);
+}
+
+std::optional<Cycle> Simulation::advance_until_stable(std::uint64_t cap) {
+    const Board first = board();
+    detail::CycleSearch search(*stepper_, {[&] { return Board(first); }});
+    search.advance(std::min(cap, UINT64_MAX - generation()));
+    search.conclude();
+    return search.cycle();
 }
 
 void Simulation::set(std::int64_t x, std::int64_t y, bool alive) { stepper_->set(x, y, alive); }

@@ -88,19 +88,19 @@ void fill_chunk(Chunk& chunk, const Rect& cells, const Rect& extent, const SoupS
     }
 }
 
-void check_fits(const Rect& cells, const Rect& extent, double density) {
+}  // namespace
+
+void check_soup_fits(const Rect& cells, std::int64_t width, std::int64_t height, double density) {
     // Every cell is drawn, however few live, so a thin soup is limited by time rather than memory.
     constexpr double max_tiles = 0x1p32;
     const double tiles = static_cast<double>(divide_up(cells.width, tile_side)) *
                          static_cast<double>(divide_up(cells.height, tile_side));
     const double share_with_life = -std::expm1(tile_side * tile_side * std::log1p(-density));
     const double chunk_share = 1.0 * sizeof(Chunk) / sizeof(Tile) / (chunk_side * chunk_side);
-    const std::string what = fmt::format("a {}x{} soup", extent.width, extent.height);
+    const std::string what = fmt::format("a {}x{} soup", width, height);
     require_memory_for_tiles(tiles * (share_with_life + chunk_share), what);
     if (tiles > max_tiles) throw InputError(what + " is past the limit of 2^44 cells for one process");
 }
-
-}  // namespace
 
 void fill_soup(Grid& grid, const Rect& extent, const Rect& part, const Soup& soup, int threads) {
     if (!(soup.density >= 0 && soup.density <= 1)) {
@@ -108,7 +108,7 @@ void fill_soup(Grid& grid, const Rect& extent, const Rect& part, const Soup& sou
     }
     const Rect cells = intersect(extent, part);
     if (soup.density == 0 || cells.width == 0) return;
-    check_fits(cells, extent, soup.density);
+    check_soup_fits(cells, extent.width, extent.height, soup.density);
 
     std::vector<std::pair<Chunk*, Rect>> jobs;
     for (std::int64_t x = cells.x / chunk_cells * chunk_cells; x < cells.x + cells.width; x += chunk_cells) {
@@ -130,7 +130,7 @@ void fill_soup(Grid& grid, const Rect& extent, const Rect& part, const Soup& sou
     parallel_for(jobs.size(), threads, [&](std::size_t job, int thread) {
         fill_chunk(*jobs[job].first, jobs[job].second, extent, source, stocks[thread]);
     });
-    std::erase_if(grid.chunks(), [](const auto& entry) { return entry.second.empty(); });
+    grid.drop_empty_chunks();
 }
 
 std::pair<Board, Rect> board_for_soup(std::int64_t width, std::int64_t height, Boundary boundary) {

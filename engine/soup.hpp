@@ -8,6 +8,9 @@ namespace life_hpc::detail {
 /// the top left of `extent`. Throws InputError if that would not fit in memory.
 void fill_soup(Grid& grid, const Rect& extent, const Rect& part, const Soup& soup, int threads);
 
+/// Throws InputError unless this much of a width x height soup fits in memory.
+void check_soup_fits(const Rect& cells, std::int64_t width, std::int64_t height, double density);
+
 /// An empty board for a width x height soup, and where on it the soup lies.
 std::pair<Board, Rect> board_for_soup(std::int64_t width, std::int64_t height, Boundary boundary);
 

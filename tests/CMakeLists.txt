@@ -6,6 +6,8 @@ target_compile_definitions(test_support PUBLIC
     LIFE_HPC_SOURCE_DIR="${PROJECT_SOURCE_DIR}" LIFE_HPC_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 target_link_libraries(test_support PUBLIC life_hpc fmt::fmt OpenMP::OpenMP_CXX GTest::gmock GTest::gtest)
 
+set_source_files_properties(support/naive_life.cpp PROPERTIES COMPILE_OPTIONS -O3)
+
 function(life_hpc_test name)
     add_executable(${name} ${ARGN})
     target_link_libraries(${name} PRIVATE test_support GTest::gtest_main)
@@ -15,5 +17,5 @@ function(life_hpc_test name)
         PROPERTIES TIMEOUT 300 ENVIRONMENT OMP_WAIT_POLICY=passive)
 endfunction()
 
-life_hpc_test(engine_test engine/emulated_avx512.cpp engine/stepping_test.cpp)
+life_hpc_test(engine_test engine/emulated_avx512.cpp engine/simulation_test.cpp engine/stepping_test.cpp)
 set_source_files_properties(engine/emulated_avx512.cpp PROPERTIES COMPILE_OPTIONS "-Wno-psabi;-O1")

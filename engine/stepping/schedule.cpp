@@ -49,8 +49,8 @@ void for_each_width(std::vector<Piece>& pieces, Visit&& visit) {
 
 class Scheduler {
 public:
-    Scheduler(const Blocking& blocking, int depth, double cost, int threads)
-        : blocking_(blocking), cost_(cost) {
+    Scheduler(const Blocking& blocking, int depth, double cost, int threads) : blocking_(blocking) {
+        schedule_.cost = cost;
         schedule_.depth = depth;
         schedule_.threads = threads_worth_waking(cost, threads);
     }
@@ -119,8 +119,8 @@ private:
     int margins() const { return 2 * depth(); }
 
     int share_of_threads(double cost) const {
-        return static_cast<int>(
-            std::clamp<double>(std::ceil(schedule_.threads * cost / cost_ - 0.1), 1, schedule_.threads));
+        return static_cast<int>(std::clamp<double>(std::ceil(schedule_.threads * cost / schedule_.cost - 0.1),
+                                                   1, schedule_.threads));
     }
 
     std::int64_t strips_for(std::int64_t rows, int threads) const {
@@ -165,18 +165,20 @@ private:
     }
 
     const Blocking& blocking_;
-    double cost_;
+
     Schedule schedule_;
 };
 
 }  // namespace
 
-Blocking::Blocking(const kernels::Kernel& kernel)
-    : rows_per_plane(kernel.rows_per_plane()), l1_bytes(cache_bytes(1, 32 << 10)) {
+Blocking::Blocking(const kernels::Kernel& kernel) : rows_per_plane(kernel.rows_per_plane()) {
+    // Asked once, since in a virtual machine it takes longer than a small board's whole run.
+    static const long l1 = cache_bytes(1, 32 << 10);
+    static const long l2 = cache_bytes(2, 512 << 10);
+    l1_bytes = l1;
     // The kernel's ring, and the tiles on their way in and out.
     constexpr int columns_in_flight = 448;
-    max_planes = static_cast<int>(
-        std::clamp<long>(cache_bytes(2, 512 << 10) / (columns_in_flight * rows_per_plane / 8), 16, 96));
+    max_planes = static_cast<int>(std::clamp<long>(l2 / (columns_in_flight * rows_per_plane / 8), 16, 96));
 }
 
 int Blocking::batch(int planes) const {

@@ -27,6 +27,7 @@ struct Schedule {
     std::vector<Piece> pieces;
     std::vector<Strip> strips;
     int depth = 0;         ///< generations
+    double cost = 0;       ///< as cost_of() has it
     int threads = 1;       ///< as many as are worth waking
     bool by_tile = false;  ///< each piece is one tile, and has one of the kernel's counting bands to itself
 

@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <limits>
+#include <utility>
 
 #include "engine/measure.hpp"
 #include "engine/memory.hpp"
@@ -59,6 +60,19 @@ Stepper::Stepper(Board board, const Rule& rule, const kernels::Kernel& kernel, c
     context_.ghosts.owned = grid().area();
 }
 
+Stepper Stepper::twin(Board board) const {
+    return {std::move(board), rule(), kernel(), {.threads = threads_, .tracking = tracking()}, 0};
+}
+
+Board Stepper::replace_board(Board board, std::uint64_t generation) {
+    generation_ = generation;
+    zones_ = {{grid().area()}};
+    last_depth_ = 0;
+    asleep_ = false;
+    digest_.reset();
+    return std::exchange(board_, std::move(board));
+}
+
 void Stepper::share_with(Partners& partners) {
     partners_ = &partners;
     context_.ghosts = partners.ghosts();
@@ -76,8 +90,9 @@ const Board& Stepper::board() const {
     return board_;
 }
 
-void Stepper::advance(std::uint64_t generations, std::vector<std::uint64_t>* populations) {
+void Stepper::advance(std::uint64_t generations, SampleLog* log) {
     board();
+    if (log) log->sampling.next_after(generation_);  // refuses a bad sampling while the board is whole
     if (generations > std::numeric_limits<std::uint64_t>::max() - generation_) {
         throw InputError(
             fmt::format("cannot advance {} generations from generation {}: the count would pass 2^64",
@@ -87,22 +102,33 @@ void Stepper::advance(std::uint64_t generations, std::vector<std::uint64_t>* pop
         check_memory_for_births(context_.ghosts.owned, rule(), grid());
         Activity activity = expected_activity(grid());
         if (partners_) partners_->add_up(activity);
-        policy_.start(activity, populations != nullptr);
+        policy_.start(activity, log != nullptr);
     }
     broken_ = true;
     while (generations > 0) {
-        if (asleep_ && populations == nullptr && generations >= static_cast<std::uint64_t>(last_depth_)) {
-            generation_ += generations - generations % last_depth_;
-            generations %= last_depth_;
-            continue;
+        std::uint64_t done = sleep_through(generations, log);
+        if (done == 0) {
+            const int depth = next_depth(generations);
+            pass(depth, log);
+            done = depth;
         }
-        const int depth = next_depth(generations);
-        pass(depth, populations);
-        generation_ += depth;
-        generations -= depth;
+        generation_ += done;
+        generations -= done;
     }
-    if (generations == 0 && last_depth_ != 0) near_open_edge();
+    near_open_edge();
     broken_ = false;
+}
+
+/// How many of the generations need no computing at all, because the whole board sleeps.
+std::uint64_t Stepper::sleep_through(std::uint64_t generations, SampleLog* log) {
+    if (!asleep_ || (log && !phase_totals_)) return 0;
+    generations -= generations % last_depth_;
+    for (std::uint64_t at = generation_; log && at < generation_ + generations;) {
+        at = log->sampling.next_after(at);
+        if (at <= generation_ + generations)
+            log->samples.push_back({at, (*phase_totals_)[(at - generation_ - 1) % shallow_depth]});
+    }
+    return generations;
 }
 
 int Stepper::next_depth(std::uint64_t generations) {
@@ -129,10 +155,10 @@ bool Stepper::near_open_edge() {
     return !reached_edge_;
 }
 
-void Stepper::pass(int depth, std::vector<std::uint64_t>* populations) {
-    context_.count = populations != nullptr;
-    const bool by_tile =
-        context_.count && tracking() && depth == shallow_depth && policy_.depth() == shallow_depth;
+void Stepper::pass(int depth, SampleLog* log) {
+    // Counts by tile must be kept up between samples, or each sample would wake the board.
+    const bool by_tile = log && tracking() && depth == shallow_depth && policy_.depth() == shallow_depth;
+    context_.count = by_tile || (log && log->sampling.next_after(generation_) <= generation_ + depth);
     const bool changes_known = tracking() && last_depth_ != 0;
     const bool wake_all =
         !changes_known || depth % last_depth_ != 0 || (context_.count && !(by_tile && phase_totals_));
@@ -143,10 +169,7 @@ void Stepper::pass(int depth, std::vector<std::uint64_t>* populations) {
     if (partners_) partners_->send_edges(grid(), changes_, !changes_known);
 
     wake_maps_[0].clear();
-    if (wake_all)
-        changes_ = fills_empty_space(rule()) && context_.ghosts.owned.height > 0
-                       ? std::vector{context_.ghosts.owned}
-                       : live_places(grid());
+    if (wake_all) changes_ = places_that_can_change();
     wake_around(changes_, depth);
     for (Worker& worker : workers_) worker.findings.clear();
     compute(zones_[0], depth, by_tile);
@@ -156,7 +179,12 @@ void Stepper::pass(int depth, std::vector<std::uint64_t>* populations) {
         compute(zones_[1], depth, by_tile);
         compute(zones_[2], depth, by_tile);
     }
-    finish_pass(depth, by_tile, populations);
+    finish_pass(depth, by_tile, log);
+}
+
+std::vector<Rect> Stepper::places_that_can_change() {
+    if (!fills_empty_space(rule())) return live_places(grid());
+    return context_.ghosts.owned.height == 0 ? std::vector<Rect>() : std::vector{context_.ghosts.owned};
 }
 
 void Stepper::wake_around(std::span<const Rect> places, int depth) {
@@ -189,13 +217,14 @@ void Stepper::compute(Zone& zone, int depth, bool by_tile) {
         if (by_tile) tile_counts_.try_emplace(chunk.key);
     }
     const Schedule& schedule = zone.schedule;
+    work_ += schedule.cost;
     if (std::ssize(workers_) < schedule.threads) workers_.resize(schedule.threads);
     parallel_for(schedule.strips.size(), schedule.threads, [&](std::size_t strip, int thread) {
         workers_[thread].run(context_, schedule, schedule.strips[strip]);
     });
 }
 
-void Stepper::finish_pass(int depth, bool by_tile, std::vector<std::uint64_t>* populations) {
+void Stepper::finish_pass(int depth, bool by_tile, SampleLog* log) {
     int threads = 1;
     Activity activity;
     for (const Zone& zone : zones_) {
@@ -214,10 +243,13 @@ void Stepper::finish_pass(int depth, bool by_tile, std::vector<std::uint64_t>* p
         activity.clustered += static_cast<double>(findings.clustered_tiles);
         activity.scattered += static_cast<double>(findings.scattered_tiles);
         if (digest_) *digest_ += findings.digest_change;
-        for (int i = 0; populations && i < depth; ++i) totals[i] += findings.populations[i];
+        for (int i = 0; context_.count && i < depth; ++i) totals[i] += findings.populations[i];
     }
     if (by_tile) std::copy_n(totals.begin(), shallow_depth, phase_totals_.emplace().begin());
-    if (populations) populations->insert(populations->end(), totals.begin(), totals.begin() + depth);
+    for (int i = 0; context_.count && i < depth; ++i) {
+        if (log->sampling.next_after(generation_ + i) == generation_ + i + 1)
+            log->samples.push_back({generation_ + i + 1, totals[i]});
+    }
     last_depth_ = depth;
     if (!tracking()) return;
 
@@ -225,7 +257,7 @@ void Stepper::finish_pass(int depth, bool by_tile, std::vector<std::uint64_t>* p
     if (partners_) partners_->add_up(activity);
     asleep_ = activity.clustered + activity.scattered == 0;
     // After other depths even blinkers have changed, which says nothing about the passes to come.
-    if (depth % shallow_depth == 0) policy_.observe(activity, depth, populations != nullptr);
+    if (depth % shallow_depth == 0) policy_.observe(activity, depth, log != nullptr);
 }
 
 void Stepper::drop_empty_chunks() {

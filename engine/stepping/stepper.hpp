@@ -21,16 +21,28 @@ const kernels::Kernel& find_kernel(std::string_view name);
 /// Throws InputError if the rule cannot run on a board with this boundary.
 void check_rule(const Rule& rule, Boundary boundary);
 
+struct SampleLog {
+    Sampling sampling;
+    std::vector<Sample> samples{};
+};
+
 class Stepper {
 public:
     Stepper(Board board, const Rule& rule, const kernels::Kernel& kernel, const Options& options,
             std::uint64_t generation);
 
+    Stepper(const Stepper&) = delete;
+    Stepper& operator=(const Stepper&) = delete;
+
+    /// A stepper with the same rule and options for another board.
+    Stepper twin(Board board) const;
+    /// Continues with another board of the same size, and returns the present one.
+    Board replace_board(Board board, std::uint64_t generation);
+
     /// From now on steps only this process's rows. Populations and the digest are then those rows' too.
     void share_with(Partners& partners);
 
-    /// If `populations` is given, appends the population after each generation.
-    void advance(std::uint64_t generations, std::vector<std::uint64_t>* populations = nullptr);
+    void advance(std::uint64_t generations, SampleLog* log = nullptr);
     void set(std::int64_t x, std::int64_t y, bool alive);
     /// After the first call, passes keep the digest up to date, at a cost that follows the changes.
     std::uint64_t digest();
@@ -44,6 +56,8 @@ public:
     double awake_share() const;
     bool reached_edge() const { return reached_edge_; }
     void set_reached_edge() { reached_edge_ = true; }
+    /// The cost of all passes so far, in the units of cost_of().
+    double work() const { return work_; }
 
 private:
     /// A set of rows that is computed in one go, with the schedule of its last pass, which often fits again.
@@ -55,10 +69,12 @@ private:
 
     Grid& grid() { return grid_of(board_); }
     int next_depth(std::uint64_t generations);
-    void pass(int depth, std::vector<std::uint64_t>* populations);
+    std::uint64_t sleep_through(std::uint64_t generations, SampleLog* log);
+    void pass(int depth, SampleLog* log);
+    std::vector<Rect> places_that_can_change();
     void wake_around(std::span<const Rect> places, int depth);
     void compute(Zone& zone, int depth, bool by_tile);
-    void finish_pass(int depth, bool by_tile, std::vector<std::uint64_t>* populations);
+    void finish_pass(int depth, bool by_tile, SampleLog* log);
     void drop_empty_chunks();
     bool near_open_edge();
 
@@ -78,6 +94,7 @@ private:
     std::optional<std::uint64_t> digest_;
     TileCounts tile_counts_;
     std::optional<std::array<std::uint64_t, shallow_depth>> phase_totals_;  // while tile_counts_ is current
+    double work_ = 0;
     bool reached_edge_ = false;
     bool broken_ = false;
 };

@@ -4,7 +4,7 @@
 #include <random>
 
 #include "engine/stepping/stepper.hpp"
-#include "life_hpc/error.hpp"
+#include "engine/stepping/together.hpp"
 #include "tests/engine/emulated_avx512.hpp"
 #include "tests/support/naive_life.hpp"
 
@@ -88,16 +88,17 @@ protected:
         const auto counting_odds = one_of({0, 2, 4});
         for (const std::int64_t generations : calls) {
             const bool counting = between(0, 3) < counting_odds;
-            std::vector<std::uint64_t> counted;
-            std::vector<std::uint64_t> expected;
-            stepper.advance(generations, counting ? &counted : nullptr);
-            for (std::int64_t i = 0; i < generations; ++i) {
+            detail::SampleLog log{{.every = one_of({1U, 1U, 7U, 100U})}};
+            std::vector<Sample> expected;
+            for (std::uint64_t at = stepper.generation() + 1; at <= stepper.generation() + generations;
+                 ++at) {
                 naive.advance(1);
-                if (counting) expected.push_back(naive.population());
+                if (counting && at % log.sampling.every == 0) expected.push_back({at, naive.population()});
             }
+            stepper.advance(generations, counting ? &log : nullptr);
             const Board truth = naive.board();
             ASSERT_TRUE(same_cells(stepper.board(), truth)) << "at generation " << stepper.generation();
-            ASSERT_EQ(counted, expected) << "up to generation " << stepper.generation();
+            ASSERT_EQ(log.samples, expected) << "up to generation " << stepper.generation();
             ASSERT_EQ(stepper.digest(), truth.digest());
             if (between(0, 2) != 0) continue;
             const std::int64_t x = area.x + between(area.width / 3, area.width * 2 / 3);
@@ -229,6 +230,26 @@ TEST_P(Stepping, ASoupThatSettlesAndIsStirredAgain) {
     for (int round = 0; round < rounds(4); ++round) {
         check(soup(between(300, 400), between(300, 400), any_boundary()),
               Rule::parse(one_of({"B3/S2", "B36/S125"})), {240, 240, 125, 240});
+    }
+}
+
+TEST_P(Stepping, SmallBoardsSteppedTogether) {
+    detail::Worker worker;
+    for (int round = 0; round < rounds(12); ++round) {
+        const std::int64_t width = one_of({7, 64, 100, 256});
+        const std::int64_t height = one_of({1, 64, 70});
+        const Boundary boundary = any_boundary();
+        const Rule rule = any_rule();
+        const std::int64_t generations = between(1, 90);
+        std::vector<Board> boards{Board(width, height, boundary)};
+        for (auto i = between(0, 40); i > 0; --i) boards.push_back(soup(width, height, boundary));
+        const std::vector<Board> starts = boards;
+        detail::advance_together(boards, rule, *GetParam(), generations, worker);
+        for (std::size_t i = 0; i < boards.size(); ++i) {
+            NaiveLife naive(starts[i], rule);
+            naive.advance(generations);
+            ASSERT_TRUE(same_cells(boards[i], naive.board())) << "round " << round << ", board " << i;
+        }
     }
 }
 

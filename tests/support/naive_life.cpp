@@ -1,7 +1,6 @@
 #include "tests/support/naive_life.hpp"
 
 #include <bit>
-#include <numeric>
 
 #include "engine/grid.hpp"
 
@@ -21,15 +20,19 @@ NaiveLife::NaiveLife(const Board& board, const Rule& rule, const Rect& window)
     }
 }
 
-// The loop is too plain to hide a memory fault, and the sanitizers would make it most of the tests' time.
+// The loops are too plain to hide a memory fault, and the sanitizers would make them most of the tests' time.
 __attribute__((no_sanitize("address", "undefined"))) static void step_row(
-    const std::uint8_t* __restrict up, const std::uint8_t* __restrict row,
-    const std::uint8_t* __restrict down, std::uint8_t* __restrict out, std::int64_t width,
-    const std::uint8_t* __restrict table) {
-    for (std::int64_t x = 0; x < width; ++x) {
-        const int neighbours =
-            up[x - 1] + up[x] + up[x + 1] + row[x - 1] + row[x + 1] + down[x - 1] + down[x] + down[x + 1];
-        out[x] = table[9 * row[x] + neighbours];
+    const std::uint8_t* __restrict row, std::uint8_t* __restrict out, std::int64_t width,
+    const std::vector<std::uint8_t>& living) {
+    const std::uint8_t* up = row - width - 2;
+    const std::uint8_t* down = row + width + 2;
+    for (std::size_t i = 0; i < living.size(); ++i) {
+        const std::uint8_t wanted = living[i];
+        for (std::int64_t x = 0; x < width; ++x) {
+            const std::uint8_t situation = 16 * row[x] + up[x - 1] + up[x] + up[x + 1] + row[x - 1] +
+                                           row[x + 1] + down[x - 1] + down[x] + down[x + 1];
+            out[x] |= situation == wanted ? 1 : 0;
+        }
     }
 }
 
@@ -38,8 +41,11 @@ void NaiveLife::advance(std::uint64_t generations) {
     const std::int64_t height = window_.height;
     const bool wraps = empty_board_.boundary() == Boundary::torus && width == empty_board_.width() &&
                        height == empty_board_.height();
-    std::array<std::uint8_t, 18> table{};
-    for (int i = 0; i < 18; ++i) table[i] = rule_.next_state(i >= 9, i % 9);
+    std::vector<std::uint8_t> living;  // 16 for a live cell, plus its neighbours
+    for (int neighbours = 0; neighbours <= 8; ++neighbours) {
+        if (rule_.next_state(false, neighbours)) living.push_back(neighbours);
+        if (rule_.next_state(true, neighbours)) living.push_back(16 + neighbours);
+    }
     for (; generations > 0; --generations) {
         if (wraps) {
             for (std::int64_t y = 0; y < height; ++y) {
@@ -53,15 +59,17 @@ void NaiveLife::advance(std::uint64_t generations) {
         }
         std::vector<std::uint8_t> next(cells_.size());
         for (std::int64_t y = 0; y < height; ++y) {
-            step_row(&cells_[index(0, y - 1)], &cells_[index(0, y)], &cells_[index(0, y + 1)],
-                     &next[index(0, y)], width, table.data());
+            step_row(&cells_[index(0, y)], &next[index(0, y)], width, living);
         }
         cells_ = std::move(next);
     }
 }
 
-std::uint64_t NaiveLife::population() const {
-    return std::accumulate(cells_.begin(), cells_.end(), std::uint64_t{0});
+__attribute__((no_sanitize("address", "undefined"))) std::uint64_t NaiveLife::population() const {
+    std::uint32_t sum = 0;
+    const std::uint8_t* const end = cells_.data() + cells_.size();
+    for (const std::uint8_t* cell = cells_.data(); cell != end; ++cell) sum += *cell;
+    return sum;
 }
 
 Board NaiveLife::board() const {

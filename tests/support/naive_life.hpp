@@ -24,7 +24,8 @@ public:
     }
     std::uint64_t population() const;
     Board board() const;
-    bool operator==(const NaiveLife& other) const { return cells_ == other.cells_; }
+    /// Equal for equal boards of one size.
+    std::string key() const { return {cells_.begin(), cells_.end()}; }
 
 private:
     /// The cells have a border of one, which holds the opposite edge while a torus steps.

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,32 @@ struct Options {
     bool tracking = true;  ///< let quiet regions sleep
 };
 
+/// Which generations of a run to count the population in: `first`, and then as chosen.
+struct Sampling {
+    std::uint64_t every = 1;
+    bool logarithmic =
+        false;  ///< instead ten in each decade: 1, 2, 3, 4, 5, 6, 8, 10, 13, 16, ... after `first`
+    std::uint64_t first = 0;
+
+    std::uint64_t next_after(std::uint64_t generation) const;
+};
+
+struct Sample {
+    std::uint64_t generation = 0;
+    std::uint64_t population = 0;
+
+    bool operator==(const Sample&) const = default;
+};
+
+/// From generation `settled_at` on, and no earlier, the board repeats every `period` generations, and no
+/// sooner.
+struct Cycle {
+    std::uint64_t settled_at = 0;
+    std::uint64_t period = 0;
+
+    bool operator==(const Cycle&) const = default;
+};
+
 /// The kernels that this processor can run, best first, "reference" last.
 std::vector<std::string> available_kernels();
 
@@ -38,8 +65,10 @@ public:
     /// Fastest in multiples of 60 generations, since any other count wakes the sleeping regions once.
     /// Throws ResourceError if the pattern outgrows the memory; the board is then lost.
     void advance(std::uint64_t generations);
-    /// Advances likewise, and returns the population after each generation.
-    std::vector<std::uint64_t> advance_counting(std::uint64_t generations);
+    /// Advances likewise, and returns the samples that fall after the present generation.
+    std::vector<Sample> advance_sampling(std::uint64_t generations, const Sampling& sampling = {});
+    /// Advances to the first board that equals one since this call, or by `cap` generations if none does.
+    std::optional<Cycle> advance_until_stable(std::uint64_t cap = UINT64_MAX);
     void set(std::int64_t x, std::int64_t y, bool alive = true);
 
     const Board& board() const;

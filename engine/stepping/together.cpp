@@ -1,0 +1,44 @@
+#include "engine/stepping/together.hpp"
+
+#include "engine/stepping/cover.hpp"
+
+namespace life_hpc::detail {
+namespace {
+
+int cheapest_depth(const Rect& area) {
+    int best = 1;
+    for (int depth = 2; depth <= deep_depth; ++depth) {
+        if (cost_of(area.width, area.height, depth) / depth < cost_of(area.width, area.height, best) / best)
+            best = depth;
+    }
+    return best;
+}
+
+}  // namespace
+
+void advance_together(std::span<Board> boards, const Rule& rule, const kernels::Kernel& kernel,
+                      std::uint64_t generations, Worker& worker) {
+    if (boards.empty()) return;
+    const Rect area = grid_of(boards.front()).area();
+    std::vector<Piece> pieces;
+    for (Board& board : boards) {
+        pieces.push_back({&grid_of(board), area});
+        for (std::int64_t x = 0; x < area.width; x += chunk_cells) {
+            for (std::int64_t y = 0; y < area.height; y += chunk_cells) {
+                grid_of(board).chunks().try_emplace(chunk_of(TilePos::of_cell(x, y)));
+            }
+        }
+    }
+    const PassContext context{.kernel = kernel, .blocking = Blocking(kernel), .rule = rule};
+    const int usual_depth = cheapest_depth(area);
+    Schedule schedule;
+    for (; generations > 0; generations -= schedule.depth) {
+        const int depth = static_cast<int>(std::min<std::uint64_t>(generations, usual_depth));
+        if (depth != schedule.depth) schedule = make_schedule(pieces, depth, context.blocking, 1);
+        for (const Strip& strip : schedule.strips) worker.run(context, schedule, strip);
+        worker.commit();
+    }
+    for (Board& board : boards) grid_of(board).drop_empty_chunks();
+}
+
+}  // namespace life_hpc::detail

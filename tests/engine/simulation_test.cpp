@@ -1,0 +1,256 @@
+// Known answers, the values that no release may change, the search for a repeat, and the library's refusals.
+#include <fmt/core.h>
+
+#include <map>
+#include <random>
+
+#include "engine/cycle_search.hpp"
+#include "engine/memory.hpp"
+#include "engine/pacer.hpp"
+#include "life_hpc/error.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/naive_life.hpp"
+
+namespace life_hpc::test {
+namespace {
+
+using Picture = std::vector<std::string>;
+const Picture glider{".O.", "..O", "OOO"};
+const Picture acorn{".O", "...O", "OO..OOO"};
+
+Board with(const Picture& picture, Board board = Board::open_plane()) {
+    draw(board, board.width() / 2, board.height() / 2, picture);
+    return board;
+}
+
+double density_of(const Board& board) {
+    return static_cast<double>(board.population()) / static_cast<double>(board.width() * board.height());
+}
+
+TEST(KnownAnswers, Methuselahs) {
+    Simulation diehard(with({"......O", "OO", ".O...OOO"}));
+    EXPECT_EQ(diehard.advance_until_stable(), (Cycle{130, 1}));
+    EXPECT_EQ(diehard.board().population(), 0);
+    Simulation r_pentomino(with({".OO", "OO", ".O"}));
+    r_pentomino.advance(1103);
+    EXPECT_EQ(r_pentomino.board().population(), 116);
+    for (const bool tracking : {true, false}) {
+        Simulation simulation(with(acorn), Rule(), {.tracking = tracking});
+        simulation.advance(5206);
+        EXPECT_EQ(simulation.board().population(), 633);
+    }
+}
+
+TEST(KnownAnswers, DensityOfASoup) {
+    Simulation simulation(Board::random(2048, 2048));
+    for (const auto& [generation, density] :
+         std::map<int, double>{{1, 35.0 / 128}, {10, 0.200}, {100, 0.094}, {1000, 0.0434}, {15000, 0.0287}}) {
+        simulation.advance(generation - simulation.generation());
+        EXPECT_NEAR(density_of(simulation.board()), density, 0.02 * density) << "at " << generation;
+    }
+}
+
+TEST(Soup, DependsOnSeedDensityAndPlaceAlone) {
+    for (const double density : {0.5, 0.37}) {
+        const Board big = Board::random(3000, 2100, Boundary::torus, {density, 9}, 3);
+        EXPECT_TRUE(same_cells(big, Board::random(3000, 2100, Boundary::torus, {density, 9}, 1)));
+        EXPECT_NEAR(density_of(big), density, 0.001);
+        const Board small = Board::random(131, 77, Boundary::dead, {density, 9});
+        const Board open = Board::random(131, 77, Boundary::open, {density, 9});
+        EXPECT_EQ(open.population(), small.population());
+        for (int i = 0; i < 131 * 77; ++i) {
+            const int x = i % 131;
+            const int y = i / 131;
+            ASSERT_EQ(small.get(x, y), big.get(x, y));
+            ASSERT_EQ(small.get(x, y), open.get(open.width() / 2 - 65 + x, open.height() / 2 - 38 + y));
+        }
+    }
+    EXPECT_EQ(Board::random(70, 70, Boundary::torus, {1, 1}).population(), 4900);
+    EXPECT_EQ(Board::random(Board::max_side, Board::max_side, Boundary::torus, {0, 1}).population(), 0);
+}
+
+TEST(Soup, AndDigestAreTheSameInEveryRelease) {
+    // With seed 0 the first row is the complement of Philox4x64-10's published first output for all-zero
+    // input.
+    const Board board = Board::random(64, 1, Boundary::torus, {0.5, 0});
+    for (int x = 0; x < 64; ++x) EXPECT_EQ(board.get(x, 0), (0x16554d9eca36314c >> x & 1) == 0);
+    EXPECT_EQ(Board::random(200, 100).digest(), 0x20b8a3523046f830);
+    EXPECT_EQ(Board::random(200, 100, Boundary::dead, {0.37, 42}).digest(), 0x0449419a6db6c735);
+}
+
+TEST(Tracking, AGliderGivesBackTheTilesItLeaves) {
+    Simulation simulation(with(glider));
+    simulation.advance(40'000);
+    EXPECT_EQ(simulation.board().live_box(),
+              (Rect{Board::max_side / 2 + 10'000, Board::max_side / 2 + 10'000, 3, 3}));
+    EXPECT_EQ(detail::grid_of(simulation.board()).tile_count(), 1);
+    EXPECT_EQ(detail::grid_of(simulation.board()).chunks().size(), 1);
+}
+
+TEST(Tracking, AshSleepsEvenWhileItIsCounted) {
+    Simulation simulation(Board::random(1024, 1024));
+    simulation.advance_sampling(60);
+    EXPECT_EQ(simulation.awake_share(), 1);
+    const std::vector<Sample> samples = simulation.advance_sampling(12'000);
+    EXPECT_LT(simulation.awake_share(), 0.1);
+    ASSERT_EQ(samples.size(), 12'000);
+    Simulation awake(Board::random(1024, 1024), Rule(), {.tracking = false});
+    awake.advance(60);
+    EXPECT_EQ(samples, awake.advance_sampling(12'000));
+}
+
+TEST(Tracking, ASleepingBoardTakesNoTime) {
+    // A beacon has 8 cells in even generations and 6 in odd ones.
+    Simulation beacon(with({"OO", "OO", "..OO", "..OO"}));
+    const std::vector<Sample> samples = beacon.advance_sampling(1'000'000'000'000'001, {.logarithmic = true});
+    ASSERT_EQ(samples.size(), 148);
+    for (const Sample& sample : samples) EXPECT_EQ(sample.population, sample.generation % 2 == 0 ? 8 : 6);
+    EXPECT_EQ(beacon.board().population(), 6);
+    EXPECT_THROW(beacon.advance(UINT64_MAX), InputError);
+}
+
+TEST(Tracking, AGliderCrossesTheSeamsOfTheLargestTorus) {
+    Board board(Board::max_side, Board::max_side - 3);
+    Board expected = board;
+    draw(board, -30, -20, glider);
+    draw(expected, 70, 80, glider);
+    Simulation simulation(board);
+    simulation.advance(400);
+    EXPECT_TRUE(same_cells(simulation.board(), expected));
+}
+
+TEST(Tracking, TouchingTheEdgeOfTheOpenPlaneIsReported) {
+    Board board = Board::open_plane();
+    draw(board, Board::max_side - 203, 1000, glider);
+    for (const bool tracking : {true, false}) {
+        Simulation simulation(board, Rule(), {.tracking = tracking});
+        simulation.advance(796);
+        EXPECT_FALSE(simulation.reached_edge());
+        simulation.advance(4);
+        EXPECT_TRUE(simulation.reached_edge());
+    }
+}
+
+TEST(Sampling, Logarithmic) {
+    const Sampling sampling{.logarithmic = true, .first = 1000};
+    std::vector<std::uint64_t> ages;
+    for (std::uint64_t at = 0; at < 1126; ages.push_back(at - 1000)) at = sampling.next_after(at);
+    EXPECT_EQ(ages, (std::vector<std::uint64_t>{0,  1,  2,  3,  4,  5,  6,  8,  10,  13,
+                                                16, 20, 25, 32, 40, 50, 63, 79, 100, 126}));
+}
+
+/// The first repeat within `cap` generations, found by remembering every board.
+std::optional<Cycle> naive_cycle(const Board& board, const Rule& rule, std::uint64_t cap) {
+    std::map<std::string, std::uint64_t> seen;
+    NaiveLife life(board, rule);
+    for (std::uint64_t generation = 0; generation <= cap; ++generation, life.advance(1)) {
+        const auto [earlier, is_new] = seen.emplace(life.key(), generation);
+        if (!is_new) return Cycle{earlier->second, generation - earlier->second};
+    }
+    return std::nullopt;
+}
+
+TEST(UntilStable, KnownPeriods) {
+    EXPECT_EQ(Simulation(Board(5, 5)).advance_until_stable(), (Cycle{0, 1}));
+    EXPECT_EQ(Simulation(with({"..O....O..", "OO.OOOO.OO", "..O....O.."})).advance_until_stable(),
+              (Cycle{0, 15}));
+    EXPECT_EQ(Simulation(with(glider, Board(20, 20))).advance_until_stable(), (Cycle{0, 80}));
+    EXPECT_EQ(Simulation(with(glider, Board(101, 103)), Rule(), {}, 7).advance_until_stable(),
+              (Cycle{7, 4 * 101 * 103}));
+    EXPECT_EQ(Simulation(with(glider)).advance_until_stable(5000), std::nullopt);
+}
+
+TEST(UntilStable, AgreesWithRememberingEveryBoard) {
+    std::mt19937_64 random(3);
+    int long_periods = 0;
+    for (int round = 0; round < 400; ++round) {
+        const Rule rule = round % 3 != 0 ? Rule() : Rule(random() % 512, random() % 512);
+        const std::int64_t most = round % 3 != 0 ? 30 : 5;
+        const std::int64_t width = 2 + static_cast<std::int64_t>(random() % most);
+        const std::int64_t height = 2 + static_cast<std::int64_t>(random() % most);
+        const Board board =
+            Board::random(width, height, round % 4 != 0 ? Boundary::torus : Boundary::dead, {0.3, random()});
+        const std::optional<Cycle> truth = naive_cycle(board, rule, 3000);
+        const std::uint64_t end = truth ? truth->settled_at + truth->period : 3000;
+        long_periods += truth && 60 % truth->period != 0;
+        SCOPED_TRACE(fmt::format("round {}", round));
+        for (const std::uint64_t cap : {end - 1, end, std::uint64_t{3000}}) {
+            Simulation simulation(board, rule);
+            ASSERT_EQ(simulation.advance_until_stable(cap), cap < end ? std::nullopt : truth);
+            ASSERT_EQ(simulation.generation(), std::min(cap, end));
+            NaiveLife naive(board, rule);
+            naive.advance(simulation.generation());
+            ASSERT_TRUE(same_cells(simulation.board(), naive.board()));
+        }
+    }
+    EXPECT_GT(long_periods, 10);
+}
+
+TEST(UntilStable, SurvivesThinnedLandmarksInterruptionsAndResuming) {
+    std::mt19937_64 random(4);
+    for (int round = 0; round < 20; ++round) {
+        const Board board = round % 2 == 0 ? Board::random(40, 36, Boundary::torus, {0.4, random()})
+                                           : with(glider, Board(17 + round, 11));
+        const detail::CycleSearch::Hooks hooks{[&] { return Board(board); },
+                                               [&] { return random() % 400 != 0; }};
+        Simulation simulation(board);
+        detail::CycleSearch first(detail::stepper_of(simulation), hooks, 5);
+        first.advance(random() % 700);
+        std::vector<std::uint64_t> state = first.state();
+        std::optional<Cycle> found;
+        while (!found) {
+            simulation = Simulation(simulation.board(), Rule(), {}, simulation.generation());
+            detail::CycleSearch search(detail::stepper_of(simulation), hooks, state);
+            search.advance(random() % 500);
+            search.conclude();
+            state = search.state();
+            found = search.cycle();
+        }
+        ASSERT_EQ(found, naive_cycle(board, Rule(), 20'000)) << "round " << round;
+    }
+}
+
+TEST(Pacer, KeepsWholePassesUnlessTheyTakeTooLong) {
+    const auto settled_slice = [](double seconds_a_generation) {
+        detail::Pacer pacer(0.7, 1e6);
+        for (int i = 0; i < 30; ++i)
+            pacer.record(pacer.slice(), static_cast<double>(pacer.slice()) * seconds_a_generation);
+        return pacer.slice();
+    };
+    EXPECT_EQ(settled_slice(1e-5), 9960);
+    EXPECT_EQ(settled_slice(0.01), 60);
+    EXPECT_EQ(settled_slice(0.025), 24);
+    EXPECT_EQ(settled_slice(5), 6);
+}
+
+TEST(Memory, TheTightestCgroupLimitCountsAndPageCacheIsFree) {
+    const TempDir root;
+    root.write("proc/meminfo", "MemTotal: 9000 kB\nMemAvailable:    8000 kB\n");
+    EXPECT_EQ(detail::available_memory(root.path()), 8000 * 1024);
+    root.write("proc/self/cgroup", "0::/job/task\n");
+    root.write("sys/fs/cgroup/job/task/memory.max", "max\n");
+    root.write("sys/fs/cgroup/job/memory.max", "5000\n");
+    root.write("sys/fs/cgroup/job/memory.current", "3000\n");
+    root.write("sys/fs/cgroup/job/memory.stat", "anon 2300\ninactive_file 500\nactive_file 200\n");
+    EXPECT_EQ(detail::available_memory(root.path()), 2700);
+    root.write("proc/self/cgroup", "5:cpu:/other\n4:memory:/old\n");
+    root.write("sys/fs/cgroup/memory/old/memory.limit_in_bytes", "900\n");
+    root.write("sys/fs/cgroup/memory/old/memory.usage_in_bytes", "100\n");
+    EXPECT_EQ(detail::available_memory(root.path()), 800);
+}
+
+TEST(Refusals, BadArgumentsThrowInputError) {
+    EXPECT_THROW(Board(0, 5), InputError);
+    EXPECT_THROW(Board(Board::max_side + 1, 5), InputError);
+    EXPECT_THROW(Board(5, 5).set(5, 0), InputError);
+    EXPECT_THROW(Board::random(5, 5, Boundary::torus, {1.5, 1}), InputError);
+    EXPECT_THROW(Board::random(1 << 24, 1 << 24), InputError);
+    EXPECT_THROW(Simulation(Board(5, 5), Rule(), {.kernel = "abacus"}), InputError);
+    EXPECT_THROW(Simulation(Board(5, 5), Rule(), {.threads = -1}), InputError);
+    EXPECT_THROW(Simulation(Board::open_plane(), Rule::parse("B03/S23")), InputError);
+    EXPECT_THROW(Simulation(Board(1 << 24, 1 << 24), Rule::parse("B03/S23")).advance(1), InputError);
+    EXPECT_THROW(Simulation(Board(5, 5)).advance_sampling(1, {.every = 0}), InputError);
+}
+
+}  // namespace
+}  // namespace life_hpc::test
