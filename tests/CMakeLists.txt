@@ -19,3 +19,6 @@ endfunction()
 
 life_hpc_test(engine_test engine/emulated_avx512.cpp engine/simulation_test.cpp engine/stepping_test.cpp)
 set_source_files_properties(engine/emulated_avx512.cpp PROPERTIES COMPILE_OPTIONS "-Wno-psabi;-O1")
+
+life_hpc_test(classroom_test classroom/assignments_test.cpp classroom/files_test.cpp)
+add_dependencies(classroom_test life-classroom)

@@ -1,0 +1,136 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "algorithms.hpp"
+#include "commands.hpp"
+#include "life_hpc/error.hpp"
+#include "transcript.hpp"
+
+namespace classroom {
+namespace {
+
+/// What a run is held to: the torus, or a biosphere of one level.
+struct Rules {
+    bool torus;
+    std::string level;
+
+    std::string name_of(std::uint64_t number) const {
+        return fmt::format("{} {}", torus ? "Generation" : "Turn", number);
+    }
+    std::string note() const { return torus ? "" : " at level " + level; }
+    std::unique_ptr<Algorithm> start(const Cells& cells) const {
+        return torus ? make_torus("engine", cells) : make_biosphere(level, cells);
+    }
+};
+
+struct Mistake {
+    std::size_t frame;  // its index in the run
+    int wrong_cells;
+    std::size_t line;
+    std::string message;
+};
+
+/// Why the frame is not a whole board of the run's size; empty if it is.
+std::string shape_fault(const Frame& frame, const Frame& first, bool torus) {
+    if (frame.rows.empty()) return "no rows follow its heading";
+    const std::size_t columns = first.rows.front().size();
+    const std::size_t rows = torus ? first.rows.size() : columns;
+    for (std::size_t row = 0; row < frame.rows.size(); ++row) {
+        if (frame.rows[row].size() != columns) {
+            return fmt::format("row {} has {} columns, not {}", row, frame.rows[row].size(), columns);
+        }
+    }
+    if (frame.rows.size() != rows)
+        return fmt::format("it has {} readable rows, not {}", frame.rows.size(), rows);
+    if (!torus && rows < 3) return "it is too small to be a biosphere";
+    return "";
+}
+
+Cells cells_of(const Frame& frame) {
+    Cells cells(frame.rows.size(), frame.rows.front().size());
+    for (int row = 0; row < cells.rows(); ++row) {
+        for (int column = 0; column < cells.columns(); ++column) {
+            cells.at(row, column) = frame.rows[row][column] == '*';
+        }
+    }
+    return cells;
+}
+
+std::optional<Mistake> wrong_cell(const Run& run, std::size_t index, const Cells& right, const Rules& rules) {
+    const Frame& frame = run[index];
+    const Cells printed = cells_of(frame);
+    Mistake mistake{index, 0, 0, ""};
+    for (int row = 0; row < right.rows(); ++row) {
+        for (int column = 0; column < right.columns(); ++column) {
+            if (printed.at(row, column) == right.at(row, column) || ++mistake.wrong_cells > 1) continue;
+            mistake.line = frame.row_lines[row];
+            mistake.message = fmt::format("{} is wrong{}: row {}, column {} (counting from 0) should be {}",
+                                          rules.name_of(frame.number), rules.note(), row, column,
+                                          right.at(row, column) ? "alive" : "empty");
+        }
+    }
+    if (mistake.wrong_cells == 0) return std::nullopt;
+    if (mistake.wrong_cells > 1)
+        mistake.message += fmt::format(", the first of {} wrong cells", mistake.wrong_cells);
+    return mistake;
+}
+
+std::optional<Mistake> first_mistake(const Run& run, const Rules& rules) {
+    std::unique_ptr<Algorithm> life;
+    for (std::size_t index = 0; index < run.size(); ++index) {
+        const Frame& frame = run[index];
+        const std::uint64_t due = run.front().number + index;
+        const std::string fault = frame.number == due ? shape_fault(frame, run.front(), rules.torus)
+                                                      : rules.name_of(due) + " should come here";
+        if (!fault.empty()) {
+            return Mistake{index, 0, frame.line, rules.name_of(frame.number) + " is wrong: " + fault};
+        }
+        if (index == 0) life = rules.start(cells_of(frame));
+        if (auto mistake = wrong_cell(run, index, life->cells(), rules)) return mistake;
+        life->advance(1);
+    }
+    return std::nullopt;
+}
+
+/// A transcript does not state its level, so a run is marked at the one that it follows for longer.
+std::string likeliest_level(const Run& run) {
+    const auto at_b_plus = first_mistake(run, {false, "B+"});
+    if (!at_b_plus) return "B+";
+    const auto at_b = first_mistake(run, {false, "B"});
+    if (!at_b) return "B";
+    if (at_b->frame != at_b_plus->frame) return at_b->frame > at_b_plus->frame ? "B" : "B+";
+    return at_b->wrong_cells < at_b_plus->wrong_cells ? "B" : "B+";
+}
+
+}  // namespace
+
+bool run_check(const CheckOptions& options) {
+    const bool torus = options.assignment == "torus";
+    if (torus && !options.level.empty()) throw life_hpc::InputError("--level is for the biosphere only");
+    const TextFile file = TextFile::read(options.transcript);
+    const std::vector<Run> runs = read_transcript(file, torus);
+    const auto has_a_step = [](const Run& run) { return run.size() > 1 && !run.front().rows.empty(); };
+    if (std::none_of(runs.begin(), runs.end(), has_a_step)) {
+        throw life_hpc::InputError(fmt::format("{} has no two frames in a row to check; a frame is {}",
+                                               file.name,
+                                               torus ? "'Generation number: N', then rows of - and X"
+                                                     : "'Turn N', then rows of * and spaces between | bars"));
+    }
+    for (const Run& run : runs) {
+        const Rules rules{torus, torus || !options.level.empty() ? options.level : likeliest_level(run)};
+        if (const auto mistake = first_mistake(run, rules)) {
+            show(fmt::format("{}, line {}: {}.\n", file.name, mistake->line + 1, mistake->message));
+            return false;
+        }
+        const std::string first = rules.name_of(run.front().number);
+        show(run.size() == 1
+                 ? fmt::format("{} is a run by itself, with nothing to check it against.\n", first)
+                 : fmt::format("{} to {}: all {} frames are right{}.\n", first, run.back().number, run.size(),
+                               rules.note()));
+    }
+    return true;
+}
+
+}  // namespace classroom

@@ -1,0 +1,136 @@
+#include "picture.hpp"
+
+#include <cgif.h>
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <memory>
+
+#include "engine/io/atomic_file.hpp"
+#include "life_hpc/error.hpp"
+
+namespace classroom {
+namespace {
+
+struct Shade {
+    int terminal_colour;  // among the 256 that terminals share
+    std::array<std::uint8_t, 3> rgb;
+    const char* characters;  // two, which make a square
+};
+
+/// By age: white, then from pale blue to navy.
+constexpr std::array<Shade, 8> shades{{{231, {255, 255, 255}, " ·"},
+                                       {153, {175, 215, 255}, "░░"},
+                                       {111, {135, 175, 255}, "▒▒"},
+                                       {69, {95, 135, 255}, "▒▒"},
+                                       {27, {0, 95, 255}, "▓▓"},
+                                       {20, {0, 0, 215}, "▓▓"},
+                                       {18, {0, 0, 135}, "▓▓"},
+                                       {17, {0, 0, 95}, "██"}}};
+constexpr int oldest = shades.size() - 1;
+
+constexpr int gif_side = 480;  // in pixels, unless the board has more cells than that
+constexpr std::uint64_t max_gif_pixels = 2'500'000'000;
+
+/// cgif's way out for bytes. No exception may pass through a C library.
+int append_bytes(void* bytes, const std::uint8_t* data, std::size_t size) {
+    try {
+        static_cast<std::string*>(bytes)->append(reinterpret_cast<const char*>(data), size);
+        return 0;
+    } catch (const std::bad_alloc&) {
+        return -1;
+    }
+}
+
+}  // namespace
+
+void grow_older(Ages& ages, const Cells& cells) {
+    for (int row = 0; row < ages.rows(); ++row) {
+        for (int column = 0; column < ages.columns(); ++column) {
+            std::uint8_t& age = ages.at(row, column);
+            age = cells.at(row, column) ? std::min(age + 1, oldest) : 0;
+        }
+    }
+}
+
+std::string shaded_picture(const Ages& ages) {
+    std::string text;
+    for (int row = 0; row < ages.rows(); ++row) {
+        for (int column = 0; column < ages.columns(); ++column)
+            text += shades[ages.at(row, column)].characters;
+        text += '\n';
+    }
+    return text;
+}
+
+std::string coloured_picture(const Ages& ages) {
+    int rows = ages.rows(), columns = ages.columns();
+    winsize terminal{};
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &terminal) == 0 && terminal.ws_row > 3 && terminal.ws_col > 1) {
+        rows = std::min(rows, terminal.ws_row - 3);  // the heading, the note below and the cursor
+        columns = std::min(columns, terminal.ws_col / 2);
+    }
+    std::string text;
+    for (int row = 0; row < rows; ++row) {
+        for (int column = 0; column < columns; ++column) {
+            text += fmt::format("\033[48;5;{}m  ", shades[ages.at(row, column)].terminal_colour);
+        }
+        text += "\033[0m\n";
+    }
+    if (rows < ages.rows() || columns < ages.columns()) {
+        text += fmt::format("Top left {}x{}; --gif saves it all\n", rows, columns);
+    }
+    return text;
+}
+
+void save_gif(const std::string& path, std::uint64_t generations, int centiseconds_each,
+              const std::function<const Ages&()>& next_picture) {
+    life_hpc::detail::check_writable(path);
+    const Ages* ages = &next_picture();
+    const int scale = std::max(1, gif_side / std::max(ages->rows(), ages->columns()));
+    Grid<std::uint8_t> pixels(ages->rows() * scale, ages->columns() * scale);
+    const std::uint64_t max_frames = max_gif_pixels / pixels.rows() / pixels.columns();
+    if (generations >= max_frames) {
+        throw life_hpc::InputError(fmt::format("a GIF of this board holds at most {} generations, not {}",
+                                               max_frames - 1, generations));
+    }
+
+    std::vector<std::uint8_t> palette;
+    for (const Shade& shade : shades) palette.insert(palette.end(), shade.rgb.begin(), shade.rgb.end());
+    std::string bytes;
+    CGIF_Config config{};
+    config.pGlobalPalette = palette.data();
+    config.numGlobalPaletteEntries = shades.size();
+    config.attrFlags = CGIF_ATTR_IS_ANIMATED;
+    config.width = pixels.columns();
+    config.height = pixels.rows();
+    config.pWriteFn = append_bytes;
+    config.pContext = &bytes;
+    std::unique_ptr<CGIF, int (*)(CGIF*)> gif(cgif_newgif(&config), cgif_close);
+    const auto require = [&path](bool done) {
+        if (!done) throw life_hpc::ResourceError("not enough memory to make " + path);
+    };
+    require(gif != nullptr);
+
+    for (std::uint64_t generation = 0; generation <= generations; ++generation) {
+        if (generation > 0) ages = &next_picture();
+        for (int y = 0; y < pixels.rows(); ++y) {
+            for (int x = 0; x < pixels.columns(); ++x) pixels.at(y, x) = ages->at(y / scale, x / scale);
+        }
+        CGIF_FrameConfig frame{};
+        frame.pImageData = &pixels.at(0, 0);
+        frame.genFlags = CGIF_FRAME_GEN_USE_DIFF_WINDOW;
+        frame.delay = centiseconds_each;
+        require(cgif_addframe(gif.get(), &frame) == CGIF_OK);
+    }
+    require(cgif_close(gif.release()) == CGIF_OK);
+
+    life_hpc::detail::AtomicFile file(path);
+    file.write(bytes);
+    file.commit();
+}
+
+}  // namespace classroom

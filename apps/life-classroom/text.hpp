@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace classroom {
+
+/// A file's lines, without what editors and terminals add: byte-order marks, UTF-16, carriage returns,
+/// escape codes and trailing spaces.
+struct TextFile {
+    std::string name;
+    std::vector<std::string> lines;
+
+    TextFile(std::string file_name, std::string bytes);
+    /// "-" is standard input. Throws InputError.
+    static TextFile read(const std::string& path);
+
+    /// Throws InputError with the file's name and the number of lines[index].
+    [[noreturn]] void reject(std::size_t index, const std::string& cause) const;
+};
+
+std::string_view trimmed(std::string_view text);
+std::string in_capitals(std::string_view text);
+/// Between quotes, short and printable, for a message.
+std::string in_quotes(std::string_view text);
+
+std::optional<std::uint64_t> whole_number(std::string_view word);
+std::string why_not_a_number(std::string_view word);
+
+/// Writes to standard output at once. Throws ResourceError.
+void show(std::string_view text);
+
+}  // namespace classroom

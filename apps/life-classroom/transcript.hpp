@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "text.hpp"
+
+namespace classroom {
+
+/// A board as a student printed it, which may be of any shape.
+struct Frame {
+    std::uint64_t number = 0;       ///< its turn or generation
+    std::size_t line = 0;           ///< the index of its first line
+    std::vector<std::string> rows;  ///< '*' for a live cell and ' ' for an empty one
+    std::vector<std::size_t> row_lines;
+};
+
+/// The frames from one start of the student's program.
+using Run = std::vector<Frame>;
+
+/// Finds the frames among the prompts and shell commands. A new run starts where the numbers start again.
+std::vector<Run> read_transcript(const TextFile& file, bool torus);
+
+}  // namespace classroom
