@@ -16,12 +16,12 @@ struct Number {
     std::size_t line;
 };
 
-/// Commas and brackets count as spaces, and # starts a comment.
+/// Commas, brackets and quotes count as spaces, and # starts a comment.
 std::vector<Number> numbers_in(const TextFile& file) {
     std::vector<Number> numbers;
     for (std::size_t line = 0; line < file.lines.size(); ++line) {
         std::string text = file.lines[line].substr(0, file.lines[line].find('#'));
-        for (const char separator : {',', ';', '(', ')'})
+        for (const char separator : {',', ';', '(', ')', '"'})
             std::replace(text.begin(), text.end(), separator, ' ');
         std::istringstream words(text);
         for (std::string word; words >> word;) {
@@ -89,7 +89,7 @@ void add_drawing(Cells& cells, const TextFile& file) {
 bool starts_with_a_number(const TextFile& file) {
     for (const std::string& line : file.lines) {
         const std::string_view text = trimmed(line);
-        if (!text.empty() && !text.starts_with('#')) return text.find_first_of("(0123456789") == 0;
+        if (!text.empty() && !text.starts_with('#')) return text.find_first_of("(\"0123456789") == 0;
     }
     return false;
 }
@@ -114,6 +114,7 @@ LifeInput read_life_input(const TextFile& file) {
 }
 
 Cells read_biosphere(const TextFile& file, int size) {
+    if (file.lines.empty()) file.reject(0, "the file is empty");
     Cells cells(size, size);
     if (starts_with_a_number(file)) {
         add_pairs(cells, numbers_in(file), 0, file);

@@ -97,8 +97,8 @@ std::optional<Mistake> first_mistake(const Run& run, const Rules& rules) {
 /// A transcript does not state its level, so a run is marked at the one that it follows for longer.
 std::string likeliest_level(const Run& run) {
     const auto at_b_plus = first_mistake(run, {false, "B+"});
-    if (!at_b_plus) return "B+";
     const auto at_b = first_mistake(run, {false, "B"});
+    if (!at_b_plus) return at_b ? "B+" : "B or B+";  // the edges never mattered
     if (!at_b) return "B";
     if (at_b->frame != at_b_plus->frame) return at_b->frame > at_b_plus->frame ? "B" : "B+";
     return at_b->wrong_cells < at_b_plus->wrong_cells ? "B" : "B+";

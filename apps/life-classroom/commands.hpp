@@ -22,8 +22,8 @@ inline constexpr const char* biosphere_menu = R"(Biospheres:
   2  one critter
   3  a vertical line of three
   4  a block
-  5  dies out after several dozen turns (a stand-in: the handout does not print its board)
-  6  the required case (a stand-in too, from the 2020 version of the assignment)
+  5  dies out after dozens of turns (a stand-in: the handout prints no board)
+  6  the required case (a stand-in too, from the assignment's 2020 version)
 )";
 
 void run_biosphere(BiosphereOptions options);

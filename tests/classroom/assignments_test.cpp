@@ -82,7 +82,7 @@ TEST(Biosphere, CasesFiveAndSixEndWhenTheManualSays) {
     for (const auto& [number, size, level, turn, critters] :
          {Ending{"5", "10", "B", 37, 0}, Ending{"5", "10", "B+", 44, 0}, Ending{"5", "20", "B", 40, 0},
           Ending{"5", "20", "B+", 44, 0}, Ending{"6", "10", "B", 17, 4}, Ending{"6", "10", "B+", 21, 4},
-          Ending{"6", "20", "B+", 61, 4}}) {
+          Ending{"6", "20", "B", 57, 4}, Ending{"6", "20", "B+", 61, 4}}) {
         SCOPED_TRACE(joined({number, size, level}, " "));
         const Words boards = boards_in(
             classroom({"biosphere", "--case", number, "--size", size, "--level", level, "--turns", "70"})
