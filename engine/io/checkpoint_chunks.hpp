@@ -1,0 +1,43 @@
+// Between a grid's tiles and the compressed chunks of an HDF5 dataset. Nothing here touches a file.
+//
+// A file chunk is one tile tall and up to 64 tiles wide, so a band of whole tile rows shares no chunk with
+// another band, and MPI ranks can each pack and unpack their own.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "engine/grid.hpp"
+#include "engine/measure.hpp"
+
+namespace life_hpc::detail {
+
+/// The rows of cells from `top` to before `bottom`. Both are multiples of 64, or at or past the board's end.
+struct RowBand {
+    std::int64_t top = 0;
+    std::int64_t bottom = Board::max_side;
+
+    bool holds_tile_row(std::int64_t row) const { return row * tile_side >= top && row * tile_side < bottom; }
+};
+
+/// Which file chunk this is, counted in chunks, and how many of its tiles hold life. Plain bytes, to send.
+struct ChunkEntry {
+    std::uint32_t row = 0;
+    std::uint32_t column = 0;
+    std::uint32_t live_tiles = 0;
+};
+
+/// The width of the file chunks of a board this many cells wide.
+constexpr std::int64_t tiles_per_file_chunk(std::int64_t width) {
+    return std::min<std::int64_t>(divide_up(width, tile_side), 64);
+}
+
+using ChunkSink = std::function<void(const ChunkEntry&, std::span<const std::uint8_t> bytes)>;
+
+/// Compresses the band's chunks that hold life, and returns the band's totals. Zero threads means all.
+/// `sink` gets one chunk at a time, but not always on the calling thread: MPI needs MPI_THREAD_SERIALIZED.
+Totals pack_chunks(const Grid& grid, const RowBand& band, int threads, const ChunkSink& sink);
+
+}  // namespace life_hpc::detail
