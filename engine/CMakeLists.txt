@@ -17,6 +17,7 @@ add_library(life_hpc STATIC
     stepping/together.cpp
     stepping/wake_map.cpp
     stepping/worker.cpp
+    tbb_arena.cpp
     tile_pool.cpp
     $<TARGET_OBJECTS:life_hpc_kernels>)
 add_library(life_hpc::life_hpc ALIAS life_hpc)

@@ -22,3 +22,6 @@ set_source_files_properties(engine/emulated_avx512.cpp PROPERTIES COMPILE_OPTION
 
 life_hpc_test(classroom_test classroom/assignments_test.cpp classroom/files_test.cpp)
 add_dependencies(classroom_test life-classroom)
+life_hpc_test(checkpoint_test io/atomic_file_test.cpp io/checkpoint_test.cpp)
+target_link_libraries(checkpoint_test PRIVATE TBB::tbb)
+target_link_options(checkpoint_test PRIVATE LINKER:--wrap=fcntl)

@@ -5,9 +5,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
+#include <charconv>
+#include <csignal>
+#include <cstdint>
 #include <cstring>
 
+#include "engine/io/file_lock.hpp"
 #include "life_hpc/error.hpp"
 
 namespace life_hpc::detail {
@@ -19,13 +24,56 @@ std::string cannot_write(const fs::path& name) {
     return fmt::format("cannot write {}: {}", name.string(), std::strerror(errno));
 }
 
-fs::path follow_links(fs::path path) {
-    constexpr int max_links = 40;
-    std::error_code ignored;
-    for (int links = 0; links < max_links && fs::is_symlink(path, ignored); ++links) {
-        path = path.parent_path() / fs::read_symlink(path, ignored);
+// A temporary file is named TARGET.life-hpc-HOST-PID-N.tmp, and is locked for as long as its writer lives.
+constexpr std::string_view temporary_mark = ".life-hpc-";
+constexpr std::string_view temporary_ending = ".tmp";
+
+std::string hash_of_host() {
+    std::array<char, 256> host{};
+    gethostname(host.data(), host.size() - 1);
+    return fmt::format("{:08x}", static_cast<std::uint32_t>(std::hash<std::string_view>{}(host.data())));
+}
+
+/// Without locks, only a process of this machine can be known to be gone. `writer` begins with HOST-PID.
+bool has_ended(const std::string& writer) {
+    const std::string this_host = hash_of_host() + "-";
+    if (!writer.starts_with(this_host)) return false;
+    pid_t process = 0;
+    std::from_chars(writer.data() + this_host.size(), writer.data() + writer.size(), process);
+    return process > 0 && kill(process, 0) != 0 && errno == ESRCH;
+}
+
+void remove_abandoned_temporaries(const fs::path& target) {
+    const std::string prefix = name_beside(target, temporary_mark).filename();
+    std::error_code error;
+    for (fs::directory_iterator entry(target.has_parent_path() ? target.parent_path() : ".", error), end;
+         !error && entry != end; entry.increment(error)) {
+        const std::string name = entry->path().filename();
+        if (!name.starts_with(prefix) || !name.ends_with(temporary_ending)) continue;
+        const int descriptor = open(entry->path().c_str(), O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+        if (descriptor < 0) continue;
+        const LockResult lock = try_lock(descriptor, entry->path());
+        if (lock == LockResult::taken ||
+            (lock == LockResult::unsupported && has_ended(name.substr(prefix.size())))) {
+            unlink(entry->path().c_str());
+        }
+        close(descriptor);
     }
-    return path;
+}
+
+/// Returns the descriptor and sets `name`, or returns -1 and sets errno.
+int create_temporary(const fs::path& target, fs::path& name) {
+    const std::string writer = fmt::format("{}{}-{}", temporary_mark, hash_of_host(), getpid());
+    constexpr int max_attempts = 1000;
+    for (int attempt = 0; attempt < max_attempts; ++attempt) {
+        name = name_beside(target, fmt::format("{}-{}{}", writer, attempt, temporary_ending));
+        const int descriptor = open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (descriptor < 0 && errno == EEXIST) continue;
+        if (descriptor < 0 || try_lock(descriptor, name) != LockResult::busy) return descriptor;
+        close(descriptor);  // another writer found it in the instant before the lock, and is removing it
+    }
+    errno = EEXIST;
+    return -1;
 }
 
 }  // namespace
@@ -37,16 +85,17 @@ AtomicFile::AtomicFile(const fs::path& target) : name_(target), target_(target),
         descriptor_ = open(target.c_str(), O_WRONLY | O_CLOEXEC);
     } else if (exists ? access(target.c_str(), W_OK) == 0 : errno == ENOENT && !target.empty()) {
         target_ = follow_links(target);
-        temporary_ = fmt::format("{}.{}.tmp", target_.string(), getpid());
-        descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666);
+        remove_abandoned_temporaries(target_);
+        descriptor_ = create_temporary(target_, temporary_);
         if (exists && descriptor_ >= 0) fchmod(descriptor_, old.st_mode & 0777);
     }
+    if (descriptor_ < 0 && (errno == ENOSPC || errno == EDQUOT)) fail();
     if (descriptor_ < 0) throw InputError(cannot_write(name_));
 }
 
 AtomicFile::~AtomicFile() {
-    close(descriptor_);
     if (temporary_ != target_) unlink(temporary_.c_str());
+    close(descriptor_);
 }
 
 void AtomicFile::write(std::string_view bytes) {

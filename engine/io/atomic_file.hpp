@@ -7,9 +7,10 @@ namespace life_hpc::detail {
 
 /// A file that ends up complete or untouched: written beside its target, then synced and renamed over it.
 /// A target that is a symbolic link is followed; one that is a device or a pipe is written directly.
+/// Opening one removes the temporary files that killed writers of the same target left behind.
 class AtomicFile {
 public:
-    /// Throws InputError if the target cannot be written.
+    /// Throws InputError if the target cannot be written, or ResourceError if that is for want of space.
     explicit AtomicFile(const std::filesystem::path& target);
     AtomicFile(const AtomicFile&) = delete;
     AtomicFile& operator=(const AtomicFile&) = delete;

@@ -4,15 +4,23 @@
 // another band, and MPI ranks can each pack and unpack their own.
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <functional>
 #include <span>
+#include <stdexcept>
 #include <vector>
 
 #include "engine/grid.hpp"
 #include "engine/measure.hpp"
 
 namespace life_hpc::detail {
+
+/// What is wrong inside a checkpoint. The reader or writer adds the file's name and throws a public error.
+class BadData : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
 
 /// The rows of cells from `top` to before `bottom`. Both are multiples of 64, or at or past the board's end.
 struct RowBand {
@@ -27,6 +35,8 @@ struct ChunkEntry {
     std::uint32_t row = 0;
     std::uint32_t column = 0;
     std::uint32_t live_tiles = 0;
+
+    auto operator<=>(const ChunkEntry&) const = default;
 };
 
 /// The width of the file chunks of a board this many cells wide.
@@ -39,5 +49,18 @@ using ChunkSink = std::function<void(const ChunkEntry&, std::span<const std::uin
 /// Compresses the band's chunks that hold life, and returns the band's totals. Zero threads means all.
 /// `sink` gets one chunk at a time, but not always on the calling thread: MPI needs MPI_THREAD_SERIALIZED.
 Totals pack_chunks(const Grid& grid, const RowBand& band, int threads, const ChunkSink& sink);
+
+/// Appends a chunk's compressed bytes. Called like a ChunkSink.
+using ChunkSource = std::function<void(const ChunkEntry&, std::vector<std::uint8_t>& bytes)>;
+
+struct Unpacked {
+    Totals totals;
+    Rect live_box;  ///< measured only where the tiles are not kept
+};
+
+/// Decompresses the chunks, which lie on a board of `area`, into an empty part of `grid` unless that is null.
+/// Throws BadData for a chunk that is not what its entry says.
+Unpacked unpack_chunks(std::vector<ChunkEntry> entries, const Rect& area, Grid* grid, int threads,
+                       const ChunkSource& source);
 
 }  // namespace life_hpc::detail
