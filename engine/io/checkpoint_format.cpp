@@ -81,10 +81,13 @@ public:
     bool has(const std::string& name) const { return hdf5::check(H5Aexists(file_, name.c_str())) != 0; }
     const Attributes& seen() const { return seen_; }
 
+    const hdf5::Value& any(const std::string& name) {
+        if (!has(name)) throw BadData(fmt::format("attribute '{}' is missing", name));
+        return seen_[name] = hdf5::read_attribute(file_, name);
+    }
     template <class Value = std::uint64_t>
     Value get(const std::string& name) {
-        if (!has(name)) throw BadData(fmt::format("attribute '{}' is missing", name));
-        const auto* value = std::get_if<Value>(&(seen_[name] = hdf5::read_attribute(file_, name)));
+        const auto* value = std::get_if<Value>(&any(name));
         if (value == nullptr) throw BadData(fmt::format("attribute '{}' has the wrong type", name));
         return *value;
     }
@@ -103,7 +106,7 @@ private:
 };
 
 void check_format(AttributeReader& root, const std::string& file_name) {
-    if (!root.has("format") || root.text("format") != format_name) {
+    if (!root.has("format") || root.any("format") != hdf5::Value{format_name}) {
         throw InputError(file_name + " is an HDF5 file, but not a life-hpc checkpoint");
     }
     const std::uint64_t version = root.get("format_version");

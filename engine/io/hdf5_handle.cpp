@@ -7,6 +7,12 @@
 #include <limits>
 #include <memory>
 
+// Defined only under LeakSanitizer. HDF5 leaks a few hundred bytes each time that it finds a damaged header.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+extern "C" [[gnu::weak]] void __lsan_disable();
+extern "C" [[gnu::weak]] void __lsan_enable();
+// NOLINTEND(bugprone-reserved-identifier)
+
 namespace life_hpc::detail::hdf5 {
 namespace {
 
@@ -39,12 +45,16 @@ std::string read_string(hid_t attribute, hid_t type) {
 }  // namespace
 
 Turn::Turn() : lock_(library_mutex()) {
+    if (__lsan_disable != nullptr) __lsan_disable();
     H5dont_atexit();  // its clean-up crashes on a file that could not be closed
     H5Eget_auto2(H5E_DEFAULT, &printer_, &printer_data_);
     H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
 }
 
-Turn::~Turn() { H5Eset_auto2(H5E_DEFAULT, printer_, printer_data_); }
+Turn::~Turn() {
+    H5Eset_auto2(H5E_DEFAULT, printer_, printer_data_);
+    if (__lsan_enable != nullptr) __lsan_enable();
+}
 
 void throw_last_failure() {
     struct Cause {

@@ -198,7 +198,7 @@ f.close()
 for name, edit in dict(
         noted="f.attrs['note'] = 'mine'; f['mine'] = [1]",
         newer="f.attrs['format_version'] = 2; f.attrs['format'] = 'life-hpc'; del f['cells']",
-        foreign="del f.attrs['format']", other="f.attrs['format'] = 'weather'",
+        foreign="del f.attrs['format']", other="f.attrs['format'] = 7",
         rule="f.attrs['rule'] = 'B3/S23'", width="f.attrs['width'] = [1, 2]", seed="del f.attrs['seed']",
         moved="f['cells'][0, :8], f['cells'][1, :8] = f['cells'][1, :8] + 1, 0",
         added="f['first_cells'][0, 0] = 1", resized="f['cells'].resize((64, 525))",
