@@ -4,7 +4,6 @@
 // another band, and MPI ranks can each pack and unpack their own.
 #pragma once
 
-#include <compare>
 #include <cstdint>
 #include <functional>
 #include <span>
@@ -36,7 +35,11 @@ struct ChunkEntry {
     std::uint32_t column = 0;
     std::uint32_t live_tiles = 0;
 
-    auto operator<=>(const ChunkEntry&) const = default;
+    bool operator==(const ChunkEntry&) const = default;
+    /// In reading order.
+    bool operator<(const ChunkEntry& other) const {
+        return row != other.row ? row < other.row : column < other.column;
+    }
 };
 
 /// The width of the file chunks of a board this many cells wide.

@@ -137,8 +137,7 @@ bool is_chunk_list(const std::vector<ChunkEntry>& entries, const Rect& area) {
     for (const ChunkEntry& entry : entries) {
         const bool on_board =
             std::int64_t{entry.row} * tile_side < area.height && entry.column * span * tile_side < area.width;
-        const bool in_order = previous == nullptr ||
-                              std::pair{previous->row, previous->column} < std::pair{entry.row, entry.column};
+        const bool in_order = previous == nullptr || *previous < entry;
         if (!on_board || !in_order || entry.live_tiles == 0 || entry.live_tiles > span) return false;
         previous = &entry;
     }

@@ -93,7 +93,7 @@ TEST_P(FileSystem, OnlyKilledWritersAreClearedUpAfter) {
     const TempDir folder;
     folder.write("out.1.tmp", "the user's");
     for (int kills = 0; kills < 3; ++kills) {
-        Holder<AtomicFile>{folder / "out"};
+        const Holder<AtomicFile> killed{folder / "out"};
         EXPECT_EQ(folder.names().size(), 2);
     }
     {
