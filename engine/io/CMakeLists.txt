@@ -16,3 +16,23 @@ target_sources(life_hpc PRIVATE
     zlib_codec.cpp)
 target_include_directories(life_hpc SYSTEM PRIVATE ${HDF5_C_INCLUDE_DIRS} ${ISAL_INCLUDE_DIR})
 target_link_libraries(life_hpc PRIVATE ${HDF5_C_LIBRARIES} ${ISAL_LIBRARY})
+
+find_package(ZLIB REQUIRED)
+target_sources(life_hpc PRIVATE
+    patterns/builder.cpp
+    patterns/layout.cpp
+    patterns/read_macrocell.cpp
+    patterns/read_plain.cpp
+    patterns/read_rle.cpp
+    patterns/reader.cpp
+    patterns/text_input.cpp
+    patterns/text_output.cpp
+    patterns/writer.cpp)
+target_link_libraries(life_hpc PRIVATE ZLIB::ZLIB)
+
+find_package(PNG REQUIRED)
+find_path(CGIF_INCLUDE_DIR cgif.h REQUIRED)
+find_library(CGIF_LIBRARY cgif REQUIRED)
+target_sources(life_hpc PRIVATE pictures/counts.cpp pictures/encoding.cpp pictures/framing.cpp pictures/shading.cpp)
+target_include_directories(life_hpc SYSTEM PRIVATE ${CGIF_INCLUDE_DIR})
+target_link_libraries(life_hpc PRIVATE PNG::PNG ${CGIF_LIBRARY})

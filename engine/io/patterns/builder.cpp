@@ -1,0 +1,192 @@
+#include "engine/io/patterns/builder.hpp"
+
+#include <fmt/core.h>
+
+#include <bit>
+#include <charconv>
+#include <utility>
+
+#include "engine/memory.hpp"
+#include "life_hpc/error.hpp"
+
+namespace life_hpc::detail {
+namespace {
+
+/// The most text that a tile can need, which is 4096 lines of Life 1.06.
+constexpr std::uint64_t text_per_tile = 128 << 10;
+
+}  // namespace
+
+PatternBuilder::PatternBuilder(TextInput& input, const Placement& placement, KeepPart keep)
+    : input_(input), placement_(placement), keep_(std::move(keep)) {
+    pattern_.rule = placement.rule.value_or(Rule{});
+}
+
+void PatternBuilder::set_rule(std::string_view text, std::uint64_t line) {
+    const std::size_t colon = text.find(':');
+    const std::string_view name = trim(text.substr(0, colon));
+    has_history_ = lower_case(name).ends_with("history");
+    try {
+        pattern_.rule = placement_.rule.value_or(name.empty() ? Rule{} : Rule::parse(name));
+    } catch (const InputError& error) {
+        if (!placement_.rule) input_.fail_at(line, error.what());
+        warn(line, fmt::format("the file's rule {} is not Life-like; its cells are run under {}",
+                               excerpt(name), pattern_.rule.to_string()));
+    }
+    try {
+        layout_.grid = NamedGrid::parse(colon == std::string_view::npos ? "" : text.substr(colon + 1));
+    } catch (const InputError& error) {
+        input_.fail_at(line, error.what());
+    }
+    if (layout_.grid && !layout_.grid->usable_with(placement_))
+        input_.fail_at(line, layout_.grid->unsupported);
+}
+
+void PatternBuilder::set_generation(std::string_view digits, std::uint64_t line) {
+    const char* end = digits.data() + digits.size();
+    const auto parsed = std::from_chars(digits.data(), end, pattern_.generation);
+    if (parsed.ec != std::errc{} || parsed.ptr != end) {
+        input_.fail_at(line, fmt::format("generation {} is not a whole number below 2^64", excerpt(digits)));
+    }
+}
+
+void PatternBuilder::warn(std::uint64_t line, std::string_view message) {
+    constexpr std::size_t most_warnings = 10;
+    if (pattern_.warnings.size() < most_warnings) pattern_.warnings.push_back(input_.locate(line, message));
+}
+
+bool PatternBuilder::is_alive(std::int64_t state, std::string_view name) {
+    constexpr int history_boundary = 6;
+    if (state < (has_history_ ? history_boundary : 2)) return state % 2 == 1;
+    if (has_history_ && state == history_boundary) {
+        input_.fail(fmt::format(
+            "cell state {} of a History rule kills its neighbours, so the pattern is not two-state", name));
+    }
+    input_.fail(fmt::format("cell state {} is not two-state: multi-state patterns are not supported", name));
+}
+
+void PatternBuilder::begin(const std::optional<Extent>& extent) {
+    try {
+        pattern_.board = empty_board_for(layout_, placement_);
+    } catch (const InputError& error) {
+        input_.fail_at(0, error.what());
+    }
+    if (const auto origin = origin_on(pattern_.board, layout_, placement_, extent)) {
+        if (const std::string cause = misfit(pattern_.board, extent ? extent->live : Rect{}, *origin);
+            !cause.empty()) {
+            input_.fail_at(0, cause);
+        }
+        aim_at_board(*origin);
+    } else {
+        target_ = &grid_of(scratch_.emplace(Board::open_plane()));
+        stored_ = target_->area();
+    }
+}
+
+void PatternBuilder::aim_at_board(Point origin) {
+    target_ = &grid_of(pattern_.board);
+    origin_ = origin;
+    stored_ = keep_ ? intersect(keep_(pattern_.board), target_->area()) : target_->area();
+    chunk_ = nullptr;
+}
+
+void PatternBuilder::require_room(double tiles, double chunks) {
+    constexpr double too_small_to_check = 4 << 20;
+    constexpr double usable_share = 0.75;  // the rest is for stepping
+    const double needed = (tiles * sizeof(Tile) + chunks * sizeof(Chunk)) * (scratch_ ? 2 : 1);
+    if (needed < too_small_to_check) return;
+    if (!memory_) memory_ = static_cast<double>(available_memory()) * usable_share;
+    if (needed > *memory_) {
+        input_.fail_at(
+            0, fmt::format("too large: the pattern needs {} of memory or more, and the limit here is {}",
+                           format_bytes(needed), format_bytes(*memory_)));
+    }
+}
+
+void PatternBuilder::note_cells(const Rect& cells) {
+    const Rect live = enclose(extent_.live, cells);
+    if (live == extent_.live) return;
+    // Cells with no corner may lie anywhere, so the scratch plane is centred on the first of them.
+    if (scratch_ && !layout_.has_corner && extent_.live.width == 0) {
+        origin_ = {Board::max_side / 2 - cells.x, Board::max_side / 2 - cells.y};
+    }
+    extent_.live = live;
+    const Rect placed{cells.x + origin_.x, cells.y + origin_.y, cells.width, cells.height};
+    if (first_line_off_target_ == 0 && intersect(placed, target_->area()) != placed) {
+        // Reading goes on, storing nothing, so that the message can give the pattern's size.
+        first_line_off_target_ = input_.line();
+        stored_ = {};
+    }
+}
+
+void PatternBuilder::paint(std::int64_t x, std::int64_t y, Word bits) {
+    if (bits == 0) return;
+    const int first = std::countr_zero(bits);
+    note_cells({x + first, y, tile_side - std::countl_zero(bits) - first, 1});
+    store(x + origin_.x, y + origin_.y, bits);
+}
+
+void PatternBuilder::paint_run(std::int64_t x, std::int64_t y, std::int64_t length) {
+    note_cells({x, y, length, 1});
+    const Rect run = intersect({x + origin_.x, y + origin_.y, length, 1}, stored_);
+    require_room(static_cast<double>(run.width) / tile_side, static_cast<double>(run.width) / chunk_cells);
+    for (std::int64_t done = 0; done < run.width; done += tile_side) {
+        store(run.x + done, run.y, low_bits(run.width - done));
+    }
+}
+
+void PatternBuilder::store(std::int64_t x, std::int64_t y, Word bits) {
+    bits &= low_bits(stored_.x + stored_.width - x) & ~low_bits(stored_.x - x);
+    if (bits == 0 || y < stored_.y || y >= stored_.y + stored_.height) {
+        if (first_line_off_target_ == 0) input_.allow(text_per_tile / tile_side);  // another rank's cells
+        return;
+    }
+    const int first = std::countr_zero(bits);
+    x += first;
+    bits >>= first;
+    const TilePos pos = TilePos::of_cell(x, y);
+    const auto shift = x % tile_side;
+    store_word(pos, y % tile_side, bits << shift);
+    if (const Word spill = bits >> 1 >> (tile_side - 1 - shift))
+        store_word({pos.x + 1, pos.y}, y % tile_side, spill);
+}
+
+void PatternBuilder::store_word(TilePos pos, std::int64_t row, Word bits) {
+    if (chunk_ == nullptr || chunk_key_ != chunk_of(pos)) {
+        chunk_key_ = chunk_of(pos);
+        const auto [entry, is_new] = target_->chunks().try_emplace(chunk_key_);
+        chunk_ = &entry->second;
+        chunks_ += is_new ? 1 : 0;
+    }
+    Tile* tile = chunk_->tiles[Chunk::index_of(pos)];
+    if (tile == nullptr) {
+        require_room(++tiles_, chunks_);
+        input_.allow(text_per_tile);
+        tile = &target_->ensure(pos);
+    }
+    tile->rows[row] |= bits;
+}
+
+Pattern PatternBuilder::finish(std::string format) {
+    input_.finish();
+    const Point origin = scratch_ ? *origin_on(pattern_.board, layout_, placement_, extent_) : origin_;
+    if (const std::string cause = misfit(pattern_.board, extent_.live, origin); !cause.empty()) {
+        input_.fail_at(first_line_off_target_, cause);
+    }
+    if (scratch_) {
+        if (first_line_off_target_ != 0) {
+            input_.fail_at(first_line_off_target_, "too large: the cells lie too far apart to be moved");
+        }
+        const Point shift{origin.x - origin_.x, origin.y - origin_.y};
+        aim_at_board(origin);
+        tiles_ = chunks_ = 0;
+        grid_of(*scratch_).for_each_tile([&](TilePos pos, const Tile& tile) {
+            for (int row = 0; row < tile_side; ++row)
+                store(pos.left() + shift.x, pos.top() + row + shift.y, tile.rows[row]);
+        });
+    }
+    pattern_.format = std::move(format);
+    return std::move(pattern_);
+}
+
+}  // namespace life_hpc::detail

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/grid.hpp"
+#include "engine/io/patterns/layout.hpp"
+#include "engine/io/patterns/text_input.hpp"
+#include "life_hpc/patterns.hpp"
+
+namespace life_hpc::detail {
+
+/// Given the empty board, the part of it to store.
+using KeepPart = std::function<Rect(const Board& empty_board)>;
+
+/// Turns what a format's reader finds into a Pattern. The reader first tells it the rule and the layout, then
+/// calls begin() and paints the live cells, in the file's own coordinates and in any order.
+///
+/// Cells go straight onto the board if their place is known. If it depends on their extent, as centring does,
+/// they wait on a scratch plane and move at the end, so that the input is read only once.
+class PatternBuilder {
+public:
+    PatternBuilder(TextInput& input, const Placement& placement, KeepPart keep);
+
+    /// The rule as the file spells it on `line`, with any grid suffix.
+    void set_rule(std::string_view text, std::uint64_t line);
+    void set_generation(std::string_view digits, std::uint64_t line);
+    Layout& layout() { return layout_; }
+    void warn(std::uint64_t line, std::string_view message);
+    /// Whether a cell in this state is alive. Fails on a state that two cannot stand for; `name` is its
+    /// spelling.
+    bool is_alive(std::int64_t state, std::string_view name);
+    /// Whether the rule has states beyond 1 that only mark cells.
+    bool has_history() const { return has_history_; }
+
+    void begin(const std::optional<Extent>& extent = std::nullopt);
+    /// The board's cells that are stored, in the file's coordinates.
+    Rect stored_part() const {
+        return {stored_.x - origin_.x, stored_.y - origin_.y, stored_.width, stored_.height};
+    }
+    /// Fails unless so many tiles, in so many chunks, fit in memory.
+    void require_room(double tiles, double chunks);
+    /// Brings to life (x + i, y) for each set bit i.
+    void paint(std::int64_t x, std::int64_t y, Word bits);
+    void paint_run(std::int64_t x, std::int64_t y, std::int64_t length);
+    /// For formats that spell out dead margins.
+    void set_drawn_size(Size size) { extent_.drawn = size; }
+    Pattern finish(std::string format);
+
+private:
+    void aim_at_board(Point origin);
+    void note_cells(const Rect& cells);
+    void store(std::int64_t x, std::int64_t y, Word bits);
+    void store_word(TilePos pos, std::int64_t row, Word bits);
+
+    TextInput& input_;
+    Placement placement_;
+    KeepPart keep_;
+    Layout layout_;
+    Pattern pattern_{Board(1, 1)};
+    bool has_history_ = false;
+
+    std::optional<Board> scratch_;
+    Grid* target_ = nullptr;
+    Point origin_;  // of the file's coordinates, on the target
+    Rect stored_;   // the part of the target that is kept
+    Extent extent_;
+    std::uint64_t first_line_off_target_ = 0;
+
+    Chunk* chunk_ = nullptr;  // the last one used, which saves most look-ups
+    ChunkKey chunk_key_ = 0;
+    double tiles_ = 0;
+    double chunks_ = 0;
+    std::optional<double> memory_;
+};
+
+}  // namespace life_hpc::detail

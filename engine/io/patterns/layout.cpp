@@ -1,0 +1,138 @@
+#include "engine/io/patterns/layout.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/io/patterns/text_input.hpp"
+#include "engine/tile.hpp"
+#include "life_hpc/error.hpp"
+
+namespace life_hpc::detail {
+namespace {
+
+bool fits(Size inner, Size outer) { return inner.width <= outer.width && inner.height <= outer.height; }
+
+Point centred(Size inner, Size outer) {
+    return {outer.width / 2 - inner.width / 2, outer.height / 2 - inner.height / 2};
+}
+
+/// Golly trusts the header here, even one that is wrong.
+Point origin_on_named_grid(Size grid, const std::optional<Size>& header) {
+    if (!header) return centred({}, grid);
+    return header->width > 0 && header->height > 0 && fits(*header, grid) ? centred(*header, grid) : Point{};
+}
+
+Point centred_origin(const Board& board, const std::optional<Size>& header, const Extent& extent) {
+    const Size size{board.width(), board.height()};
+    // Margins as wide as the open plane would put the cells near its edge.
+    const Size room = board.boundary() == Boundary::open ? Size{size.width / 2, size.height / 2} : size;
+    const Rect& live = extent.live;
+    const Size reach{live.x + live.width, live.y + live.height};
+    if (header && fits(reach, *header) && fits(*header, room)) return centred(*header, size);
+    const Size drawn{std::max(reach.width, extent.drawn.width), std::max(reach.height, extent.drawn.height)};
+    if (fits(drawn, room)) return centred(drawn, size);
+    const Point corner = centred({live.width, live.height}, size);
+    return {corner.x - live.x, corner.y - live.y};
+}
+
+}  // namespace
+
+std::optional<NamedGrid> NamedGrid::parse(std::string_view suffix) {
+    const std::string lower = lower_case(trim(suffix));
+    if (lower.empty()) return std::nullopt;
+    const char kind = lower[0];
+    std::string_view rest = std::string_view(lower).substr(1);
+    bool shifted = false;
+    const auto take_side = [&] {
+        const std::int64_t side = take_integer(rest).value_or(-1);
+        if (kind == 'k') take(rest, "*");
+        if (rest.starts_with('+') || rest.starts_with('-')) shifted |= take_integer(rest) != 0;
+        return side;
+    };
+    const std::int64_t width = take_side();
+    const std::int64_t height = take(rest, ",") && !rest.empty() ? take_side() : width;
+    if (!made_of({&kind, 1}, "tpkcs") || std::min(width, height) < 0 || !rest.empty()) {
+        throw InputError(
+            fmt::format("cannot read the grid {}: write it like :T100,80 or :P100,80", excerpt(suffix)));
+    }
+    if (std::max(width, height) > Board::max_side) {
+        throw InputError(fmt::format("the grid {} is too large: the limit is {} a side", excerpt(suffix),
+                                     Board::max_side));
+    }
+    const bool plain = (kind == 't' || kind == 'p') && !shifted;
+    if (plain && width == 0 && height == 0) return std::nullopt;
+
+    NamedGrid grid;
+    if (width != 0 && height != 0) grid.size = Size{width, height};
+    if (plain) grid.boundary = kind == 't' ? Boundary::torus : Boundary::dead;
+    if (!plain || !grid.size) {
+        const char* what = kind == 'k'   ? "Klein bottle topology"
+                           : kind == 'c' ? "cross-surface topology"
+                           : kind == 's' ? "sphere topology"
+                           : shifted     ? "a shifted edge"
+                                         : "one infinite dimension";
+        grid.unsupported = fmt::format("grid {}: {} is not supported", excerpt(suffix), what);
+    }
+    return grid;
+}
+
+bool NamedGrid::usable_with(const Placement& placement) const {
+    return placement.boundary == Boundary::open ||
+           ((size || placement.size) && (boundary || placement.boundary));
+}
+
+Board empty_board_for(const Layout& layout, const Placement& placement) {
+    const NamedGrid named = layout.grid.value_or(NamedGrid{});
+    const Boundary boundary = placement.boundary.value_or(
+        named.boundary.value_or(placement.size ? Boundary::torus : Boundary::open));
+    if (boundary == Boundary::open) {
+        if (placement.size)
+            throw InputError("the open plane has no size: drop the size, or choose torus or dead");
+        return Board::open_plane();
+    }
+    const std::optional<Size> size = placement.size ? placement.size : named.size;
+    if (!size) {
+        throw InputError(
+            fmt::format("the boundary '{}' needs a size, and the pattern names none", to_string(boundary)));
+    }
+    return {size->width, size->height, boundary};
+}
+
+std::optional<Point> origin_on(const Board& board, const Layout& layout, const Placement& placement,
+                               const std::optional<Extent>& extent) {
+    const Size size{board.width(), board.height()};
+    const Point middle = centred({}, size);
+    if (placement.at) {
+        const auto safe = [](std::int64_t value) {
+            return std::clamp(value, -4 * Board::max_side, 4 * Board::max_side);
+        };
+        const Point zero = board.boundary() == Boundary::open ? middle : Point{};
+        const Point at{zero.x + safe(placement.at->x), zero.y + safe(placement.at->y)};
+        if (layout.has_corner) return at;
+        if (!extent) return std::nullopt;
+        return Point{at.x - extent->live.x, at.y - extent->live.y};
+    }
+    if (layout.position) return Point{middle.x + layout.position->x, middle.y + layout.position->y};
+    if (layout.grid && layout.grid->size == size) return origin_on_named_grid(size, layout.header);
+    if (!extent) return std::nullopt;
+    return centred_origin(board, layout.header, *extent);
+}
+
+std::string misfit(const Board& board, const Rect& live, Point origin) {
+    const Rect placed{live.x + origin.x, live.y + origin.y, live.width, live.height};
+    if (live.width == 0 || intersect(placed, {0, 0, board.width(), board.height()}) == placed) return {};
+    const bool open = board.boundary() == Boundary::open;
+    const std::string where =
+        fmt::format("{}x{} {}", board.width(), board.height(), open ? "open plane" : "board");
+    if (!fits({live.width, live.height}, {board.width(), board.height()})) {
+        return fmt::format("{}the {}x{} pattern does not fit the {}", open ? "too large: " : "", live.width,
+                           live.height, where);
+    }
+    const std::int64_t zero = open ? Board::max_side / 2 : 0;
+    return fmt::format("the {}x{} pattern at {},{} lies outside the {}: give it another position{}",
+                       live.width, live.height, placed.x - zero, placed.y - zero, where,
+                       open ? "" : " or a larger board");
+}
+
+}  // namespace life_hpc::detail

@@ -1,0 +1,48 @@
+// Which board a pattern gets, and where on it the pattern goes.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "life_hpc/patterns.hpp"
+
+namespace life_hpc::detail {
+
+/// The suffix of a rule, such as T10,8.
+struct NamedGrid {
+    std::optional<Size> size{};          ///< none if a side is infinite
+    std::optional<Boundary> boundary{};  ///< none if we cannot join the edges so
+    std::string unsupported{};           ///< why we cannot run it as it is, if we cannot
+
+    /// None for a suffix that means the endless plane. Throws InputError.
+    static std::optional<NamedGrid> parse(std::string_view suffix);
+    /// Whether the user has replaced all that is unsupported.
+    bool usable_with(const Placement& placement) const;
+};
+
+/// What a file says about where its cells go.
+struct Layout {
+    std::optional<NamedGrid> grid{};
+    std::optional<Size> header{};     ///< RLE's x and y
+    std::optional<Point> position{};  ///< of the file's 0,0, from the board's middle
+    bool has_corner = true;  ///< the file's 0,0 is the pattern's top left; else cells lie all around it
+};
+
+/// What is known only once all cells have been seen, in the file's coordinates.
+struct Extent {
+    Rect live{};
+    Size drawn{};  ///< from 0,0, with any dead cells that the file spells out
+};
+
+/// Throws InputError.
+Board empty_board_for(const Layout& layout, const Placement& placement);
+
+/// Where on the board the file's 0,0 goes; none if that depends on an extent which is not yet known.
+std::optional<Point> origin_on(const Board& board, const Layout& layout, const Placement& placement,
+                               const std::optional<Extent>& extent);
+
+/// Why the cells in `live` are not all on the board when moved by `origin`; empty if they are.
+std::string misfit(const Board& board, const Rect& live, Point origin);
+
+}  // namespace life_hpc::detail

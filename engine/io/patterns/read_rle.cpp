@@ -1,0 +1,210 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "engine/io/patterns/formats.hpp"
+
+namespace life_hpc::detail {
+namespace {
+
+constexpr auto npos = std::string_view::npos;
+
+/// The length of the header in `line`, without any cells that follow it.
+std::size_t header_length(std::string_view line) {
+    for (std::size_t blank = line.find_first_of(blanks); blank != npos;) {
+        const std::size_t next = line.find_first_of(blanks, blank + 1);
+        const std::string_view word = line.substr(blank + 1, next == npos ? npos : next - blank - 1);
+        if (made_of(word, "0123456789bo.ABCDE$!") && has_any_of(word, "o$!")) return blank;
+        blank = next;
+    }
+    return line.size();
+}
+
+/// Older programs put more keys after the rule, which may itself hold commas.
+std::string_view without_later_keys(std::string_view rule) {
+    if (const std::size_t equals = rule.find('='); equals != npos)
+        rule = rule.substr(0, rule.rfind(',', equals));
+    rule = trim(rule);
+    if (rule.ends_with(',')) rule.remove_suffix(1);
+    return rule;
+}
+
+/// What a character does on the fast path, as masks: in a soup no branch on it could be predicted.
+struct Step {
+    std::int8_t digit;
+    std::int8_t if_digit;
+    std::int8_t if_alive;
+    std::uint8_t slow;  // enough to overfill any word, which is the fast path's one test
+};
+
+constexpr std::array<Step, 256> steps = [] {
+    std::array<Step, 256> table{};
+    table.fill({0, 0, 0, tile_side});  // GCC 12 miscompiles this table if Step has default values instead
+    for (std::int8_t digit = 1; digit <= 9; ++digit) table['0' + digit] = {digit, -1, 0, 0};
+    table['b'] = table['.'] = {0, 0, 0, 0};
+    table['o'] = table['A'] = {0, 0, -1, 0};
+    return table;
+}();
+
+class CellReader {
+public:
+    CellReader(TextInput& input, PatternBuilder& builder) : input_(input), builder_(builder) {}
+
+    void read() {
+        for (std::string_view text; !(text = input_.peek()).empty();) {
+            const std::size_t done = read_short_runs(text);
+            input_.skip(done);
+            if (done == text.size()) continue;
+            if (text[done] == '!') return flush();
+            read_one(text[done]);
+        }
+        flush();
+        builder_.warn(0, "the cells do not end in '!', so the file may have been cut short");
+    }
+
+private:
+    /// Takes characters for as long as their runs stay inside the current word, and returns how many.
+    std::size_t read_short_runs(std::string_view text) {
+        if (after_zero_) return 0;
+        Word bits = bits_;
+        Word used = used_;
+        Word count = count_;
+        std::size_t done = 0;
+        for (; done < text.size(); ++done) {
+            const Step step = steps[static_cast<unsigned char>(text[done])];
+            const auto if_digit = static_cast<Word>(step.if_digit);
+            const Word length = count + (count == 0 ? 1 : 0);
+            if (used + length + step.slow >= tile_side) break;
+            const Word end = used + (length & ~if_digit);
+            bits |= ((Word{1} << end) - (Word{1} << used)) & static_cast<Word>(step.if_alive);
+            used = end;
+            count = (count * 10 + step.digit) & if_digit;
+        }
+        bits_ = bits;
+        used_ = static_cast<std::int64_t>(used);
+        count_ = static_cast<std::int64_t>(count);
+        return done;
+    }
+
+    void read_one(char c) {
+        if (is_digit(c)) {
+            count_ = count_ * 10 + (c - '0');
+            after_zero_ = count_ == 0;
+            if (count_ > Board::max_side) {
+                input_.fail(fmt::format("run count too large: the limit is {}", Board::max_side));
+            }
+        } else if (c == 'b' || c == '.' || c == 'o' || c == 'A') {
+            add_run(c == 'o' || c == 'A');
+        } else if (c == '$') {
+            flush();
+            x_ = 0;
+            y_ = advanced(y_, take_count());
+        } else if (c == '\n') {
+            input_.skip(1);
+            for (input_.skip_blanks(); input_.peek().starts_with('#'); input_.skip_blanks())
+                skip_late_comment(input_);
+            return;
+        } else if (c >= 'B' && c <= 'X') {
+            add_run(builder_.is_alive(c - 'A' + 1, {&c, 1}));
+        } else if (c >= 'p' && c <= 'y') {
+            return read_high_letter(c);
+        } else if (c != ' ' && c != '\t') {
+            input_.fail_on_character(c, "RLE cells are counts, b, o, $ and !");
+        }
+        input_.skip(1);
+    }
+
+    /// Before a capital it starts a state above 24. Alone it is a live cell that an old program has marked.
+    void read_high_letter(char letter) {
+        input_.skip(1);
+        const std::string_view next = input_.peek();
+        if (!next.empty() && next[0] >= 'A' && next[0] <= 'X') {
+            builder_.is_alive(24 * (letter - 'o') + next[0] - 'A' + 1, std::string{letter, next[0]});
+        }
+        if (!builder_.layout().header)
+            input_.fail_on_character(letter, "RLE cells are counts, b, o, $ and !");
+        if (!warned_of_letter_)
+            builder_.warn(input_.line(), fmt::format("'{}' is read as a live cell", letter));
+        warned_of_letter_ = true;
+        add_run(true);
+    }
+
+    std::int64_t take_count() {
+        if (after_zero_) input_.fail("a run count cannot be 0");
+        const std::int64_t count = std::max<std::int64_t>(count_, 1);
+        count_ = 0;
+        return count;
+    }
+
+    std::int64_t advanced(std::int64_t coordinate, std::int64_t count) {
+        if (coordinate + count > 2 * Board::max_side) {
+            input_.fail(fmt::format("too large: the limit is {} cells a side", Board::max_side));
+        }
+        return coordinate + count;
+    }
+
+    void add_run(bool alive) {
+        const std::int64_t length = take_count();
+        if (used_ + length >= tile_side) flush();
+        if (length < tile_side) {
+            if (alive) bits_ |= low_bits(length) << used_;
+            used_ += length;
+        } else {
+            if (alive) builder_.paint_run(x_, y_, length);
+            x_ = advanced(x_, length);
+        }
+    }
+
+    void flush() {
+        builder_.paint(x_, y_, bits_);
+        x_ += used_;
+        bits_ = 0;
+        used_ = 0;
+    }
+
+    TextInput& input_;
+    PatternBuilder& builder_;
+    std::int64_t x_ = 0;  // of bit 0 of bits_
+    std::int64_t y_ = 0;
+    Word bits_ = 0;
+    std::int64_t used_ = 0;
+    std::int64_t count_ = 0;
+    bool after_zero_ = false;  // the count so far is all zeros
+    bool warned_of_letter_ = false;
+};
+
+}  // namespace
+
+bool is_rle_header(std::string_view line) { return (take(line, "x") || take(line, "X")) && take(line, "="); }
+
+void read_rle_header(TextInput& input, PatternBuilder& builder) {
+    const std::string_view line = input.peek_line();
+    const std::string_view header = line.substr(0, header_length(line));
+    const std::string lower = lower_case(header);
+    std::string_view rest = lower;
+    const auto take_size = [&](std::string_view key) {
+        const auto size = take(rest, key) && take(rest, "=") ? take_integer(rest) : std::nullopt;
+        take(rest, ",");
+        return size.value_or(-1);
+    };
+    const Size size{take_size("x"), take_size("y")};
+    const std::size_t key = lower.find("rule");
+    const bool only_keys_follow = rest.empty() || has_any_of(rest, "=");
+    std::string_view rule = key == npos ? "" : header.substr(key + 4);
+    if (size.width < 0 || size.height < 0 || !only_keys_follow || header.size() == TextInput::longest_line ||
+        (key != npos && !take(rule, "=") && !take(rule, "s ="))) {
+        input.fail(fmt::format("cannot read the header {}: write it like x = 3, y = 3, rule = B3/S23",
+                               excerpt(header)));
+    }
+    builder.layout().header = size;
+    if (key != npos) builder.set_rule(without_later_keys(rule), input.line());
+    input.skip(header.size());
+}
+
+void read_rle_cells(TextInput& input, PatternBuilder& builder) {
+    builder.begin();
+    CellReader(input, builder).read();
+}
+
+}  // namespace life_hpc::detail

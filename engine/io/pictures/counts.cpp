@@ -1,0 +1,139 @@
+#include "engine/io/pictures/counts.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include "engine/grid.hpp"
+#include "engine/measure.hpp"
+#include "engine/memory.hpp"
+#include "engine/parallel.hpp"
+#include "life_hpc/error.hpp"
+#include "life_hpc/pictures.hpp"
+
+namespace life_hpc::detail {
+namespace {
+
+/// How one axis of the view divides into pixels, of which there are no more than cells.
+struct Axis {
+    Axis(std::int64_t first, std::int64_t cells, std::int64_t pixels) : edges(pixels + 1) {
+        for (std::int64_t pixel = 0; pixel <= pixels; ++pixel)
+            edges[pixel] = first + first_cell_under(pixel, pixels, cells);
+    }
+    std::size_t pixel_of(std::int64_t cell) const {
+        return std::upper_bound(edges.begin(), edges.end(), cell) - edges.begin() - 1;
+    }
+
+    std::vector<std::int64_t> edges;
+};
+
+/// Adds the cells of `part`, which lies inside both the tile and the view.
+void count_tile(TilePos pos, const Tile& tile, const Rect& part, const Axis& across, const Axis& down,
+                CountImage& image) {
+    const std::size_t first_column = across.pixel_of(part.x);
+    const Word in_part = low_bits(part.width) << (part.x - pos.left());
+    std::array<Word, tile_side> masks;  // of each pixel column
+    std::array<std::uint8_t, tile_side> column_of;
+    std::size_t columns = 0;
+    for (std::int64_t x = part.x; x < part.x + part.width; ++columns) {
+        const std::int64_t end = std::min(across.edges[first_column + columns + 1], part.x + part.width);
+        masks[columns] = low_bits(end - x) << (x - pos.left());
+        for (; x < end; ++x) column_of[x - pos.left()] = columns;
+    }
+
+    const bool sparse = population_of(tile) < columns * tile_side / 2;
+    std::int64_t y = part.y;
+    for (std::size_t row = down.pixel_of(part.y); y < part.y + part.height; ++row) {
+        const std::int64_t end = std::min(down.edges[row + 1], part.y + part.height);
+        const Word* words = &tile.rows[y - pos.top()];
+        const std::size_t height = end - y;
+        std::uint64_t* counts = &image.counts[row * image.size.width + first_column];
+        if (sparse) {
+            for (std::size_t i = 0; i < height; ++i) {
+                for (Word bits = words[i] & in_part; bits != 0; bits &= bits - 1)
+                    ++counts[column_of[std::countr_zero(bits)]];
+            }
+        } else {
+            // Adds the rows up in binary, a word for each place, so that few words need their bits counted.
+            std::array<Word, 7> places{};
+            const int used = static_cast<int>(std::bit_width(height));
+            for (std::size_t i = 0; i < height; ++i) {
+                Word carry = words[i];
+                for (int place = 0; place < used; ++place) {
+                    places[place] ^= carry;
+                    carry &= ~places[place];
+                }
+            }
+            for (std::size_t column = 0; column < columns; ++column) {
+                for (int place = 0; place < used; ++place) {
+                    counts[column] += static_cast<std::uint64_t>(std::popcount(places[place] & masks[column]))
+                                      << place;
+                }
+            }
+        }
+        y = end;
+    }
+}
+
+CountImage empty_image(const Rect& cells, Size size) {
+    constexpr std::uint64_t too_small_to_check = 64 << 20;
+    const std::size_t pixels = size.width * size.height;
+    const std::uint64_t bytes = pixels * (sizeof(std::uint64_t) + 3);  // the rest is for shading and encoding
+    if (bytes > too_small_to_check && bytes > available_memory()) {
+        throw ResourceError(
+            fmt::format("out of memory: a {}x{} picture needs {}; choose a smaller image size", size.width,
+                        size.height, format_bytes(static_cast<double>(bytes))));
+    }
+    return {cells, size, std::vector<std::uint64_t>(pixels)};
+}
+
+CountImage stretched(const CountImage& source, Size size) {
+    CountImage image = empty_image(source.cells, size);
+    auto count = image.counts.begin();
+    for (std::int64_t y = 0; y < size.height; ++y) {
+        const std::int64_t row = first_cell_under(y, size.height, source.size.height);
+        for (std::int64_t x = 0; x < size.width; ++x)
+            *count++ = source.at(first_cell_under(x, size.width, source.size.width), row);
+    }
+    return image;
+}
+
+}  // namespace
+
+CountImage count_cells(const Board& board, const Rect& cells, Size size, int threads) {
+    if (std::min({cells.width, cells.height, size.width, size.height}) < 1 ||
+        std::max(size.width, size.height) > View::max_image_size) {
+        throw InputError(fmt::format("cannot show {}x{} cells in {}x{} pixels", cells.width, cells.height,
+                                     size.width, size.height));
+    }
+    if (size.width > cells.width || size.height > cells.height) {
+        const Size coarse{std::min(size.width, cells.width), std::min(size.height, cells.height)};
+        return stretched(count_cells(board, cells, coarse, threads), size);
+    }
+    CountImage image = empty_image(cells, size);
+    const Axis across(cells.x, cells.width, size.width);
+    const Axis down(cells.y, cells.height, size.height);
+    const Grid::Chunks& chunks = grid_of(board).chunks();
+
+    // Each thread has its own rows of pixels.
+    constexpr std::size_t chunks_worth_a_thread = 8;
+    const std::size_t bands =
+        std::clamp<std::size_t>(chunks.size() / chunks_worth_a_thread, 1, resolve_threads(threads));
+    parallel_for(bands, static_cast<int>(bands), [&](std::size_t index, int) {
+        const std::int64_t top = down.edges[size.height * index / bands];
+        const Rect band{cells.x, top, cells.width, down.edges[size.height * (index + 1) / bands] - top};
+        for (const auto& [key, chunk] : chunks) {
+            const TilePos first = first_tile_of(key);
+            if (intersect(band, {first.left(), first.top(), chunk_cells, chunk_cells}).width == 0) continue;
+            chunk.for_each_tile(key, [&](TilePos pos, const Tile& tile) {
+                const Rect part = intersect(band, {pos.left(), pos.top(), tile_side, tile_side});
+                if (part.width != 0) count_tile(pos, tile, part, across, down, image);
+            });
+        }
+    });
+    return image;
+}
+
+}  // namespace life_hpc::detail

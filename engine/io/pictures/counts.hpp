@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "life_hpc/board.hpp"
+#include "life_hpc/patterns.hpp"
+
+namespace life_hpc::detail {
+
+/// The live cells under each pixel of a grid that is laid over part of a board. Counts add up: the image of a
+/// board is the sum of the images of its parts.
+struct CountImage {
+    Rect cells;
+    Size size;
+    std::vector<std::uint64_t> counts;  ///< row by row
+
+    std::uint64_t at(std::int64_t x, std::int64_t y) const { return counts[y * size.width + x]; }
+};
+
+/// The first of `cells` cells in a line that falls under this pixel of `pixels`.
+constexpr std::int64_t first_cell_under(std::int64_t pixel, std::int64_t pixels, std::int64_t cells) {
+    return pixel * cells / pixels;
+}
+
+/// `cells` may reach beyond the board. With more pixels than cells, each pixel has the one cell under it.
+/// Takes time for the pixels and the tiles in view, not for empty space. Zero threads means all.
+CountImage count_cells(const Board& board, const Rect& cells, Size size, int threads = 0);
+
+}  // namespace life_hpc::detail

@@ -1,0 +1,80 @@
+#include "engine/io/pictures/framing.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/tile.hpp"
+#include "life_hpc/error.hpp"
+
+namespace life_hpc::detail {
+namespace {
+
+Framing fit(const Rect& cells, std::int64_t image_size) {
+    const std::int64_t longer = std::max(cells.width, cells.height);
+    if (longer <= image_size) {
+        const std::int64_t zoom = image_size / longer;
+        return {cells, {cells.width, cells.height}, zoom, {cells.width * zoom, cells.height * zoom}};
+    }
+    const auto scaled = [&](std::int64_t side) {
+        return std::max<std::int64_t>(1, (side * image_size + longer / 2) / longer);
+    };
+    const Size grid{scaled(cells.width), scaled(cells.height)};
+    return {cells, grid, 1, grid};
+}
+
+/// The next side from `side` up at which cells fill the pixels evenly.
+std::int64_t even_side(std::int64_t side, std::int64_t image_size) {
+    return side <= image_size ? image_size / (image_size / side) : divide_up(side, image_size) * image_size;
+}
+
+Rect or_middle_cell(const Rect& live_box) {
+    return live_box.width != 0 ? live_box : Rect{Board::max_side / 2, Board::max_side / 2, 1, 1};
+}
+
+}  // namespace
+
+void check_view(const View& view) {
+    if (view.image_size < 1 || view.image_size > View::max_image_size) {
+        throw InputError(fmt::format("the image size must be from 1 to {} pixels, not {}",
+                                     View::max_image_size, view.image_size));
+    }
+    if (!view.cells) return;
+    const Rect& cells = *view.cells;
+    if (std::min(cells.width, cells.height) < 1 || std::max(cells.width, cells.height) > Board::max_side) {
+        throw InputError(fmt::format("a view cannot be {}x{}: each side must be from 1 to {}", cells.width,
+                                     cells.height, Board::max_side));
+    }
+    if (std::min(cells.x, cells.y) < -Board::max_side || std::max(cells.x, cells.y) > Board::max_side) {
+        throw InputError("the view lies outside the board");
+    }
+}
+
+Framing frame_picture(const Board& board, const Rect& live_box, const View& view) {
+    check_view(view);
+    const Rect whole{0, 0, board.width(), board.height()};
+    const Rect cells = intersect(
+        whole, view.cells.value_or(board.boundary() == Boundary::open ? or_middle_cell(live_box) : whole));
+    if (cells.width == 0)
+        throw InputError(fmt::format("the view lies outside the {}x{} board", board.width(), board.height()));
+    return fit(cells, view.image_size);
+}
+
+Camera::Camera(const View& view) : view_(view) { check_view(view); }
+
+Framing Camera::frame(const Board& board, const Rect& live_box) {
+    if (view_.cells || board.boundary() != Boundary::open) return frame_picture(board, live_box, view_);
+    if (!window_ || (live_box.width != 0 && intersect(live_box, *window_) != live_box)) {
+        constexpr std::int64_t smallest_side = 32;
+        const Rect box = or_middle_cell(live_box);
+        const std::int64_t wanted = std::max(box.width, box.height) * 3 / 2;
+        const std::int64_t side =
+            even_side(std::max(wanted, window_ ? window_->width : smallest_side), view_.image_size);
+        window_ = Rect{box.x - (side - box.width) / 2, box.y - (side - box.height) / 2, side, side};
+    }
+    Framing framing = fit(*window_, view_.image_size);
+    framing.pixels = {view_.image_size, view_.image_size};
+    return framing;
+}
+
+}  // namespace life_hpc::detail

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "life_hpc/board.hpp"
+#include "life_hpc/patterns.hpp"
+#include "life_hpc/pictures.hpp"
+
+namespace life_hpc::detail {
+
+/// Which cells a picture shows, and how large: count_cells(board, cells, grid), with each count `zoom` pixels
+/// wide.
+struct Framing {
+    Rect cells;
+    Size grid;
+    std::int64_t zoom = 1;
+    Size pixels;  ///< at least grid times zoom
+
+    bool operator==(const Framing&) const = default;
+};
+
+/// Throws InputError if the view cannot be used on any board.
+void check_view(const View& view);
+
+/// The framing of a still picture. `board` gives only the size and boundary. A view that reaches beyond the
+/// board is cut at its edges; one that misses it is an InputError.
+Framing frame_picture(const Board& board, const Rect& live_box, const View& view);
+
+/// Frames the pictures of an animation, all in the same pixels. On the open plane it holds still for as long
+/// as the pattern stays in view, so that motion shows; then it moves, and zooms out if it must. It never
+/// zooms back in.
+class Camera {
+public:
+    /// Throws InputError.
+    explicit Camera(const View& view);
+    Framing frame(const Board& board, const Rect& live_box);
+
+private:
+    View view_;
+    std::optional<Rect> window_;
+};
+
+}  // namespace life_hpc::detail

@@ -1,0 +1,153 @@
+#include "engine/io/pictures/shading.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace life_hpc::detail {
+namespace {
+
+bool is_density_map(const Rect& cells, Size grid) {
+    return cells.width > grid.width || cells.height > grid.height;
+}
+
+/// One over the number of cells under each pixel of an axis.
+std::vector<float> weights(std::int64_t pixels, std::int64_t cells) {
+    std::vector<float> result(pixels);
+    for (std::int64_t pixel = 0; pixel < pixels; ++pixel) {
+        const std::int64_t under =
+            first_cell_under(pixel + 1, pixels, cells) - first_cell_under(pixel, pixels, cells);
+        result[pixel] = 1.0F / static_cast<float>(std::max<std::int64_t>(under, 1));
+    }
+    return result;
+}
+
+/// Calls visit(index, density) for each pixel with life.
+template <class Visit>
+void for_each_density(const CountImage& image, Visit&& visit) {
+    const std::vector<float> across = weights(image.size.width, image.cells.width);
+    std::size_t index = 0;
+    for (const float row_weight : weights(image.size.height, image.cells.height)) {
+        for (const float weight : across) {
+            const auto count = static_cast<std::int64_t>(image.counts[index]);
+            if (count != 0) visit(index, static_cast<float>(count) * weight * row_weight);
+            ++index;
+        }
+    }
+}
+
+/// The densities between which all but the extremes lie.
+std::pair<float, float> usual_range(const CountImage& image, std::size_t lit) {
+    constexpr std::size_t enough = 20000;
+    const std::size_t stride = lit / enough | 1;
+    std::vector<float> sample;
+    std::size_t wait = 0;
+    for_each_density(image, [&](std::size_t, float density) {
+        if (wait-- != 0) return;
+        sample.push_back(density);
+        wait = stride - 1;
+    });
+    std::sort(sample.begin(), sample.end());
+    const std::size_t extremes = sample.size() / 100;
+    return {sample[extremes], sample[sample.size() - 1 - extremes]};
+}
+
+/// One pixel in a million is easily missed, so in a nearly empty picture each gets a glow.
+void add_halos(Picture& picture) {
+    constexpr std::size_t pixels_per_speck = 2000;
+    constexpr std::int64_t pixels_per_radius = 320;
+    const auto [width, height] = picture.size;
+    const std::size_t lit =
+        picture.shades.size() - std::count(picture.shades.begin(), picture.shades.end(), dead_shade);
+    if (lit * pixels_per_speck > picture.shades.size()) return;
+    const std::int64_t radius = std::min<std::int64_t>(std::max(width, height) / pixels_per_radius, 8);
+    for (std::int64_t index = 0; index < width * height; ++index) {
+        if (picture.shades[index] < faintest_shade) continue;
+        const Point speck{index % width, index / width};
+        for (std::int64_t y = std::max<std::int64_t>(speck.y - radius, 0);
+             y <= std::min(speck.y + radius, height - 1); ++y) {
+            for (std::int64_t x = std::max<std::int64_t>(speck.x - radius, 0);
+                 x <= std::min(speck.x + radius, width - 1); ++x) {
+                picture.shades[y * width + x] = std::max(picture.shades[y * width + x], halo_shade);
+            }
+        }
+    }
+}
+
+Picture enlarged(Picture source, const Framing& framing) {
+    if (source.size == framing.pixels) return source;
+    const auto [width, height] = framing.pixels;
+    const std::int64_t zoom = framing.zoom;
+    Picture picture{framing.pixels, std::vector<std::uint8_t>(width * height, dead_shade)};
+    for (std::int64_t y = 0; y < source.size.height; ++y) {
+        std::uint8_t* row = &picture.shades[y * zoom * width];
+        for (std::int64_t x = 0; x < source.size.width; ++x) {
+            std::fill_n(row + x * zoom, zoom, source.shades[y * source.size.width + x]);
+        }
+        for (std::int64_t copy = 1; copy < zoom; ++copy) std::copy_n(row, width, row + copy * width);
+    }
+    return picture;
+}
+
+}  // namespace
+
+std::array<std::uint8_t, 3 * shade_count> palette() {
+    // From blue through green to cream, ever lighter, so that it also reads in grey.
+    constexpr std::array<std::array<int, 3>, 3> stops{{{50, 90, 180}, {60, 190, 160}, {255, 250, 205}}};
+    std::array<std::uint8_t, 3 * shade_count> colours{10, 12, 24, 170, 70, 40};  // dead, halo
+    constexpr int steps = live_shade - faintest_shade;
+    for (int step = 0; step <= steps; ++step) {
+        const int stop = 2 * step > steps ? 1 : 0;
+        const int along = 2 * step - stop * steps;
+        for (int channel = 0; channel < 3; ++channel) {
+            colours[3 * (faintest_shade + step) + channel] =
+                (stops[stop][channel] * (steps - along) + stops[stop + 1][channel] * along) / steps;
+        }
+    }
+    return colours;
+}
+
+Picture shade(const CountImage& image) {
+    Picture picture{image.size, std::vector<std::uint8_t>(image.counts.size())};
+    std::size_t lit = 0;
+    for (std::size_t index = 0; index < image.counts.size(); ++index) {
+        picture.shades[index] = image.counts[index] != 0 ? live_shade : dead_shade;
+        lit += image.counts[index] != 0 ? 1 : 0;
+    }
+    if (lit == 0 || !is_density_map(image.cells, image.size)) return picture;
+
+    const std::pair<float, float> range = usual_range(image, lit);
+    const float high = range.second;
+    const float low = range.first < high * 0.999F ? range.first : 0;  // rounding is not contrast
+    constexpr float steps = live_shade - faintest_shade;
+    const float gain = steps / (high - low);
+    for_each_density(image, [&](std::size_t index, float density) {
+        const float below_top = std::clamp((high - density) * gain, 0.0F, steps);
+        picture.shades[index] = live_shade - static_cast<int>(below_top);
+    });
+    return picture;
+}
+
+Picture develop(const CountImage& image, const Framing& framing) {
+    Picture picture = shade(image);
+    if (is_density_map(image.cells, image.size)) add_halos(picture);
+    return enlarged(std::move(picture), framing);
+}
+
+Picture render(const Board& board, const Framing& framing, int threads) {
+    const Rect& cells = framing.cells;
+    if (is_density_map(cells, framing.grid))
+        return develop(count_cells(board, cells, framing.grid, threads), framing);
+    // A count is eight times the size of a shade, so a poster is counted a strip at a time.
+    constexpr std::int64_t strip_height = 256;
+    Picture picture{framing.grid, {}};
+    picture.shades.reserve(cells.width * cells.height);
+    for (std::int64_t y = 0; y < cells.height; y += strip_height) {
+        const Size size{cells.width, std::min(strip_height, cells.height - y)};
+        const Picture strip =
+            shade(count_cells(board, {cells.x, cells.y + y, size.width, size.height}, size, threads));
+        picture.shades.insert(picture.shades.end(), strip.shades.begin(), strip.shades.end());
+    }
+    return enlarged(std::move(picture), framing);
+}
+
+}  // namespace life_hpc::detail

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "engine/io/pictures/counts.hpp"
+#include "engine/io/pictures/framing.hpp"
+
+namespace life_hpc::detail {
+
+/// Indices into the palette.
+inline constexpr std::uint8_t dead_shade = 0;
+inline constexpr std::uint8_t halo_shade = 1;  ///< around specks in a nearly empty density map
+inline constexpr std::uint8_t faintest_shade = 2;
+inline constexpr std::uint8_t live_shade = 31;
+inline constexpr int shade_count = live_shade + 1;
+
+/// Red, green and blue of each shade.
+std::array<std::uint8_t, 3 * shade_count> palette();
+
+struct Picture {
+    Size size;
+    std::vector<std::uint8_t> shades;  ///< row by row
+};
+
+/// A shade for each count. Any life is at least faintest_shade, and the shades above are spread over the
+/// densities that occur, since a soup's differ by only a few per cent.
+Picture shade(const CountImage& image);
+
+/// The finished picture, given the counts of the framing's cells and grid.
+Picture develop(const CountImage& image, const Framing& framing);
+
+/// Counts and develops.
+Picture render(const Board& board, const Framing& framing, int threads);
+
+}  // namespace life_hpc::detail
