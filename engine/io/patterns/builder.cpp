@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <bit>
 #include <charconv>
 #include <utility>
@@ -92,8 +93,12 @@ void PatternBuilder::aim_at_board(Point origin) {
 
 void PatternBuilder::require_room(double tiles, double chunks) {
     constexpr double too_small_to_check = 4 << 20;
-    constexpr double usable_share = 0.75;  // the rest is for stepping
-    const double needed = (tiles * sizeof(Tile) + chunks * sizeof(Chunk)) * (scratch_ ? 2 : 1);
+    constexpr double usable_share = 0.75;
+    // A pattern is loaded in order to be stepped, which takes further tiles wherever life borders on empty
+    // space.
+    const double stepped_tiles = std::min(2.5 * tiles, chunks * chunk_side * chunk_side);
+    const double peak_tiles = std::max(stepped_tiles, scratch_ ? 2 * tiles : tiles);
+    const double needed = peak_tiles * sizeof(Tile) + 2 * chunks * sizeof(Chunk);
     if (needed < too_small_to_check) return;
     if (!memory_) memory_ = static_cast<double>(available_memory()) * usable_share;
     if (needed > *memory_) {
@@ -112,7 +117,8 @@ void PatternBuilder::note_cells(const Rect& cells) {
     }
     extent_.live = live;
     const Rect placed{cells.x + origin_.x, cells.y + origin_.y, cells.width, cells.height};
-    if (first_line_off_target_ == 0 && intersect(placed, target_->area()) != placed) {
+    const bool too_big = live.width > pattern_.board.width() || live.height > pattern_.board.height();
+    if (first_line_off_target_ == 0 && (too_big || intersect(placed, target_->area()) != placed)) {
         // Reading goes on, storing nothing, so that the message can give the pattern's size.
         first_line_off_target_ = input_.line();
         stored_ = {};

@@ -20,6 +20,7 @@ constexpr int tile_level = std::countr_zero(unsigned{tile_side});
 constexpr int chunk_level = std::countr_zero(unsigned{chunk_cells});
 constexpr int highest_boxed_level = 58;  // coordinates above would overflow
 constexpr std::size_t most_nodes = 1 << 24;
+constexpr std::size_t longest_node = leaf_side * (leaf_side + 1) + 1;  // in bytes of text
 
 /// A square of side 2^level.
 struct Node {
@@ -60,7 +61,10 @@ public:
             }
             if (nodes_.size() > most_nodes)
                 input_.fail(fmt::format("too large: the limit is {} nodes", most_nodes));
-            if (!line.empty()) nodes_.push_back(is_digit(line[0]) ? read_branch(line) : read_leaf(line));
+            if (!line.empty()) {
+                nodes_.push_back(is_digit(line[0]) ? read_branch(line) : read_leaf(line));
+                input_.allow(std::min(line.size() + 1, longest_node));
+            }
             input_.take_line();
         }
         warn_of_loose_nodes();

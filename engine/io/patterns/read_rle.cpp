@@ -32,16 +32,16 @@ std::string_view without_later_keys(std::string_view rule) {
 
 /// What a character does on the fast path, as masks: in a soup no branch on it could be predicted.
 struct Step {
-    std::int8_t digit;
-    std::int8_t if_digit;
-    std::int8_t if_alive;
-    std::uint8_t slow;  // enough to overfill any word, which is the fast path's one test
+    std::int16_t digit;
+    std::int16_t if_digit;
+    std::int16_t if_alive;
+    std::uint16_t slow;  // enough to overfill any word, which is the fast path's one test
 };
 
 constexpr std::array<Step, 256> steps = [] {
     std::array<Step, 256> table{};
     table.fill({0, 0, 0, tile_side});  // GCC 12 miscompiles this table if Step has default values instead
-    for (std::int8_t digit = 1; digit <= 9; ++digit) table['0' + digit] = {digit, -1, 0, 0};
+    for (std::int16_t digit = 1; digit <= 9; ++digit) table['0' + digit] = {digit, -1, 0, 0};
     table['b'] = table['.'] = {0, 0, 0, 0};
     table['o'] = table['A'] = {0, 0, -1, 0};
     return table;
@@ -189,16 +189,25 @@ void read_rle_header(TextInput& input, PatternBuilder& builder) {
         return size.value_or(-1);
     };
     const Size size{take_size("x"), take_size("y")};
-    const std::size_t key = lower.find("rule");
-    const bool only_keys_follow = rest.empty() || has_any_of(rest, "=");
-    std::string_view rule = key == npos ? "" : header.substr(key + 4);
-    if (size.width < 0 || size.height < 0 || !only_keys_follow || header.size() == TextInput::longest_line ||
-        (key != npos && !take(rule, "=") && !take(rule, "s ="))) {
+    bool understood = size.width >= 0 && size.height >= 0 && header.size() < TextInput::longest_line;
+    while (understood && !(rest = trim(rest)).empty()) {
+        const std::size_t equals = rest.find('=');
+        const std::string_view key = trim(rest.substr(0, equals));
+        understood = equals != npos && made_of(key, "abcdefghijklmnopqrstuvwxyz");
+        if (!understood) break;
+        rest.remove_prefix(equals + 1);
+        if (key.starts_with('r')) {
+            builder.set_rule(without_later_keys(header.substr(rest.data() - lower.data())), input.line());
+            break;
+        }
+        understood = take_integer(rest).has_value();  // an old program's setting, such as fps = 10
+        take(rest, ",");
+    }
+    if (!understood) {
         input.fail(fmt::format("cannot read the header {}: write it like x = 3, y = 3, rule = B3/S23",
                                excerpt(header)));
     }
     builder.layout().header = size;
-    if (key != npos) builder.set_rule(without_later_keys(rule), input.line());
     input.skip(header.size());
 }
 

@@ -15,7 +15,7 @@ namespace life_hpc::detail {
 namespace {
 
 constexpr std::size_t block_size = 1 << 16;
-constexpr std::uint64_t free_expansion = 256 << 20;
+constexpr std::uint64_t free_expansion = 64 << 20;
 constexpr auto npos = std::string_view::npos;
 
 }  // namespace

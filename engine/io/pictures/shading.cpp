@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/tile.hpp"
+
 namespace life_hpc::detail {
 namespace {
 
@@ -51,25 +53,36 @@ std::pair<float, float> usual_range(const CountImage& image, std::size_t lit) {
     return {sample[extremes], sample[sample.size() - 1 - extremes]};
 }
 
-/// One pixel in a million is easily missed, so in a nearly empty picture each gets a glow.
+/// Calls visit(shade) for the pixels within `radius` of the one at `index`.
+template <class Visit>
+void for_each_near(Picture& picture, std::int64_t index, std::int64_t radius, Visit&& visit) {
+    const Size size = picture.size;
+    const Rect near =
+        intersect({index % size.width - radius, index / size.width - radius, 2 * radius + 1, 2 * radius + 1},
+                  {0, 0, size.width, size.height});
+    for (std::int64_t y = near.y; y < near.y + near.height; ++y) {
+        for (std::int64_t x = near.x; x < near.x + near.width; ++x) visit(picture.shades[y * size.width + x]);
+    }
+}
+
+/// One pixel in a million is easily missed, so in a nearly empty picture each lonely speck gets a halo.
 void add_halos(Picture& picture) {
-    constexpr std::size_t pixels_per_speck = 2000;
+    constexpr std::int64_t pixels_per_speck = 500;
     constexpr std::int64_t pixels_per_radius = 320;
-    const auto [width, height] = picture.size;
-    const std::size_t lit =
-        picture.shades.size() - std::count(picture.shades.begin(), picture.shades.end(), dead_shade);
-    if (lit * pixels_per_speck > picture.shades.size()) return;
-    const std::int64_t radius = std::min<std::int64_t>(std::max(width, height) / pixels_per_radius, 8);
-    for (std::int64_t index = 0; index < width * height; ++index) {
+    constexpr int largest_speck = 6;
+    const auto pixels = std::ssize(picture.shades);
+    const std::int64_t lit = pixels - std::count(picture.shades.begin(), picture.shades.end(), dead_shade);
+    if (lit * pixels_per_speck > pixels) return;
+    const std::int64_t radius =
+        std::min<std::int64_t>(std::max(picture.size.width, picture.size.height) / pixels_per_radius, 6);
+    for (std::int64_t index = 0; index < pixels; ++index) {
         if (picture.shades[index] < faintest_shade) continue;
-        const Point speck{index % width, index / width};
-        for (std::int64_t y = std::max<std::int64_t>(speck.y - radius, 0);
-             y <= std::min(speck.y + radius, height - 1); ++y) {
-            for (std::int64_t x = std::max<std::int64_t>(speck.x - radius, 0);
-                 x <= std::min(speck.x + radius, width - 1); ++x) {
-                picture.shades[y * width + x] = std::max(picture.shades[y * width + x], halo_shade);
-            }
-        }
+        int company = 0;
+        for_each_near(picture, index, 8 * radius,
+                      [&](std::uint8_t other) { company += other >= faintest_shade ? 1 : 0; });
+        if (company > largest_speck) continue;
+        for_each_near(picture, index, radius,
+                      [](std::uint8_t& other) { other = std::max(other, halo_shade); });
     }
 }
 
@@ -92,7 +105,7 @@ Picture enlarged(Picture source, const Framing& framing) {
 
 std::array<std::uint8_t, 3 * shade_count> palette() {
     // From blue through green to cream, ever lighter, so that it also reads in grey.
-    constexpr std::array<std::array<int, 3>, 3> stops{{{50, 90, 180}, {60, 190, 160}, {255, 250, 205}}};
+    constexpr std::array<std::array<int, 3>, 3> stops{{{60, 105, 200}, {60, 190, 160}, {255, 250, 205}}};
     std::array<std::uint8_t, 3 * shade_count> colours{10, 12, 24, 170, 70, 40};  // dead, halo
     constexpr int steps = live_shade - faintest_shade;
     for (int step = 0; step <= steps; ++step) {
