@@ -25,3 +25,12 @@ add_dependencies(classroom_test life-classroom)
 life_hpc_test(checkpoint_test io/atomic_file_test.cpp io/checkpoint_test.cpp)
 target_link_libraries(checkpoint_test PRIVATE TBB::tbb)
 target_link_options(checkpoint_test PRIVATE LINKER:--wrap=fcntl)
+
+find_package(PNG REQUIRED)
+find_package(ZLIB REQUIRED)
+life_hpc_test(formats_test io/pattern_reading_test.cpp io/pattern_exchange_test.cpp io/pictures_test.cpp)
+target_link_libraries(formats_test PRIVATE PNG::PNG ZLIB::ZLIB)
+
+# Compiled with the tests so that it keeps up with the library; LIFE_HPC_FUZZ links it.
+add_library(fuzz_patterns_check OBJECT fuzz/fuzz_patterns.cpp)
+target_link_libraries(fuzz_patterns_check PRIVATE life_hpc)

@@ -1,0 +1,3 @@
+add_executable(fuzz-patterns fuzz_patterns.cpp)
+target_link_libraries(fuzz-patterns PRIVATE life_hpc)
+target_link_options(fuzz-patterns PRIVATE -fsanitize=fuzzer)

@@ -1,0 +1,193 @@
+// What we write, read back by us and by Golly; and what Golly ships, read by us.
+#include <gtest/gtest.h>
+
+#include <sstream>
+
+#include "engine/io/patterns/writer.hpp"
+#include "life_hpc/error.hpp"
+#include "life_hpc/patterns.hpp"
+#include "life_hpc/simulation.hpp"
+#include "tests/io/memory_limit.hpp"
+#include "tests/support/naive_life.hpp"
+#include "tests/support/process.hpp"
+
+namespace life_hpc::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::int64_t middle = Board::max_side / 2;
+constexpr auto npos = std::string::npos;
+const std::vector<std::string> glider{".O.", "..O", "OOO"};
+
+TEST(Writing, RleKeepsPositionGenerationRuleAndGrid) {
+    const TempDir dir;
+    Board board(200, 9, Boundary::dead);
+    draw(board, 2, 1, glider);
+    draw(board, 50, 6, {std::string(100, 'O')});
+    write_pattern(dir / "a.RLE", board, Rule::parse("B36/S23"), 5000000000);
+    EXPECT_EQ(
+        read_file(dir / "a.RLE"),
+        "#CXRLE Pos=-98,-3 Gen=5000000000\nx = 148, y = 6, rule = B36/S23:P200,9\nbo$2bo$3o3$48b100o!\n");
+    write_pattern(dir / "b.rle", Board::open_plane());
+    EXPECT_EQ(read_file(dir / "b.rle"), "#CXRLE Pos=0,0 Gen=0\nx = 0, y = 0, rule = B3/S23\n!\n");
+}
+
+TEST(Writing, EveryFormatReadsBackTheSame) {
+    const TempDir dir;
+    for (const Size size : {Size{1, 1}, Size{64, 64}, Size{63, 130}, Size{129, 1}, Size{1100, 700}}) {
+        for (const double density : {0.0, 0.002, 0.5, 0.99, 1.0}) {
+            const Board board = Board::random(size.width, size.height, Boundary::torus, {density, 7}, 1);
+            for (const char* name : {"a.rle", "a.rle.gz", "a.cells"}) {
+                write_pattern(dir / name, board);
+                const Pattern pattern = read_pattern(dir / name, {.size = size});
+                EXPECT_TRUE(same_cells(pattern.board, board)) << name << " at density " << density;
+                EXPECT_TRUE(pattern.warnings.empty());
+            }
+            std::istringstream lines(read_file(dir / "a.rle"));
+            for (std::string line; std::getline(lines, line);) {
+                ASSERT_LE(line.size(), 70U);
+                ASSERT_TRUE(line.find('=') != npos || std::string("bo$!").find(line.back()) != npos) << line;
+            }
+        }
+    }
+    EXPECT_TRUE(read_file(dir / "a.rle.gz").starts_with("\x1f\x8b"));
+}
+
+TEST(Writing, CornersOfThePlaneCostNothing) {
+    const TempDir dir;
+    Board board = Board::open_plane();
+    for (const std::int64_t x : {std::int64_t{0}, Board::max_side - 3}) {
+        for (const std::int64_t y : {std::int64_t{0}, Board::max_side - 3}) draw(board, x, y, glider);
+    }
+    write_pattern(dir / "a.rle", board);
+    EXPECT_TRUE(same_cells(read_pattern(dir / "a.rle").board, board));
+
+    EXPECT_THROW(write_pattern(dir / "a.cells", board), InputError);
+    EXPECT_THROW(write_pattern(dir / "a.txt", board), InputError);
+    EXPECT_EQ(dir.names(), std::vector<std::string>{"a.rle"});
+    EXPECT_NO_THROW(detail::require_printable(65536, 65536));
+    EXPECT_THROW(detail::require_printable(65536, 65537), InputError);
+}
+
+TEST(Writing, RowsShowTheBoardOrOnThePlaneTheLiveBox) {
+    const auto printed = [](const Board& board) {
+        std::ostringstream rows;
+        print_rows(rows, board);
+        return rows.str();
+    };
+    Board board(5, 5);
+    draw(board, 1, 1, glider);
+    EXPECT_EQ(printed(board), ".....\n..O..\n...O.\n.OOO.\n.....\n");
+    Board plane = Board::open_plane();
+    EXPECT_EQ(printed(plane), "");
+    draw(plane, middle - 1, middle - 1, glider);
+    EXPECT_EQ(printed(plane), ".O.\n..O\nOOO\n");
+
+    std::ostream closed(nullptr);
+    EXPECT_THROW(print_rows(closed, board), ResourceError);
+}
+
+TEST(Writing, AnUnfinishedWriterLeavesTheOldFile) {
+    const TempDir dir;
+    const std::string path = dir.write("a.rle", "old");
+    detail::pattern_writer(path, Board(9, 9), {0, 0, 1, 1}, Rule{}, 0)->add({0, 0}, detail::Tile{{1}});
+    EXPECT_EQ(read_file(path), "old");
+    EXPECT_EQ(dir.names().size(), 1U);
+}
+
+TEST(Classics, DoWhatTheirCommentsSay) {
+    const auto after = [](const std::string& name, int generations) {
+        Pattern pattern = read_pattern(source_file("data/patterns/" + name + ".rle"));
+        Simulation simulation(std::move(pattern.board), pattern.rule);
+        simulation.advance(generations);
+        return simulation.board();
+    };
+    EXPECT_EQ(after("glider", 400).live_box(), (Rect{middle + 99, middle + 99, 3, 3}));
+    EXPECT_EQ(after("lightweight-spaceship", 400).live_box(), (Rect{middle - 202, middle - 2, 5, 4}));
+    EXPECT_TRUE(same_cells(after("pulsar", 3), after("pulsar", 0)));
+    EXPECT_EQ(after("pulsar", 1).population(), 56U);
+    EXPECT_EQ(after("r-pentomino", 1103).population(), 116U);
+    EXPECT_EQ(after("acorn", 5206).population(), 633U);
+    EXPECT_EQ(after("gosper-glider-gun", 300).population(), 36U + 10 * 5);
+    EXPECT_EQ(after("replicator", 12).population(), 24U);
+}
+
+class Golly : public testing::Test {
+protected:
+    void SetUp() override {
+        if (!fs::exists(patterns)) GTEST_SKIP() << "the golly package is not installed";
+    }
+
+    static std::uint64_t population_at(const std::string& path, std::uint64_t generation) {
+        const char* algorithm = path.find(".mc") != npos ? "HashLife" : "QuickLife";
+        const Outcome outcome = run({"bgolly", "-a", algorithm, "-m", std::to_string(generation), path});
+        EXPECT_EQ(outcome.status, 0) << outcome.err;
+        std::string digits = outcome.out.substr(outcome.out.rfind(": ") + 2);
+        std::erase(digits, ',');
+        return std::stoull(digits);
+    }
+
+    const fs::path patterns = "/usr/share/golly/Patterns";
+};
+
+TEST_F(Golly, OpensOurRleAtTheSamePlaceAndGeneration) {
+    const TempDir dir;
+    Board plane = Board::open_plane();
+    draw(plane, middle - 1000, middle + 77, glider);
+    for (const Board& board :
+         {plane, Board::random(41, 30, Boundary::torus, {0.3, 3}), Board::random(40, 31, Boundary::dead)}) {
+        write_pattern(dir / "ours.rle", board, Rule::parse("B36/S23"), 1000);
+        // Golly keeps the position and generation only in a macrocell.
+        ASSERT_EQ(
+            run({"bgolly", "-a", "HashLife", "-m", "1016", "-o", dir / "golly.mc", dir / "ours.rle"}).status,
+            0);
+        const Pattern theirs = read_pattern(dir / "golly.mc");
+        Simulation ours(board, Rule::parse("B36/S23"));
+        ours.advance(16);
+        EXPECT_GT(ours.board().population(), 0U);
+        EXPECT_TRUE(same_cells(theirs.board, ours.board()));
+        EXPECT_EQ(theirs.generation, 1016U);
+    }
+}
+
+TEST_F(Golly, PlacesPatternsOnAGridWhereWeDo) {
+    const TempDir dir;
+    for (const char* text :
+         {"x = 3, y = 2, rule = B3/S23:T8,6\n3o$o!", "x = 4, y = 3, rule = B3/S23:P9,7\n4o$o$o!",
+          "x = 30, y = 2, rule = B3/S23:T9,6\n3o$o!", "#r 23/3:T9,8\n3o$o!\n",
+          "#Life 1.05\n#P -3 1\n.**\n*\n", "#Life 1.06\n-3 1\n4 -9\n", "[M2]\n$.**$\n4 0 1 0 0\n"}) {
+        const std::string path = dir.write("in", text);
+        ASSERT_EQ(run({"bgolly", "-a", "HashLife", "-m", "0", "-o", dir / "golly.mc", path}).status, 0);
+        EXPECT_TRUE(same_cells(read_pattern(path).board, read_pattern(dir / "golly.mc").board)) << text;
+    }
+}
+
+TEST_F(Golly, ShipsNoPatternThatWeMisread) {
+    const MemoryLimit limit(500 << 20);
+    int compared = 0;
+    for (const auto& entry : fs::recursive_directory_iterator(patterns)) {
+        const std::string path = entry.path();
+        if (!entry.is_regular_file() || path.ends_with(".lua") || path.ends_with(".zip")) continue;
+        if (!MemoryLimit::works && path.find("metapixel") != npos) continue;  // they take gigabytes
+        SCOPED_TRACE(path);
+        try {
+            Pattern pattern = read_pattern(path);
+            if (pattern.rule.next_state(false, 0)) continue;  // Golly only imitates B0
+            Simulation simulation(std::move(pattern.board), pattern.rule, {.threads = 1});
+            simulation.advance(100);
+            // Under LifeHistory Golly counts dead cells that bear a mark.
+            if (read_file(path).find("rule = LifeHistory") != npos) continue;
+            EXPECT_EQ(simulation.board().population(), population_at(path, pattern.generation + 100));
+            ++compared;
+        } catch (const InputError& error) {
+            const std::string cause = error.what();
+            const bool too_large = cause.find("too large") != npos && path.find("metapixel") != npos;
+            EXPECT_TRUE(too_large || cause.find("not supported") != npos) << cause;
+        }
+    }
+    EXPECT_GE(compared, 175);
+}
+
+}  // namespace
+}  // namespace life_hpc::test

@@ -1,0 +1,350 @@
+#include <gtest/gtest.h>
+#include <zlib.h>
+
+#include <cstdio>
+#include <map>
+#include <sstream>
+
+#include "engine/io/patterns/reader.hpp"
+#include "life_hpc/error.hpp"
+#include "life_hpc/patterns.hpp"
+#include "tests/io/memory_limit.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/naive_life.hpp"
+
+namespace life_hpc::test {
+namespace {
+
+constexpr std::int64_t middle = Board::max_side / 2;
+constexpr auto npos = std::string::npos;
+
+Pattern read(const std::string& text, const Placement& placement = {}) {
+    std::istringstream stream(text);
+    return read_pattern(stream, "in", placement);
+}
+
+std::string live_rows(const Board& board) {
+    const Rect box = board.live_box();
+    std::string rows;
+    for (std::int64_t y = box.y; y < box.y + box.height; ++y, rows += '\n') {
+        for (std::int64_t x = box.x; x < box.x + box.width; ++x) rows += board.get(x, y) ? 'O' : '.';
+    }
+    return rows;
+}
+
+template <class Action>
+testing::AssertionResult throws_saying(const std::string& words, Action&& action) {
+    try {
+        action();
+    } catch (const InputError& error) {
+        if (std::string(error.what()).find(words) != npos) return testing::AssertionSuccess();
+        return testing::AssertionFailure() << "'" << words << "' is not in: " << error.what();
+    }
+    return testing::AssertionFailure() << "accepted, instead of: " << words;
+}
+
+testing::AssertionResult refused(const std::string& text, const std::string& words,
+                                 const Placement& placement = {}) {
+    return throws_saying(words, [&] { read(text, placement); });
+}
+
+std::string gzipped(const std::string& text) {
+    const TempDir dir;
+    gzFile file = gzopen((dir / "z").c_str(), "wb1");
+    gzwrite(file, text.data(), text.size());
+    gzclose(file);
+    return read_file(dir / "z");
+}
+
+std::string repeated(const std::string& text, int times) {
+    std::string all;
+    while (times-- > 0) all += text;
+    return all;
+}
+
+/// A macrocell whose root, at `level`, has every cell alive.
+std::string full_macrocell(int level) {
+    std::string text = "[M2]\n" + repeated("********$", 8) + "\n";
+    for (int k = 4; k <= level; ++k)
+        text += std::to_string(k) + repeated(" " + std::to_string(k - 3), 4) + "\n";
+    return text;
+}
+
+TEST(Rule, TakesEverySpelling) {
+    const std::map<std::string, std::vector<std::string>> spellings{
+        {"B3/S23",
+         {"b3s23", "23/3", "S23/B3", "s23b3", "B3/23", "23/B3", "23b3", "3/S23", "B33/S32", " B3 / S23",
+          "B3_S23", "Life", "Conway's Life", "LifeHistory"}},
+        {"B23/S3", {"3/23"}},
+        {"B2/S", {"/2", "B2", "b2/", "Seeds"}},
+        {"B/S", {"/", "bs"}},
+        {"B/S23", {"S23", "23/"}},
+        {"B36/S23", {"HighLife", "B36/S23History"}},
+        {"B3678/S34678", {"Day & Night"}},
+    };
+    for (const auto& [rule, texts] : spellings) {
+        for (const std::string& text : texts) EXPECT_EQ(Rule::parse(text).to_string(), rule) << text;
+    }
+    for (unsigned mask = 0; mask < 512; ++mask) {
+        const Rule rule(mask, mask * 37 % 512);
+        EXPECT_EQ(Rule::parse(rule.to_string()), rule);
+    }
+}
+
+TEST(Rule, RefusesOtherAutomataByName) {
+    const std::map<std::string, std::vector<std::string>> causes{
+        {"von Neumann", {"B2/S013V"}},
+        {"hexagonal", {"B2/S34H", "B2o/S2m34H"}},
+        {"non-totalistic", {"B2-a/S12", "B2cek3i_S12cei", "MAPARYXfhZofugWaH7oaIDogBZofuho"}},
+        {"Generations", {"345/2/4", "/2/3", "B2/S/C3", "g4b2s345"}},
+        {"Wolfram", {"W110"}},
+        {"Larger than Life", {"R5,C0,M1,S34..58,B34..45,NM"}},
+        {"count 9", {"B39/S23"}},
+        {"size and a boundary", {"B3/S23:T10,10"}},
+        {"multi-state", {"LifeSuper"}},
+        {"like B3/S23", {"", "23", "B3/B23", "B3S2S3", "WireWorld", "History", "B3/S23!"}},
+    };
+    for (const auto& cause : causes) {
+        for (const std::string& text : cause.second) {
+            EXPECT_TRUE(throws_saying(cause.first, [&] { Rule::parse(text); })) << text;
+        }
+    }
+}
+
+TEST(Reading, GivesEachCaseItsExpectedResult) {
+    const std::map<std::string, std::string> causes{
+        {"grid_klein.rle", "line 1: grid 'K10*,8': Klein bottle"},
+        {"grid_pos_outside.rle", "outside the 10x10 board"},
+        {"grid_too_small.rle", "6x5 pattern does not fit the 4x4 board"},
+        {"grid_zero_dim.rle", "infinite dimension"},
+        {"gz_truncated.rle.gz", "truncated gzip stream"},
+        {"mc_forward_ref.mc", "line 4: macrocell node 3 is not defined"},
+        {"not_a_pattern.rle", "not a recognised pattern format"},
+        {"rle_count_overflow.rle", "line 2: run count too large"},
+        {"rle_junk_char.rle", "rle_junk_char.rle: line 2: unexpected character '?'"},
+        {"rle_state_B.rle", "cell state B is not two-state"},
+        {"rule_digit9.rle", "neighbour count 9"},
+        {"rule_nontotalistic.rle", "non-totalistic"},
+        {"rule_vonneumann.rle", "von Neumann"},
+    };
+    std::istringstream index(read_file(source_file("tests/cases/INDEX.tsv")));
+    int cases = 0;
+    std::string line;
+    for (std::getline(index, line); std::getline(index, line); ++cases) {
+        const std::string name = line.substr(0, line.find('\t'));
+        SCOPED_TRACE(name);
+        const std::string path = source_file("tests/cases/" + name);
+        const std::string expected = read_file(path + ".expected");
+        if (expected.starts_with("REFUSE")) {
+            EXPECT_TRUE(throws_saying(causes.at(name), [&] { read_pattern(path); }));
+            continue;
+        }
+        const auto noted = [&](const std::string& key, const std::string& otherwise) {
+            const std::size_t start = line.find(key) + key.size();
+            return line.find(key) == npos ? otherwise
+                                          : line.substr(start, line.find_first_of(":;\t", start) - start);
+        };
+        const Pattern pattern = read_pattern(path);
+        const Rect box = pattern.board.live_box();
+        const std::string corner = std::to_string(box.x) + "," + std::to_string(box.y);
+        EXPECT_EQ(live_rows(pattern.board), expected);
+        EXPECT_EQ(pattern.rule.to_string(), noted("; rule=", "B3/S23"));
+        EXPECT_EQ(std::to_string(pattern.generation), noted("; generation=", "0"));
+        if (pattern.board.boundary() != Boundary::open) {
+            EXPECT_EQ(corner, noted("column,row ", ""));
+        }
+        EXPECT_EQ(pattern.warnings.size(), name == "rle_missing_bang.rle" ? 1U : 0U);
+    }
+    EXPECT_EQ(cases, 44);
+}
+
+TEST(Reading, TakesAGliderHoweverItWasSavedOrPasted) {
+    const std::string rle = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
+    std::string utf16 = "\xff\xfe";
+    for (const char c : rle) utf16 += {c, '\0'};
+    for (const std::string& text : std::vector<std::string>{
+             utf16,
+             gzipped(rle.substr(0, 33)) + gzipped(rle.substr(33)) + std::string(9, '\0'),
+             "x = 3, y = 3\rbo$2bo$\r3o!\r",
+             "\n   x = 3, y = 3\n   bo$2bo$\n   #C note\n   3o!",
+             "x\xc2\xa0= 3, y = 3\nbo$2bo$3o!",
+             "x = 3, y = 3, rule = B3/S23 bo$2bo$ 3o!",
+             "X=3 Y=3 Rule=B3 / S23, skip = 10\nbo$2bo$003o!",
+             "x = 3, y = 3, fps = 5, rule = B3/S23:T0,0\nbx$2by$3o!",
+             "#P 5 5\n" + rle,
+             "#C " + std::string(200000, 'o') + "\n" + rle,
+             "  .O\n  ..O  \n  OOO\n\n",
+             "#P 1 1\n.*\n\n..*\n***\n",
+             "#Life 1.06\n1 0\n\n2\t1\n 0 2\n+1 2\n2, 2",
+             "[M2]\n#R LifeHistory\n1 2 1 0 4\n1 0 0 3 0\n1 1 5 0 0\n1 1 0 0 0\n2 1 2 3 4\n",
+         }) {
+        EXPECT_EQ(live_rows(read(text).board), ".O.\n..O\nOOO\n") << text.substr(0, 80);
+    }
+}
+
+TEST(Reading, TakesAPipe) {
+    FILE* pipe = popen("printf 'x = 3, y = 1\\n2o'; sleep 0.1; echo 'o!'", "r");
+    EXPECT_EQ(live_rows(read_pattern("/dev/fd/" + std::to_string(fileno(pipe))).board), "OOO\n");
+    pclose(pipe);
+}
+
+TEST(Reading, JoinsWhatFallsAcrossTwoBlocks) {
+    const std::string cells = "\r\nx = 15, y = 2\r\n12o$\r\n13b2o?";
+    for (std::size_t back = 0; back <= cells.size(); ++back) {
+        const std::string comment = "#C" + std::string(65534 - back, ' ');
+        EXPECT_TRUE(refused(comment + cells, "line 4: unexpected character '?'")) << back;
+        EXPECT_EQ(live_rows(read(comment + cells.substr(0, cells.size() - 1)).board),
+                  "OOOOOOOOOOOO...\n.............OO\n");
+    }
+}
+
+TEST(Reading, RefusesRatherThanGuesses) {
+    std::string corrupt = gzipped("x = 3, y = 1\n3o!" + std::string(100000, ' '));
+    corrupt[corrupt.size() - 6] ^= 1;
+    for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
+             {"", "empty"},
+             {"#C only words\n", "only comments"},
+             {"hello world\n", "line 1: not a recognised"},
+             {"1 2\n3 4\n", "not a recognised"},
+             {"\x89HDF\r\n\x1a\n", "checkpoint must be given as a plain file"},
+             {"#MCell 4.20\n#L 3A\n", "MCell"},
+             {corrupt, "corrupt gzip"},
+             {"x = 3, y = 1, B36/S23\n3o!", "cannot read the header"},
+             {"x = 3, y = 1, law = B36/S23\n3o!", "cannot read the header"},
+             {"x = 3, y = 1\n0o!", "count cannot be 0"},
+             {"x = 3, y = 1\nopAo!", "state pA"},
+             {"x = 3, y = 1\no$\n#r 23/36\no!", "line 3: the rule must come before"},
+             {"x = 3, y = 1, rule = LifeHistory\nAFA!", "kills its neighbours"},
+             {"x = 3, y = 1, rule = B3/S23:T30+7,20\n3o!", "shifted"},
+             {"x = 3, y = 1, rule = B3/S23:C9,9\n3o!", "cross-surface"},
+             {"x = 3, y = 1, rule = B3/S23:S9\n3o!", "sphere"},
+             {"x = 3, y = 1, rule = B3/S23:T9x9\n3o!", "cannot read the grid"},
+             {"#CXRLE Gen=18446744073709551616\no!", "generation"},
+             {"#CXRLE Pos=1.5,2\no!", "Pos"},
+             {"#CXRLE Pos=1073741823,0\n2o!", "outside"},
+             {"o2147483648bo!", "too large"},
+             {"!c\n.O.\n.?.\n", "line 3: unexpected character '?'"},
+             {"!c\n O\n  O\n", "line 3: this row is indented"},
+             {"!c\nO O\n", "unexpected character ' '"},
+             {"#Life 1.06\n1 2\n3\n", "line 3: expected two whole numbers"},
+             {"#Life 1.06\n1 99999999999999999999999\n", "too large"},
+             {"[M2]\n*$\n5 1 0 0 0\n", "has level 3, not 4"},
+             {"[M2]\n.........*$\n", "larger than 8x8"},
+             {"[M2]\n1 0 2 0 0\n", "not two-state"},
+             {"xs6_69", "promises 6 cells but holds 4"},
+             {"xp2_7y", "cut short"},
+             {"yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "only xs, xp and xq"},
+             {"xs4_33\nxs4_33\n", "line 2"},
+         }) {
+        EXPECT_TRUE(refused(text, cause));
+    }
+    const TempDir dir;
+    EXPECT_TRUE(throws_saying("Is a directory", [&] { read_pattern(dir.path()); }));
+    EXPECT_TRUE(throws_saying("No such file", [] { read_pattern("xs4_33.rle"); }));
+}
+
+TEST(Reading, WarnsOfWhatItPassesOver) {
+    for (const char* text :
+         {"#C first\n#CXRLE Pos=5,5\no!", "#R 23/36\nx = 1, y = 1\no!", "[M2]\n*$\n.*$\n"}) {
+        EXPECT_EQ(read(text).warnings.size(), 1U) << text;
+    }
+}
+
+TEST(Reading, DecodesEveryLetterOfAnApgcode) {
+    EXPECT_EQ(live_rows(read_pattern("xp2_1w1x1y01zg").board),
+              "O..O...O....O\n" + repeated(".............\n", 8) + "O............\n");
+    EXPECT_EQ(read_pattern("xs4_33/b36s23").rule, Rule::parse("HighLife"));
+}
+
+TEST(Reading, FindsASmallPatternInADeepMacrocell) {
+    std::string text = "[M2]\n**$\n";
+    for (int level = 4; level < 200; ++level)
+        text += std::to_string(level) + " " + std::to_string(level - 3) + " 0 0 0\n";
+    EXPECT_EQ(read(text + "200 0 0 0 197\n").board.live_box(), (Rect{middle, middle + 1, 2, 1}));
+    EXPECT_TRUE(refused(text + "200 197 0 0 197\n", "too large"));
+}
+
+TEST(Placement, FollowsTheFileUnlessOverridden) {
+    const auto corner = [](const std::string& text, const Placement& placement = {}) {
+        const Rect box = read(text, placement).board.live_box();
+        return Point{box.x, box.y};
+    };
+    const Placement ten{.size = Size{10, 10}};
+    EXPECT_EQ(corner("x = 3, y = 1, rule = B3/S23:T10,8\n3o!"), (Point{4, 4}));
+    EXPECT_EQ(corner("x = 0, y = 0, rule = B3/S23:P10,8\n3o!"), (Point{0, 0}));
+    EXPECT_EQ(corner("#r 23/3:T10,8\n3o!"), (Point{5, 4}));
+    EXPECT_EQ(corner("x = 0, y = 0, rule = B3/S23:T90,90\n3o!", ten), (Point{4, 5}));
+    EXPECT_EQ(corner("x = 7, y = 3\n3o!", ten), (Point{2, 4}));
+    EXPECT_EQ(corner("x = 1, y = 1\n5o!", ten), (Point{3, 5}));
+    EXPECT_EQ(corner("x = 99, y = 99\n5o!", ten), (Point{3, 5}));
+    EXPECT_EQ(corner("x = 99, y = 99\n50$50b5o!", ten), (Point{3, 5}));
+    EXPECT_EQ(corner("O.........\n" + repeated("..........\n", 9), ten), (Point{0, 0}));
+    EXPECT_EQ(corner("x = 2000000000, y = 2000000000\n5o!"), (Point{middle - 2, middle}));
+    EXPECT_EQ(corner("#CXRLE Pos=-5,2\nbo!", ten), (Point{1, 7}));
+    EXPECT_EQ(corner("#Life 1.06\n-5 2\n", ten), (Point{0, 7}));
+    EXPECT_EQ(corner("#CXRLE Pos=-5,2\nbo!", {.size = ten.size, .at = Point{3, 4}}), (Point{4, 4}));
+    EXPECT_EQ(corner("#Life 1.06\n9000000000 7\n8999999999 8\n", {.size = ten.size, .at = Point{3, 4}}),
+              (Point{3, 4}));
+    EXPECT_EQ(corner("[M2]\n$..*$\n", {.at = Point{-3, 4}}), (Point{middle - 3, middle + 4}));
+
+    const std::string plane = "x = 1, y = 1, rule = B3/S23:P4,6\no!";
+    EXPECT_EQ(read("o!", ten).board.boundary(), Boundary::torus);
+    EXPECT_EQ(read(plane, ten).board.boundary(), Boundary::dead);
+    EXPECT_EQ(read(plane, {.boundary = Boundary::torus}).board.height(), 6);
+    EXPECT_EQ(read(plane, {.boundary = Boundary::open}).board.width(), Board::max_side);
+    EXPECT_EQ(read("x = 1, y = 1, rule = B3/S23:K4*,6\no!", {.boundary = Boundary::torus}).board.height(), 6);
+    EXPECT_TRUE(refused("o!", "needs a size", {.boundary = Boundary::dead}));
+    EXPECT_TRUE(refused("o!", "no size", {.size = ten.size, .boundary = Boundary::open}));
+    EXPECT_TRUE(refused("3o!", "at 8,0 lies outside", {.size = ten.size, .at = Point{8, 0}}));
+    EXPECT_TRUE(refused("o!", "outside", {.at = Point{INT64_MAX, INT64_MIN}}));
+}
+
+TEST(Placement, ARuleReplacesAnUnsupportedOneOnlyForTwoStateCells) {
+    const Placement high_life{.rule = Rule::parse("B36/S23")};
+    const Pattern pattern = read("x = 2, y = 1, rule = B2-a/S12\n2o!", high_life);
+    EXPECT_EQ(pattern.rule, high_life.rule);
+    EXPECT_EQ(pattern.warnings.size(), 1U);
+    EXPECT_TRUE(refused("x = 2, y = 1, rule = WireWorld\nAC!", "not two-state", high_life));
+}
+
+TEST(Reading, StoresOnlyThePartAskedForButChecksAll) {
+    const TempDir dir;
+    const Placement placement{.size = Size{300, 200}};
+    const Rect part{70, 90, 100, 50};
+    const auto keep = [&](const Board&) { return part; };
+    const std::string cells = repeated("100ob" + repeated("2o3b", 20) + "$", 150);
+    for (const std::string& text : {cells + "!", "#CXRLE Pos=-99,-70\n" + cells + "!", full_macrocell(7)}) {
+        Board expected = read(text, placement).board;
+        for (int y = 0; y < 200; ++y) {
+            for (int x = 0; x < 300; ++x) {
+                if (x < 70 || x >= 170 || y < 90 || y >= 140) expected.set(x, y, false);
+            }
+        }
+        EXPECT_TRUE(
+            same_cells(detail::read_pattern_part(dir.write("p", text), placement, keep).board, expected));
+    }
+    EXPECT_THROW(detail::read_pattern_part(dir.write("p", cells + "301o!"), placement, keep), InputError);
+}
+
+TEST(Limits, RefuseWhatExpandsTooFar) {
+    EXPECT_TRUE(refused(full_macrocell(30), "too large"));
+    EXPECT_TRUE(refused(full_macrocell(100), "too large"));
+    EXPECT_TRUE(
+        refused(gzipped("#C") + repeated(gzipped(std::string(1 << 20, 'x')), 65), "expands past the limit"));
+}
+
+TEST(Limits, RefuseWhatDoesNotFitUnderAUlimit) {
+    if (!MemoryLimit::works) GTEST_SKIP() << "AddressSanitizer cannot run under a ulimit";
+    const std::string sparse =
+        gzipped("x = 1, y = 1\n") + repeated(gzipped(repeated("o2000b", 1000) + "2000$"), 1000);
+    const MemoryLimit limit(200 << 20);
+    EXPECT_TRUE(refused(full_macrocell(16), "too large"));
+    EXPECT_TRUE(refused("2000000000o!", "too large"));
+    EXPECT_TRUE(refused(sparse, "too large"));
+    EXPECT_EQ(
+        read("x = 2000000000, y = 2000000000, rule = B3/S23:T2000000000\no1999999999$o!").board.population(),
+        2U);
+}
+
+}  // namespace
+}  // namespace life_hpc::test

@@ -1,0 +1,253 @@
+#include <gtest/gtest.h>
+#include <png.h>
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+#include "engine/io/pictures/shading.hpp"
+#include "engine/tile.hpp"
+#include "life_hpc/error.hpp"
+#include "life_hpc/pictures.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/naive_life.hpp"
+
+namespace life_hpc::test {
+namespace {
+
+using detail::dead_shade;
+using detail::live_shade;
+using detail::Picture;
+
+constexpr std::int64_t middle = Board::max_side / 2;
+const std::vector<std::string> glider{".O.", "..O", "OOO"};
+
+/// The PNG of a board, decoded to grey levels.
+Picture photograph(const Board& board, const View& view = {}) {
+    const TempDir dir;
+    write_png(dir / "a.png", board, view, 2);
+    png_image image{};
+    image.version = PNG_IMAGE_VERSION;
+    EXPECT_TRUE(png_image_begin_read_from_file(&image, (dir / "a.png").c_str()));
+    image.format = PNG_FORMAT_GRAY;
+    Picture picture{{image.width, image.height}, std::vector<std::uint8_t>(PNG_IMAGE_SIZE(image))};
+    EXPECT_TRUE(png_image_finish_read(&image, nullptr, picture.shades.data(), 0, nullptr));
+    return picture;
+}
+
+std::vector<std::uint8_t> undo_lzw(const std::string& bytes, int first_bits) {
+    const std::size_t clear = std::size_t{1} << first_bits;
+    std::vector<std::uint8_t> pixels;
+    std::vector<std::pair<std::size_t, std::size_t>> phrases;  // where each lies in `pixels`, and its length
+    int bits = first_bits + 1;
+    for (std::size_t at = 0;;) {
+        std::size_t code = 0;
+        for (int bit = 0; bit < bits; ++bit, ++at)
+            code |= static_cast<std::size_t>(bytes.at(at / 8) >> at % 8 & 1) << bit;
+        if (code == clear + 1) return pixels;
+        if (code == clear) {
+            phrases.clear();
+            bits = first_bits + 1;
+            continue;
+        }
+        const std::size_t start = pixels.size();
+        if (code < clear) {
+            pixels.push_back(code);
+        } else {
+            const auto [from, length] = phrases.at(code - clear - 2);
+            for (std::size_t i = 0; i < length; ++i) pixels.push_back(pixels[from + i]);
+        }
+        phrases.emplace_back(start, pixels.size() - start + 1);
+        if (clear + 2 + phrases.size() > std::size_t{1} << bits && bits < 12) ++bits;
+    }
+}
+
+/// What a viewer shows at each frame, as palette indices.
+std::vector<Picture> play(const std::string& gif) {
+    std::size_t at = 6;
+    const auto byte = [&] { return static_cast<std::uint8_t>(gif.at(at++)); };
+    const auto number = [&] {
+        const int low = byte();
+        return low + 256 * byte();
+    };
+    const auto blocks = [&] {
+        std::string bytes;
+        for (std::size_t size = 0; (size = byte()) != 0; at += size) bytes += gif.substr(at, size);
+        return bytes;
+    };
+    Picture screen{{number(), number()}, {}};
+    screen.shades.resize(screen.size.width * screen.size.height);
+    const int colours = 2 << (byte() & 7);
+    at += 2 + 3 * colours;
+    std::vector<Picture> frames;
+    for (int kind = 0; (kind = byte()) != ';';) {
+        if (kind == '!') {
+            byte();
+            blocks();
+            continue;
+        }
+        const Rect part{number(), number(), number(), number()};
+        byte();
+        const int first_bits = byte();
+        const std::vector<std::uint8_t> pixels = undo_lzw(blocks(), first_bits);
+        for (std::int64_t i = 0; i < part.width * part.height; ++i) {
+            screen.shades.at((part.y + i / part.width) * screen.size.width + part.x + i % part.width) =
+                pixels.at(i);
+        }
+        frames.push_back(screen);
+    }
+    return frames;
+}
+
+TEST(Counts, MatchACellByCellCount) {
+    for (const double density : {0.01, 0.6, 1.0}) {
+        const Board board = Board::random(300, 200, Boundary::torus, {density, 2});
+        for (const Rect cells : {Rect{0, 0, 300, 200}, Rect{61, 3, 70, 131}, Rect{-20, 150, 100, 100}}) {
+            for (const Size size : {Size{1, 1}, Size{7, 3}, Size{50, 77}, Size{300, 200}, Size{333, 40}}) {
+                const auto span = [](std::int64_t pixel, std::int64_t pixels, std::int64_t first,
+                                     std::int64_t length, std::int64_t edge) {
+                    const std::int64_t from = first + pixel * length / pixels;
+                    const std::int64_t to = std::max(from + 1, first + (pixel + 1) * length / pixels);
+                    return std::pair{std::max<std::int64_t>(from, 0), std::min(to, edge)};
+                };
+                std::vector<std::uint64_t> expected(size.width * size.height);
+                for (std::int64_t pixel = 0; pixel < size.width * size.height; ++pixel) {
+                    const auto [left, right] =
+                        span(pixel % size.width, size.width, cells.x, cells.width, 300);
+                    const auto [top, bottom] =
+                        span(pixel / size.width, size.height, cells.y, cells.height, 200);
+                    for (std::int64_t y = top; y < bottom; ++y) {
+                        for (std::int64_t x = left; x < right; ++x)
+                            expected[pixel] += board.get(x, y) ? 1 : 0;
+                    }
+                }
+                EXPECT_TRUE(detail::count_cells(board, cells, size, 1).counts == expected)
+                    << size.width << " " << cells.x;
+            }
+        }
+    }
+}
+
+TEST(Counts, DoNotDependOnTheThreads) {
+    const Board board = Board::random(5000, 5000);
+    const auto counts = detail::count_cells(board, {0, 0, 5000, 5000}, {97, 101}, 3).counts;
+    EXPECT_TRUE(counts == detail::count_cells(board, {0, 0, 5000, 5000}, {97, 101}, 1).counts);
+    EXPECT_EQ(std::accumulate(counts.begin(), counts.end(), std::uint64_t{0}), board.population());
+}
+
+TEST(Png, EnlargesCellsCrisply) {
+    const Board board = Board::random(90, 400);
+    const Picture picture = photograph(board, {.cells = Rect{20, 10, 100, 300}, .image_size = 1000});
+    ASSERT_EQ(picture.size, (Size{70 * 3, 300 * 3}));
+    for (std::int64_t i = 0; i < std::ssize(picture.shades); ++i) {
+        const bool alive = board.get(20 + i % 210 / 3, 10 + i / 210 / 3);
+        ASSERT_TRUE(alive ? picture.shades[i] > 220 : picture.shades[i] < 30) << i;
+    }
+}
+
+TEST(Png, ShowsTheLiveBoxOfTheOpenPlane) {
+    Board plane = Board::open_plane();
+    EXPECT_EQ(photograph(plane, {.image_size = 8}).size, (Size{8, 8}));
+    draw(plane, middle - 1, middle - 1, {"O..O", ".OO."});
+    const Picture picture = photograph(plane, {.image_size = 4});
+    std::string seen;
+    for (const std::uint8_t grey : picture.shades) seen += grey > 128 ? 'O' : '.';
+    EXPECT_EQ(seen, "O..O.OO.");
+}
+
+TEST(Png, ShowsALoneGliderOnAHugeBoard) {
+    Board board(Board::max_side, Board::max_side / 2);
+    draw(board, Board::max_side / 4 + 9, Board::max_side / 8 + 9, glider);
+    const Picture picture = photograph(board);
+    ASSERT_EQ(picture.size, (Size{1024, 512}));
+    EXPECT_GT(picture.shades[128 * 1024 + 256], 220);
+    EXPECT_EQ(std::count_if(picture.shades.begin(), picture.shades.end(), [](int grey) { return grey > 60; }),
+              7 * 7);
+}
+
+TEST(Png, ShowsAGliderBesideASoupAndStructureWithinIt) {
+    Board board = Board::random(2048, 2048, Boundary::open);
+    const Rect soup = board.live_box();
+    const Picture alone = photograph(board, {.image_size = 16});
+    const auto [darkest, lightest] = std::minmax_element(alone.shades.begin(), alone.shades.end());
+    EXPECT_GT(*lightest - *darkest, 100);
+    EXPECT_GT(std::set(alone.shades.begin(), alone.shades.end()).size(), 15U);
+
+    draw(board, soup.x + 4093, soup.y + 4093, glider);
+    EXPECT_GT(photograph(board, {.image_size = 64}).shades.back(), 90);
+}
+
+TEST(Png, ShowsAnEvenBoardEvenlyAtAnyScale) {
+    const Picture picture =
+        photograph(Board::random(1000, 700, Boundary::torus, {1.0, 1}), {.image_size = 300});
+    EXPECT_EQ(picture.size, (Size{300, 210}));
+    EXPECT_EQ(std::set(picture.shades.begin(), picture.shades.end()).size(), 1U);
+}
+
+TEST(Png, RefusesAnUnusableViewAndWritesNothing) {
+    const TempDir dir;
+    for (const View& view : {View{.image_size = 0}, View{.image_size = 16385}, View{Rect{0, 0, 0, 5}},
+                             View{Rect{10, 0, 5, 5}}, View{Rect{INT64_MAX, 0, 5, 5}}}) {
+        EXPECT_THROW(write_png(dir / "a.png", Board(10, 10), view), InputError);
+    }
+    EXPECT_TRUE(dir.names().empty());
+}
+
+TEST(Gif, LoopsOverEveryFrame) {
+    const TempDir dir;
+    std::vector<Board> boards;
+    for (const std::uint64_t seed : {1, 2, 3})
+        boards.push_back(Board::random(150, 100, Boundary::torus, {0.5, seed}));
+    boards.push_back(boards.back());
+    boards.back().set(70, 30, !boards.back().get(70, 30));
+    Animation animation(dir / "a.gif", {.image_size = 300});
+    for (const Board& board : boards) animation.add_frame(board);
+    EXPECT_THROW(animation.add_frame(Board(9, 9)), InputError);
+    EXPECT_FALSE(std::filesystem::exists(dir / "a.gif"));
+    animation.finish();
+    EXPECT_THROW(animation.add_frame(boards[0]), InputError);
+
+    const std::string gif = read_file(dir / "a.gif");
+    EXPECT_NE(gif.find(std::string("NETSCAPE2.0\3\1\0\0", 15)), std::string::npos);
+    const std::vector<Picture> frames = play(gif);
+    ASSERT_EQ(frames.size(), boards.size());
+    for (std::size_t frame = 0; frame < frames.size(); ++frame) {
+        ASSERT_EQ(frames[frame].size, (Size{300, 200}));
+        for (int i = 0; i < 300 * 200; ++i) {
+            ASSERT_EQ(frames[frame].shades[i],
+                      boards[frame].get(i % 300 / 2, i / 300 / 2) ? live_shade : dead_shade);
+        }
+    }
+}
+
+TEST(Gif, LeavesNoFileUnlessFinished) {
+    const TempDir dir;
+    Animation(dir / "a.gif").add_frame(Board(5, 5));
+    EXPECT_THROW(Animation(dir / "b.gif").finish(), InputError);
+    EXPECT_THROW(Animation(dir / "missing/c.gif"), InputError);
+    EXPECT_TRUE(dir.names().empty());
+}
+
+TEST(Camera, KeepsAMovingOrGrowingPatternInViewAndMostlyHoldsStill) {
+    const Board plane = Board::open_plane();
+    for (const int growth : {0, 1, 40}) {
+        detail::Camera camera({.image_size = 500});
+        Rect last;
+        int moves = 0;
+        for (std::int64_t step = 0; step < 400; ++step) {
+            const Rect box{middle + step, middle - step, 3 + growth * step, 3};
+            const detail::Framing framing = camera.frame(plane, box);
+            ASSERT_EQ(detail::intersect(framing.cells, box), box);
+            ASSERT_EQ(framing.pixels, (Size{500, 500}));
+            ASSERT_GE(framing.cells.width, last.width);
+            ASSERT_LE(framing.cells.width, std::max<std::int64_t>(40, 3 * box.width));
+            moves += framing.cells != last ? 1 : 0;
+            last = framing.cells;
+        }
+        EXPECT_LT(moves, 40);
+        EXPECT_EQ(camera.frame(plane, {}).cells, last);
+    }
+}
+
+}  // namespace
+}  // namespace life_hpc::test
