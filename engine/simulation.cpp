@@ -40,7 +40,7 @@ const Rule& Simulation::rule() const { return stepper_->rule(); }
 std::uint64_t Simulation::generation() const { return stepper_->generation(); }
 std::string Simulation::kernel() const { return std::string(stepper_->kernel().name); }
 int Simulation::threads() const { return stepper_->threads(); }
-double Simulation::awake_share() const { return stepper_->awake_share(); }
+double Simulation::awake_share() const { return stepper_->share_of(stepper_->awake_tiles()); }
 bool Simulation::reached_edge() const { return stepper_->reached_edge(); }
 
 }  // namespace life_hpc

@@ -93,8 +93,7 @@ void fill_chunk(Chunk& chunk, const Rect& cells, const Rect& extent, const SoupS
 void check_soup_fits(const Rect& cells, std::int64_t width, std::int64_t height, double density) {
     // Every cell is drawn, however few live, so a thin soup is limited by time rather than memory.
     constexpr double max_tiles = 0x1p32;
-    const double tiles = static_cast<double>(divide_up(cells.width, tile_side)) *
-                         static_cast<double>(divide_up(cells.height, tile_side));
+    const auto tiles = static_cast<double>(tiles_in(cells));
     const double share_with_life = -std::expm1(tile_side * tile_side * std::log1p(-density));
     const double chunk_share = 1.0 * sizeof(Chunk) / sizeof(Tile) / (chunk_side * chunk_side);
     const std::string what = fmt::format("a {}x{} soup", width, height);
@@ -118,7 +117,7 @@ void fill_soup(Grid& grid, const Rect& extent, const Rect& part, const Soup& sou
                               intersect(cells, {x, y, chunk_cells, chunk_cells}));
         }
     }
-    const std::int64_t tiles = divide_up(cells.width, tile_side) * divide_up(cells.height, tile_side);
+    const auto tiles = static_cast<std::int64_t>(tiles_in(cells));
     constexpr std::int64_t tiles_worth_a_thread = 1024;
     threads = static_cast<int>(std::clamp<std::int64_t>(tiles / tiles_worth_a_thread, 1, threads));
     std::deque<TileStock> stocks;

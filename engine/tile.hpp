@@ -51,6 +51,11 @@ constexpr std::int64_t divide_up(std::int64_t value, std::int64_t divisor) {
     return (value + divisor - 1) / divisor;
 }
 
+/// The tiles of a rectangle that begins at a tile's corner.
+constexpr std::uint64_t tiles_in(const Rect& cells) {
+    return divide_up(cells.width, tile_side) * divide_up(cells.height, tile_side);
+}
+
 /// The remainder that is never negative.
 constexpr std::int64_t wrap(std::int64_t value, std::int64_t size) {
     return value >= 0 && value < size ? value : (value % size + size) % size;

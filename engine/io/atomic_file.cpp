@@ -98,12 +98,17 @@ AtomicFile::~AtomicFile() {
     close(descriptor_);
 }
 
-void AtomicFile::write(std::string_view bytes) {
+bool write_all(int descriptor, std::string_view bytes) {
     while (!bytes.empty()) {
-        const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
-        if (written < 0 && errno != EINTR) fail();
+        const ssize_t written = ::write(descriptor, bytes.data(), bytes.size());
+        if (written < 0 && errno != EINTR) return false;
         if (written > 0) bytes.remove_prefix(written);
     }
+    return true;
+}
+
+void AtomicFile::write(std::string_view bytes) {
+    if (!write_all(descriptor_, bytes)) fail();
 }
 
 void AtomicFile::commit() {

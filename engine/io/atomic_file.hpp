@@ -33,6 +33,9 @@ private:
     int descriptor_ = -1;
 };
 
+/// False, with errno set, on failure.
+bool write_all(int descriptor, std::string_view bytes);
+
 /// Throws InputError if `target` could not be written, and leaves it as it is.
 void check_writable(const std::filesystem::path& target);
 

@@ -19,10 +19,8 @@ bool fills_empty_space(const Rule& rule) { return rule.next_state(false, 0); }
 
 void check_memory_for_births(const Rect& cells, const Rule& rule, const Grid& grid) {
     if (!fills_empty_space(rule)) return;
-    const double tiles = static_cast<double>(divide_up(cells.width, tile_side)) *
-                         static_cast<double>(divide_up(cells.height, tile_side));
     require_memory_for_tiles(
-        tiles - static_cast<double>(grid.tile_count()),
+        static_cast<double>(tiles_in(cells) - grid.tile_count()),
         fmt::format("{} fills the whole {}x{} board, which", rule.to_string(), grid.width(), grid.height()));
 }
 
@@ -289,17 +287,19 @@ std::uint64_t Stepper::digest() {
     return *digest_;
 }
 
-double Stepper::awake_share() const {
-    if (last_depth_ == 0) return 1;
-    double tiles = 0;
+std::uint64_t Stepper::awake_tiles() const {
+    if (last_depth_ == 0) return tiles_in(context_.ghosts.owned);
+    std::uint64_t tiles = 0;
     for (const Zone& zone : zones_) {
         for (const AwakeChunk& chunk : zone.awake) {
             for (const std::uint16_t column : chunk.columns) tiles += std::popcount(column);
         }
     }
-    return asleep_ ? 0
-                   : tiles / static_cast<double>(divide_up(board_.width(), tile_side) *
-                                                 divide_up(board_.height(), tile_side));
+    return asleep_ ? 0 : tiles;
+}
+
+double Stepper::share_of(std::uint64_t tiles) const {
+    return static_cast<double>(tiles) / static_cast<double>(tiles_in(grid_of(board_).area()));
 }
 
 }  // namespace life_hpc::detail

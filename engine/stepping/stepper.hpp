@@ -53,7 +53,9 @@ public:
     const kernels::Kernel& kernel() const { return context_.kernel; }
     int threads() const { return threads_; }
     bool tracking() const { return context_.note_changes; }
-    double awake_share() const;
+    std::uint64_t awake_tiles() const;
+    /// What share of the whole board so many tiles are.
+    double share_of(std::uint64_t tiles) const;
     bool reached_edge() const { return reached_edge_; }
     void set_reached_edge() { reached_edge_ = true; }
     /// The cost of all passes so far, in the units of cost_of().

@@ -1,0 +1,183 @@
+#include "apps/cli/outputs.hpp"
+
+#include <fmt/core.h>
+#include <strings.h>
+
+#include <cstring>
+#include <iostream>
+#include <set>
+
+#include "engine/io/atomic_file.hpp"
+#include "engine/io/patterns/writer.hpp"
+#include "engine/io/pictures/encoding.hpp"
+#include "life_hpc/error.hpp"
+
+namespace life_hpc::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using detail::PatternFile;
+
+bool has_extension(const fs::path& path, const char* extension) {
+    return strcasecmp(path.extension().c_str(), extension) == 0;
+}
+
+/// A message is a plain header and then some bytes.
+template <class Header>
+void send_with(const Team::Receiver& send, const Header& header, Team::Bytes bytes,
+               std::vector<std::uint8_t>& buffer) {
+    buffer.resize(sizeof header + bytes.size());
+    std::memcpy(buffer.data(), &header, sizeof header);
+    std::memcpy(buffer.data() + sizeof header, bytes.data(), bytes.size());
+    send(buffer);
+}
+
+template <class Plain>
+Plain take_from(Team::Bytes& message) {
+    Plain value;
+    std::memcpy(&value, message.data(), sizeof value);
+    message = message.subspan(sizeof value);
+    return value;
+}
+
+/// `writer` is null except on the leader.
+void write_tiles(Team& team, const Board& board, const std::unique_ptr<detail::TileWriter>& writer) {
+    std::vector<std::uint8_t> buffer;
+    team.gather(
+        Team::Order::top_to_bottom,
+        [&](const Team::Receiver& send) {
+            for (const auto& [pos, tile] : detail::grid_of(board).tiles_in_reading_order()) {
+                send_with(send, pos, {reinterpret_cast<const std::uint8_t*>(tile), sizeof *tile}, buffer);
+            }
+        },
+        [&](Team::Bytes message) {
+            const auto pos = take_from<detail::TilePos>(message);
+            writer->add(pos, take_from<detail::Tile>(message));
+        });
+    if (writer) writer->finish();
+}
+
+}  // namespace
+
+void check_output_paths(const RunRequest& request) {
+    std::set<fs::path> named;
+    const auto note = [&](const std::string& path) {
+        std::error_code ignored;
+        if (!named.insert(fs::weakly_canonical(fs::absolute(path, ignored), ignored)).second &&
+            !fs::is_other(path, ignored)) {
+            throw InputError(fmt::format("{} is named for two outputs", path));
+        }
+    };
+    for (const std::string& path : request.outputs) {
+        if (has_extension(path, ".h5")) {
+            detail::check_checkpoint_writable(path);
+        } else if (has_extension(path, ".png") || detail::pattern_file_kind(path) != PatternFile::none) {
+            detail::check_writable(path);
+        } else {
+            throw InputError(fmt::format(
+                "cannot write {}: its name must end in .rle, .rle.gz, .cells, .png or .h5", path));
+        }
+        note(path);
+    }
+    if (request.animation && !has_extension(*request.animation, ".gif")) {
+        throw InputError(
+            fmt::format("cannot write {}: an animation's name must end in .gif", *request.animation));
+    }
+    for (const auto& path : {request.animation, request.stats, request.checkpoint}) {
+        if (!path) continue;
+        detail::check_writable(*path);
+        note(*path);
+    }
+    if (std::error_code ignored;
+        request.stats && request.input && fs::equivalent(*request.stats, *request.input, ignored)) {
+        throw InputError(fmt::format("--stats would overwrite the INPUT, {}", *request.input));
+    }
+}
+
+void check_outputs_suit(const RunRequest& request, const Board& board) {
+    const auto any_output = [&](const char* extension) {
+        return std::any_of(request.outputs.begin(), request.outputs.end(),
+                           [&](const std::string& path) { return has_extension(path, extension); });
+    };
+    if ((request.print || any_output(".cells")) && board.boundary() != Boundary::open) {
+        detail::require_printable(board.width(), board.height());
+    }
+    if (!request.view.cells) return;
+    if (!any_output(".png") && !request.animation && !request.watch)
+        throw InputError("--view needs a picture: -o FILE.png, --animate or --watch");
+    detail::frame_picture(board, {}, view_on(board, request.view));
+}
+
+View view_on(const Board& board, View view) {
+    if (view.cells && board.boundary() == Boundary::open) {
+        view.cells->x += board.width() / 2;
+        view.cells->y += board.height() / 2;
+    }
+    return view;
+}
+
+detail::Picture draw(Team& team, const detail::Stepper& stepper, const detail::Framing& framing) {
+    if (team.size() == 1) return detail::render(stepper.board(), framing, stepper.threads());
+    detail::CountImage image =
+        detail::count_cells(stepper.board(), framing.cells, framing.grid, stepper.threads());
+    team.add_up(image.counts);
+    return team.leads() ? detail::develop(image, framing) : detail::Picture{};
+}
+
+void save_checkpoint(Team& team, const std::string& path, const detail::Stepper& stepper,
+                     const Origin& origin, const detail::NamedArrays& arrays, const Board* first_board) {
+    const Board& board = stepper.board();
+    std::optional<detail::CheckpointWriter> writer;
+    if (team.leads()) writer.emplace(path, board.width(), board.height());
+    const auto write = [&](const Board& source, detail::Layer layer) {
+        detail::Totals totals;
+        std::vector<std::uint8_t> buffer;
+        team.gather(
+            Team::Order::any,
+            [&](const Team::Receiver& send) {
+                totals = detail::pack_chunks(detail::grid_of(source), {}, stepper.threads(),
+                                             [&](const detail::ChunkEntry& entry, Team::Bytes bytes) {
+                                                 send_with(send, entry, bytes, buffer);
+                                             });
+            },
+            [&](Team::Bytes message) {
+                const auto entry = take_from<detail::ChunkEntry>(message);
+                writer->add(entry, message, layer);
+            });
+        return team.sum_of(totals);
+    };
+    detail::CheckpointHeader header{board.width(),  board.height(),       board.boundary(),
+                                    stepper.rule(), stepper.generation(), origin};
+    header.totals = write(board, detail::Layer::cells);
+    if (first_board) header.first_totals = write(*first_board, detail::Layer::first_cells);
+    if (writer) writer->commit(header, arrays);
+}
+
+void write_outputs(Team& team, const RunRequest& request, const detail::Stepper& stepper,
+                   const Origin& origin) {
+    if (request.outputs.empty() && !request.print) return;
+    const Board& board = stepper.board();
+    const Rect box = team.live_box(board);
+    // Rows come last: an open board may have outgrown them, which must not cost the other outputs.
+    std::vector<std::string> paths = request.outputs;
+    std::stable_partition(paths.begin(), paths.end(),
+                          [](const std::string& path) { return !has_extension(path, ".cells"); });
+    for (const std::string& path : paths) {
+        if (has_extension(path, ".h5")) {
+            save_checkpoint(team, path, stepper, origin);
+        } else if (has_extension(path, ".png")) {
+            const detail::Picture picture =
+                draw(team, stepper, detail::frame_picture(board, box, view_on(board, request.view)));
+            if (team.leads()) detail::encode_png(path, picture);
+        } else {
+            write_tiles(team, board,
+                        team.leads()
+                            ? detail::pattern_writer(path, board, box, stepper.rule(), stepper.generation())
+                            : nullptr);
+        }
+    }
+    if (request.print)
+        write_tiles(team, board, team.leads() ? detail::row_printer(std::cout, board, box) : nullptr);
+}
+
+}  // namespace life_hpc::cli

@@ -1,0 +1,28 @@
+// Writing a board that may be spread over a team. No process ever holds more than its own share.
+#pragma once
+
+#include "apps/cli/requests.hpp"
+#include "apps/cli/team.hpp"
+#include "engine/io/checkpoint_file.hpp"
+#include "engine/io/pictures/shading.hpp"
+
+namespace life_hpc::cli {
+
+/// Throws InputError for a file of no known kind, one that cannot be written, or one that is named twice.
+void check_output_paths(const RunRequest& request);
+/// Throws InputError if the board is too big for the rows asked for, or lies outside the view.
+void check_outputs_suit(const RunRequest& request, const Board& board);
+
+/// The request's view in the board's coordinates.
+View view_on(const Board& board, View view);
+/// Meaningful on the leader only.
+detail::Picture draw(Team& team, const detail::Stepper& stepper, const detail::Framing& framing);
+
+void save_checkpoint(Team& team, const std::string& path, const detail::Stepper& stepper,
+                     const Origin& origin, const detail::NamedArrays& arrays = {},
+                     const Board* first_board = nullptr);
+/// Does -o and --print.
+void write_outputs(Team& team, const RunRequest& request, const detail::Stepper& stepper,
+                   const Origin& origin);
+
+}  // namespace life_hpc::cli

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace CLI {
+class App;
+}
+
+namespace life_hpc::cli {
+
+/// The little of CLI11 that the programs use, so that only one file pays for compiling it.
+class Parser {
+public:
+    /// Gets the option's long name and its value.
+    using Handler = std::function<void(const std::string& option, const std::string& text)>;
+
+    Parser(const std::string& usage, const std::string& description, const std::string& examples);
+    ~Parser();
+
+    /// The heading of the options that follow.
+    void group(const std::string& heading) { group_ = heading; }
+    void flag(const std::string& names, bool& target, const std::string& help);
+    void option(const std::string& names, const std::string& value, const std::string& help,
+                const Handler& handler, bool repeatable = false);
+
+    /// False if the user asked for help. Throws InputError.
+    bool parse(std::vector<std::string> arguments);
+    std::string help() const;
+    bool given(const std::string& option) const;
+    /// Both throw InputError.
+    void needs(const std::string& option, const std::string& other) const;
+    void excludes(const std::string& option, const std::string& other) const;
+
+private:
+    std::unique_ptr<CLI::App> app_;
+    std::string group_ = "Options";
+};
+
+}  // namespace life_hpc::cli

@@ -1,0 +1,216 @@
+#include "apps/cli/requests.hpp"
+
+#include <fmt/core.h>
+
+#include "apps/cli/parser.hpp"
+#include "engine/parallel.hpp"
+#include "engine/stepping/stepper.hpp"
+
+namespace life_hpc::cli {
+namespace {
+
+using Text = const std::string&;
+
+constexpr auto run_examples = R"(Examples:
+  {0} --size 16384 --gens 1000                    a random soup on a torus
+  {0} gun.rle --gens 1e4 -o out.rle -o out.png    a pattern on the open plane
+  {0} --size 200x100 --watch                      watch it in the terminal
+  {0} --size 512 --until-stable --stats pop.csv   run until it repeats, counting
+  {0} --size 131072 --gens 1e6 --checkpoint run.h5 --resume
+
+Other commands: life-hpc info FILE, life-hpc sweep --help
+Exit status: 0 done, 1 failed while running, 2 bad options or input, 128+n stopped by signal n)";
+
+constexpr auto sweep_examples =
+    R"(Lists are separated by commas. A range FIRST:LAST[:STEP] includes both ends.
+
+Example:
+  life-hpc sweep --size 64,128 --density 0.05:0.95:0.05 --seeds 1:1000 --until-stable -o runs.csv)";
+
+void add_speed_options(Parser& parser, Options& options) {
+    parser.group("Speed (never the result)");
+    parser.option("--threads", "N", "Default: all that OMP_NUM_THREADS and the affinity allow",
+                  [&](Text option, Text text) {
+                      options.threads = static_cast<int>(parse_count(option, text, 1, detail::max_threads));
+                  });
+    parser.option("--kernel", "NAME", "Default: the best for this processor",
+                  [&](Text, Text text) { options.kernel = detail::find_kernel(text).name; });
+    parser.option("--tracking", "auto|off", "Whether quiet regions sleep; default auto",
+                  [&](Text option, Text text) {
+                      if (text != "auto" && text != "off")
+                          refuse_value(option, text, "is neither auto nor off");
+                      options.tracking = text == "auto";
+                  });
+}
+
+void add_length_options(Parser& parser, std::optional<std::uint64_t>& generations, bool& until_stable) {
+    parser.group("How long");
+    parser.option("--gens", "N", "Generations, as 1000, 1e6 or 1,000,000; default 0",
+                  [&](Text option, Text text) { generations = parse_count(option, text); });
+    parser.flag("--until-stable", until_stable, "End at the first repeat; --gens is then a cap");
+}
+
+void add_board_options(Parser& parser, RunRequest& run) {
+    parser.option("INPUT", " ", "A pattern file, checkpoint, apgcode or -; default: a soup",
+                  [&](Text, Text text) { run.input = text; });
+    parser.group("The board");
+    parser.option("--size", "N|WxH", "From 1x1 to 2^31 a side",
+                  [&](Text option, Text text) { run.placement.size = parse_size(option, text); });
+    parser.option("--boundary", "torus|dead|open", "Default: the file's; torus with --size; else open",
+                  [&](Text, Text text) { run.placement.boundary = parse_boundary(text); });
+    parser.option("--rule", "RULE", "Any Life-like rule; default: the file's, else B3/S23",
+                  [&](Text, Text text) { run.placement.rule = Rule::parse(text); });
+    parser.option("--density", "P", "Of the soup; default 0.5",
+                  [&](Text option, Text text) { run.density = parse_density(option, text); });
+    parser.option("--seed", "S", "Of the soup; default 1",
+                  [&](Text option, Text text) { run.seed = parse_count(option, text); });
+    parser.option("--at", "X,Y", "The pattern's top left; default: as in Golly, or centred",
+                  [&](Text option, Text text) { run.placement.at = parse_point(option, text); });
+}
+
+void add_result_options(Parser& parser, RunRequest& run) {
+    parser.group("Results");
+    parser.option(
+        "-o,--output", "FILE", "The final board: .rle .rle.gz .cells .png .h5; repeatable",
+        [&](Text, Text text) { run.outputs.push_back(text); }, true);
+    parser.flag("--print", run.print, "The final board as rows of . and O, not the summary");
+    parser.flag("--json", run.json, "The summary as JSON");
+    parser.flag("--quiet", run.quiet, "No progress bar and no plain summary");
+    parser.option("--stats", "FILE.csv", "The population through the run",
+                  [&](Text, Text text) { run.stats = text; });
+    parser.option("--stats-every", "N|log", "Default 1; log gives ten rows a decade",
+                  [&](Text option, Text text) {
+                      run.sampling.logarithmic = text == "log";
+                      if (text != "log") run.sampling.every = parse_count(option, text, 1);
+                  });
+}
+
+void add_picture_options(Parser& parser, RunRequest& run) {
+    parser.group("Pictures");
+    parser.flag("--watch", run.watch, "Show the run in the terminal; without --gens, until q");
+    parser.option("--animate", "FILE.gif", "Save the run as an animation",
+                  [&](Text, Text text) { run.animation = text; });
+    parser.option("--animate-every", "N", "Generations a frame; default: for at most 500 frames",
+                  [&](Text option, Text text) { run.frame_every = parse_count(option, text, 1); });
+    parser.option("--view", "X,Y,WxH", "The cells that pictures show",
+                  [&](Text option, Text text) { run.view.cells = parse_view(option, text); });
+    parser.option(
+        "--image-size", "N", fmt::format("The most pixels on a side; default {}", View().image_size),
+        [&](Text option, Text text) {
+            run.view.image_size = static_cast<int>(parse_count(option, text, 1, View::max_image_size));
+        });
+}
+
+void add_checkpoint_options(Parser& parser, RunRequest& run) {
+    parser.group("Checkpoints");
+    parser.option("--checkpoint", "FILE", "Save periodically, at the end, and on a signal",
+                  [&](Text, Text text) { run.checkpoint = text; });
+    parser.option("--checkpoint-every", "N|TIME", "Generations, or 30s, 10m, 2h; default 10m",
+                  [&](Text option, Text text) { run.checkpoint_every = parse_interval(option, text); });
+    parser.flag("--resume", run.resume, "Continue from the checkpoint if it exists, else start");
+    parser.flag("--overwrite", run.overwrite, "Start afresh over an existing checkpoint");
+}
+
+void check_combinations(const Parser& parser) {
+    for (const auto* option : {"--checkpoint-every", "--resume", "--overwrite"})
+        parser.needs(option, "--checkpoint");
+    parser.needs("--stats-every", "--stats");
+    parser.needs("--at", "INPUT");
+    if (!parser.given("--watch")) parser.needs("--animate-every", "--animate");
+    parser.excludes("--density", "INPUT");
+    parser.excludes("--seed", "INPUT");
+    parser.excludes("--resume", "--overwrite");
+    parser.excludes("--print", "--json");
+}
+
+Request parse_run(const std::string& program, const std::vector<std::string>& arguments) {
+    Parser parser(program, "An exact Game of Life engine for huge boards.",
+                  fmt::format(run_examples, program));
+    RunRequest run;
+    bool list_kernels = false;
+    bool version = false;
+    add_board_options(parser, run);
+    add_length_options(parser, run.generations, run.until_stable);
+    add_result_options(parser, run);
+    add_picture_options(parser, run);
+    add_checkpoint_options(parser, run);
+    add_speed_options(parser, run.options);
+    parser.group("Help");
+    parser.flag("--list-kernels", list_kernels, "The kernels that this processor can run, best first");
+    parser.flag("--version", version, "Print the version");
+    if (arguments.empty() || !parser.parse(arguments)) return TextRequest{parser.help()};
+    if (version) return TextRequest{fmt::format("{} {}\n", program, LIFE_HPC_VERSION)};
+    if (list_kernels) {
+        TextRequest names;
+        for (const std::string& name : available_kernels()) names.text += name + "\n";
+        return names;
+    }
+    check_combinations(parser);
+    if (!run.generations && !run.until_stable && !run.watch) run.generations = 0;
+    if (run.generations.value_or(0) > 0 && !run.watch && !parser.given("--animate-every")) {
+        constexpr std::uint64_t most_frames = 500;
+        run.frame_every = (*run.generations - 1) / most_frames + 1;
+    }
+    return run;
+}
+
+Request parse_info(const std::vector<std::string>& arguments) {
+    Parser parser("life-hpc info", "Describes a pattern or checkpoint, verifying all of it.", "");
+    InfoRequest info;
+    parser.option("FILE", " ", "A pattern file, checkpoint, apgcode or -",
+                  [&](Text, Text text) { info.input = text; });
+    parser.flag("--json", info.json, "As JSON");
+    if (!parser.parse(arguments)) return TextRequest{parser.help()};
+    if (!parser.given("FILE")) throw InputError("info needs a FILE");
+    return info;
+}
+
+Request parse_sweep(const std::vector<std::string>& arguments) {
+    Parser parser("life-hpc sweep", "Runs a soup for every combination of size, rule, density and seed.",
+                  sweep_examples);
+    SweepRequest sweep{{{}, {}, {Soup().density}, CountList("--seeds", "1", 0, UINT64_MAX)}};
+    SweepPlan& plan = sweep.plan;
+    parser.group("The boards");
+    parser.option("--size", "LIST", "Each N, WxH or a range",
+                  [&](Text option, Text text) { plan.sizes = parse_sizes(option, text); });
+    parser.option(
+        "--rule", "RULE", "Repeatable; default B3/S23",
+        [&](Text, Text text) { plan.rules.push_back(Rule::parse(text)); }, true);
+    parser.option("--density", "LIST", "Default 0.5",
+                  [&](Text option, Text text) { plan.densities = parse_densities(option, text); });
+    parser.option("--seeds", "LIST", "Default 1",
+                  [&](Text option, Text text) { plan.seeds = CountList(option, text, 0, UINT64_MAX); });
+    parser.option("--boundary", "torus|dead|open", "Default torus",
+                  [&](Text, Text text) { sweep.boundary = parse_boundary(text); });
+    add_length_options(parser, sweep.generations, sweep.until_stable);
+    parser.group("Results");
+    parser.option("-o,--output", "FILE.csv", "A row for each run",
+                  [&](Text, Text text) { sweep.output = text; });
+    parser.flag("--resume", sweep.resume, "Keep the rows of an interrupted sweep and do the rest");
+    parser.flag("--overwrite", sweep.overwrite, "Discard the rows of an interrupted sweep");
+    parser.flag("--quiet", sweep.quiet, "No progress bar and no closing table");
+    add_speed_options(parser, sweep.options);
+    if (arguments.empty() || !parser.parse(arguments)) return TextRequest{parser.help()};
+    if (!parser.given("--size") || !parser.given("--output"))
+        throw InputError("sweep needs --size and -o FILE.csv");
+    parser.excludes("--resume", "--overwrite");
+    if (plan.rules.empty()) plan.rules.emplace_back();
+    if (!sweep.generations && !sweep.until_stable) sweep.generations = 0;
+    if (!sweep.generations && sweep.boundary == Boundary::open) {
+        throw InputError(
+            "a sweep with --until-stable on the open plane needs --gens, since escaping gliders never "
+            "repeat");
+    }
+    return sweep;
+}
+
+}  // namespace
+
+Request parse_command_line(const std::string& program, std::vector<std::string> arguments) {
+    const std::string command = arguments.empty() ? "" : arguments.front();
+    if (command != "info" && command != "sweep") return parse_run(program, arguments);
+    arguments.erase(arguments.begin());
+    return command == "info" ? parse_info(arguments) : parse_sweep(arguments);
+}
+
+}  // namespace life_hpc::cli

@@ -1,0 +1,46 @@
+#include "apps/cli/signals.hpp"
+
+#include <atomic>
+#include <csignal>
+#include <initializer_list>
+
+namespace life_hpc::cli {
+namespace {
+
+// A handler can reach nothing but globals.
+std::atomic<int> stop_signal{0};
+std::atomic<bool> save_requested{false};
+
+void handle(int signal, void (*handler)(int)) {
+    struct sigaction action {};
+    // Under nohup, hanging up stays ignored.
+    if (signal == SIGHUP && sigaction(signal, nullptr, &action) == 0 && action.sa_handler == SIG_IGN) return;
+    action.sa_handler = handler;
+    action.sa_flags = SA_RESTART;
+    sigaction(signal, &action, nullptr);
+}
+
+void handle_stops(void (*handler)(int)) {
+    for (const int signal : {SIGTERM, SIGINT, SIGHUP}) handle(signal, handler);
+}
+
+}  // namespace
+
+void prepare_signals() {
+    handle(SIGUSR1, [](int) { save_requested = true; });
+    handle(SIGXFSZ, SIG_IGN);
+}
+
+bool take_save_request() { return save_requested.exchange(false); }
+
+StopSignals::StopSignals() {
+    handle_stops([](int signal) { stop_signal = signal; });
+}
+
+StopSignals::~StopSignals() {
+    if (received() == 0) handle_stops(SIG_DFL);
+}
+
+int StopSignals::received() { return stop_signal; }
+
+}  // namespace life_hpc::cli

@@ -1,0 +1,36 @@
+// Option values as people type them. Each function throws InputError, naming `option` and the text.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "life_hpc/patterns.hpp"
+
+namespace life_hpc::cli {
+
+/// "1000", "1e6", "2.5e6" or "1,000,000".
+std::uint64_t parse_count(std::string_view option, std::string_view text, std::uint64_t least = 0,
+                          std::uint64_t most = UINT64_MAX);
+double parse_density(std::string_view option, std::string_view text);
+/// "N" or "WxH".
+Size parse_size(std::string_view option, std::string_view text);
+/// "X,Y", signed.
+Point parse_point(std::string_view option, std::string_view text);
+/// "X,Y,WxH".
+Rect parse_view(std::string_view option, std::string_view text);
+
+/// Either a number of generations or a time.
+struct Interval {
+    std::uint64_t generations = 0;
+    double seconds = 0;
+};
+/// A count, or "30s", "10m", "2h".
+Interval parse_interval(std::string_view option, std::string_view text);
+
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+[[noreturn]] void refuse_value(std::string_view option, std::string_view text, std::string_view why);
+
+}  // namespace life_hpc::cli

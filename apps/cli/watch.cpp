@@ -1,0 +1,139 @@
+#include "apps/cli/watch.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <poll.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "apps/cli/console.hpp"
+#include "apps/cli/signals.hpp"
+#include "engine/io/pictures/shading.hpp"
+#include "engine/pacer.hpp"
+#include "life_hpc/error.hpp"
+
+namespace life_hpc::cli {
+namespace {
+
+constexpr double frame_seconds = 1.0 / 20;
+constexpr auto enter_screen = "\x1b[?1049h\x1b[?25l";
+constexpr auto leave_screen = "\x1b[0m\x1b[?25h\x1b[?1049l";
+
+Size window_size() {
+    winsize window{};
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) != 0 || window.ws_col == 0 || window.ws_row < 2)
+        return {80, 24};
+    return {window.ws_col, window.ws_row};
+}
+
+/// The most pixels in `room` that show the cells undistorted, and enlarged cells all alike.
+Size fit(const Rect& cells, Size room) {
+    const std::int64_t zoom = std::min(room.width / cells.width, room.height / cells.height);
+    if (zoom > 0) return {cells.width * zoom, cells.height * zoom};
+    if (cells.width * room.height > cells.height * room.width)
+        return {room.width, std::max<std::int64_t>(1, cells.height * room.width / cells.width)};
+    return {std::max<std::int64_t>(1, cells.width * room.height / cells.height), room.height};
+}
+
+/// One of the 256-colour palette's greys, with the faintest life well above the background.
+int colour_of(int shade) {
+    return shade < detail::faintest_shade
+               ? 233
+               : 238 + (shade - detail::faintest_shade) * 17 / (detail::live_shade - detail::faintest_shade);
+}
+
+/// Two rows of pixels for each line of text, as the two halves of a character.
+std::string as_text(const detail::Picture& picture) {
+    const auto [width, height] = picture.size;
+    std::string text;
+    for (std::int64_t y = 0; y < height; y += 2) {
+        std::pair<int, int> colours;
+        for (std::int64_t x = 0; x < width; ++x) {
+            const std::pair next{colour_of(picture.shades[y * width + x]),
+                                 y + 1 < height ? colour_of(picture.shades[(y + 1) * width + x]) : -1};
+            if (next != colours)
+                text += fmt::format("\x1b[38;5;{};{}m", next.first,
+                                    next.second < 0 ? "49" : fmt::format("48;5;{}", next.second));
+            colours = next;
+            text += next.first == next.second ? " " : "▀";
+        }
+        text += "\x1b[0m\n";
+    }
+    return text;
+}
+
+}  // namespace
+
+void Watch::check_terminal() {
+    if (isatty(STDOUT_FILENO) == 0)
+        throw InputError("--watch needs a terminal on standard output; --animate saves a run to a file");
+}
+
+Watch::Watch(const View& view, std::uint64_t stride)
+    : camera_({view.cells, static_cast<int>(std::min(window_size().width, 2 * window_size().height - 2))}),
+      stride_(stride),
+      keyboard_(open("/dev/tty", O_RDONLY | O_CLOEXEC)) {
+    if (tcgetattr(keyboard_, &old_settings_) == 0) {
+        termios settings = old_settings_;
+        settings.c_lflag &= ~(ICANON | ECHO);
+        // Either would leave the shell on this screen.
+        settings.c_cc[VSUSP] = settings.c_cc[VQUIT] = _POSIX_VDISABLE;
+        settings.c_cc[VMIN] = 1;
+        tcsetattr(keyboard_, TCSANOW, &settings);
+    }
+    std::fputs(enter_screen, stdout);
+}
+
+Watch::~Watch() {
+    std::fputs(leave_screen, stdout);
+    std::fflush(stdout);
+    tcsetattr(keyboard_, TCSAFLUSH, &old_settings_);
+    close(keyboard_);
+}
+
+bool Watch::show(const detail::Stepper& stepper, bool last) {
+    stepping_ = false;
+    paint(stepper, last);
+    for (Size window = window_size(); StopSignals::received() == 0 && !stepping_;) {
+        const bool waiting = paused_ || (last && keyboard_ >= 0);
+        const char key = read_key(waiting ? frame_seconds : last_frame_ + frame_seconds - detail::now());
+        if (key == 'q' || key == 'Q' || (last && key != 0)) return false;
+        if (key == 0 && !waiting) break;
+        if (key == ' ') paused_ = !paused_;
+        if (key == 'n') paused_ = stepping_ = true;
+        if (key == '+' || key == '=') stride_ = std::min<std::uint64_t>(stride_, 1 << 30) * 2;
+        if (key == '-') stride_ = (stride_ + 1) / 2;
+        if (key != 0 || window != window_size()) paint(stepper, last);
+        window = window_size();
+    }
+    last_frame_ = detail::now();
+    return true;
+}
+
+void Watch::paint(const detail::Stepper& stepper, bool last) {
+    const Board& board = stepper.board();
+    const Size window = window_size();
+    const Rect cells =
+        camera_.frame(board, board.boundary() == Boundary::open ? board.live_box() : Rect{}).cells;
+    const Size pixels = fit(cells, {window.width, 2 * window.height - 2});
+    const std::string status = fmt::format(
+        "generation {}  population {}  {}", with_commas(stepper.generation()),
+        with_commas(board.population()),
+        last ? "the end: press any key"
+             : fmt::format("q quit, space {}, n step, +/- speed {}", paused_ ? "run" : "pause", stride_));
+    std::string text = as_text(detail::shade(detail::count_cells(board, cells, pixels, stepper.threads())));
+    // After a full line the cursor is still on its last character, which erasing would remove.
+    for (std::size_t at = 0; pixels.width < window.width && (at = text.find('\n', at)) != std::string::npos;
+         at += 4)
+        text.insert(at, "\x1b[K");
+    print(fmt::format("\x1b[H{}{}\x1b[J", text, status.substr(0, window.width - 1)));
+}
+
+char Watch::read_key(double seconds) const {
+    pollfd keyboard{keyboard_, POLLIN, 0};
+    char key = 0;
+    if (poll(&keyboard, 1, static_cast<int>(1000 * std::clamp(seconds, 0.0, 1.0))) <= 0) return 0;
+    return read(keyboard_, &key, 1) == 1 ? key : 'q';
+}
+
+}  // namespace life_hpc::cli
