@@ -1,0 +1,58 @@
+#include <unistd.h>
+
+#include <cstdlib>
+#include <filesystem>
+
+#include "apps/cli/commands.hpp"
+#include "apps/cli/signals.hpp"
+#include "apps/life-hpc-mpi/ranks.hpp"
+#include "engine/parallel.hpp"
+
+namespace life_hpc::mpi {
+namespace {
+
+void refuse(bool asked, const std::string& what) {
+    if (asked) throw InputError(what + " is not distributed: use life-hpc");
+}
+
+/// Ranks that are not bound to cores each see the whole node, and must not each fill it.
+int default_threads(const World& world) {
+    if (std::getenv("OMP_NUM_THREADS") != nullptr) return 0;
+    const long fair_share = sysconf(_SC_NPROCESSORS_ONLN) / world.ranks_on_this_node();
+    return static_cast<int>(std::clamp<long>(fair_share, 1, detail::resolve_threads(0)));
+}
+
+int execute(cli::Request request, const World& world, Ranks& ranks) {
+    refuse(std::holds_alternative<cli::InfoRequest>(request), "info");
+    refuse(std::holds_alternative<cli::SweepRequest>(request), "sweep");
+    auto* run = std::get_if<cli::RunRequest>(&request);
+    if (run == nullptr) {
+        if (ranks.leads()) cli::print(std::get<cli::TextRequest>(request).text);
+        return 0;
+    }
+    refuse(run->until_stable, "--until-stable");
+    refuse(run->watch, "--watch");
+    std::error_code ignored;
+    refuse(run->input && (*run->input == "-" || std::filesystem::is_other(*run->input, ignored)),
+           "INPUT from a pipe or standard input");
+    if (run->options.threads == 0) run->options.threads = default_threads(world);
+    return cli::run(*run, ranks);
+}
+
+}  // namespace
+}  // namespace life_hpc::mpi
+
+int main(int argc, char** argv) {
+    using namespace life_hpc;
+    cli::prepare_signals();
+    const mpi::World world;
+    mpi::Ranks ranks(world);  // outlives a failure, since messages may still be landing in its buffers
+    try {
+        const int status =
+            mpi::execute(cli::parse_command_line("life-hpc-mpi", {argv + 1, argv + argc}), world, ranks);
+        world.meet();
+        return status;
+    } catch (const std::exception& error) {
+        world.fail(cli::describe(error));
+    }
+}
