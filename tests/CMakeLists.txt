@@ -20,6 +20,9 @@ endfunction()
 life_hpc_test(engine_test engine/emulated_avx512.cpp engine/simulation_test.cpp engine/stepping_test.cpp)
 set_source_files_properties(engine/emulated_avx512.cpp PROPERTIES COMPILE_OPTIONS "-Wno-psabi;-O1")
 
+life_hpc_test(cli_test cli/interruption_test.cpp cli/run_test.cpp)
+add_dependencies(cli_test life-hpc life-hpc-mpi)
+
 life_hpc_test(classroom_test classroom/assignments_test.cpp classroom/files_test.cpp)
 add_dependencies(classroom_test life-classroom)
 life_hpc_test(checkpoint_test io/atomic_file_test.cpp io/checkpoint_test.cpp)

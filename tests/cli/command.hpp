@@ -1,0 +1,77 @@
+// Running the programs as a user would.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <sstream>
+#include <string>
+#include <vector>
+
+#include "tests/support/process.hpp"
+
+namespace life_hpc::test {
+
+#if defined(__SANITIZE_ADDRESS__)
+inline constexpr bool sanitized = true;  // AddressSanitizer cannot start under `ulimit -v`
+#else
+inline constexpr bool sanitized = false;
+#endif
+
+class Command : public testing::Test {
+protected:
+    /// A shell line that runs in the test's folder, with the programs on its PATH.
+    std::vector<std::string> shell(const std::string& line) const {
+        return {"sh", "-c", "cd " + folder_.path().string() + "; PATH=" + program("") + ":$PATH; " + line};
+    }
+    Outcome attempt(const std::string& line) const { return run(shell(line)); }
+
+    /// The stdout of a line that must succeed.
+    std::string output(const std::string& line) const {
+        const Outcome outcome = attempt(line);
+        EXPECT_EQ(outcome.status, 0) << line << "\n" << outcome.err;
+        return outcome.out;
+    }
+
+    /// The line must fail with one line on stderr that holds `cause`.
+    void expect_failure(const std::string& line, const std::string& cause, int status = 2) const {
+        const Outcome outcome = attempt(line);
+        EXPECT_EQ(outcome.status, status) << line;
+        EXPECT_EQ(outcome.out, "") << line;
+        EXPECT_NE(outcome.err.find(cause), std::string::npos) << line << "\n" << outcome.err;
+        EXPECT_EQ(lines_of(outcome.err).size(), 1) << line << "\n" << outcome.err;
+    }
+
+    /// The value of a key in a flat JSON object, without quotes; empty if the key is missing.
+    static std::string field(const std::string& json, const std::string& key) {
+        const std::size_t name = json.find('"' + key + "\":");
+        if (name == std::string::npos) return "";
+        const std::size_t begin = json.find_first_not_of('"', name + key.size() + 3);
+        return json.substr(begin, json.find_first_of("\",}", begin) - begin);
+    }
+
+    /// What a JSON summary says of the board, as opposed to the speed.
+    static std::string result_in(const std::string& json) {
+        EXPECT_NE(field(json, "digest"), "") << json;
+        std::string result;
+        for (const char* key : {"width", "height", "rule", "boundary", "generation", "population", "digest",
+                                "settled_at", "period"}) {
+            (result += field(json, key)) += ' ';
+        }
+        return result;
+    }
+    std::string result_of(const std::string& line) const { return result_in(output(line + " --json")); }
+
+    static std::vector<std::string> lines_of(const std::string& text, char end = '\n') {
+        std::vector<std::string> lines;
+        std::istringstream in(text);
+        for (std::string line; std::getline(in, line, end);) lines.push_back(line);
+        return lines;
+    }
+
+    std::string file(const std::string& name) const { return read_file(folder_ / name); }
+    bool exists(const std::string& name) const { return std::filesystem::exists(folder_ / name); }
+
+    TempDir folder_;
+};
+
+}  // namespace life_hpc::test
