@@ -1,0 +1,54 @@
+# shellcheck shell=bash
+# Shared by the scripts beside it. All its output goes to stderr.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+build_packages=(cmake g++ ninja-build libcgif-dev libcli11-dev libfmt-dev libhdf5-dev libisal-dev libpng-dev
+    librandom123-dev libtbb-dev libxxhash-dev nlohmann-json3-dev zlib1g-dev)
+# shellcheck disable=SC2034 # for the scripts that source this file
+mpi_packages=(libopenmpi-dev openmpi-bin)
+
+# install_packages PACKAGE...: those and the build's own, as far as they are missing.
+install_packages() {
+    if ! command -v dpkg-query >/dev/null; then
+        echo "Not Debian or Ubuntu, so nothing is installed: see docs/install.md for what the build needs." >&2
+        return
+    fi
+    local missing=() package sudo=()
+    for package in "${build_packages[@]}" "$@"; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+    echo "Installing: ${missing[*]}" >&2
+    if ((EUID != 0)); then
+        if ! command -v sudo >/dev/null; then
+            echo "That needs root or sudo. docs/install.md shows how to build without either." >&2
+            exit 1
+        fi
+        sudo=(sudo)
+    fi
+    # Standard input may be the user's pattern.
+    "${sudo[@]}" apt-get update -qq </dev/null >&2
+    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+        "${missing[@]}" </dev/null >&2
+}
+
+# configure FOLDER [CMAKE OPTION...]: unless it is configured already and there are no options.
+configure() {
+    local folder=$1 generator=()
+    shift
+    [[ $# == 0 && (-e $folder/build.ninja || -e $folder/Makefile) ]] && return
+    [[ -e $folder/CMakeCache.txt ]] || ! command -v ninja >/dev/null || generator=(-G Ninja)
+    cmake -S "$root" -B "$folder" "${generator[@]}" --log-level=WARNING "$@" </dev/null >&2
+}
+
+# build FOLDER [TARGET...]: silent if there is nothing to do.
+build() {
+    local folder=$1
+    shift
+    # Jobs that start together must not build at the same time.
+    if [[ -e $folder/build.ninja && $(flock "$folder" ninja -C "$folder" -n "$@") == *"no work to do"* ]]; then
+        return
+    fi
+    flock "$folder" cmake --build "$folder" --parallel "$(env -u OMP_NUM_THREADS nproc)" --target "${@:-all}" </dev/null >&2
+}
