@@ -23,11 +23,10 @@ add_library(life_hpc STATIC
 add_library(life_hpc::life_hpc ALIAS life_hpc)
 
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
-find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 target_compile_features(life_hpc PUBLIC cxx_std_20)
 target_include_directories(life_hpc
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
-target_include_directories(life_hpc SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR} ${RANDOM123_INCLUDE_DIR})
+target_include_directories(life_hpc SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(life_hpc PRIVATE OpenMP::OpenMP_CXX fmt::fmt TBB::tbb)
 
 add_subdirectory(io)

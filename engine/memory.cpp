@@ -102,6 +102,15 @@ void require_memory_for_tiles(double tiles, const std::string& what) {
     }
 }
 
+std::uint64_t require_headroom(std::uint64_t reserve) {
+    const std::uint64_t available = available_memory();
+    if (available < reserve + (2 << 20)) {
+        throw ResourceError(fmt::format("out of memory: the board is still growing, with only {} left",
+                                        format_bytes(static_cast<double>(available))));
+    }
+    return available - reserve;
+}
+
 std::string format_bytes(double bytes) {
     constexpr std::array units{"bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
     std::size_t unit = 0;

@@ -13,6 +13,10 @@ std::uint64_t available_memory(const std::filesystem::path& root = "/");
 /// Throws InputError, saying how much `what` would need, unless this many tiles fit in memory.
 void require_memory_for_tiles(double tiles, const std::string& what);
 
+/// Linux grants memory that it does not have, and kills the process later. So whatever grows asks this first.
+/// Returns what is available beyond `reserve`, and throws ResourceError if that is under 2 MiB.
+std::uint64_t require_headroom(std::uint64_t reserve);
+
 /// For example "1.5 GiB".
 std::string format_bytes(double bytes);
 

@@ -6,7 +6,6 @@
 // Digits are drawn only until all 256 comparisons are decided: one at density 0.5, about nine otherwise.
 #include "engine/soup.hpp"
 
-#include <Random123/philox.h>
 #include <fmt/core.h>
 
 #include <cmath>
@@ -22,10 +21,26 @@ namespace {
 constexpr int rows_per_draw = 4;
 using Draw = std::array<Word, rows_per_draw>;
 
+/// Philox4x64-10, of Salmon, Moraes, Dror and Shaw. Written out, since its library is not packaged
+/// everywhere.
+Draw philox(Draw counter, std::uint64_t seed) {
+    __extension__ using Product = unsigned __int128;
+    std::array<Word, 2> key{seed, 0};
+#pragma GCC unroll 10
+    for (int round = 0; round < 10; ++round) {
+        const Product first = Product{0xd2e7470ee14c6c93} * counter[0];
+        const Product second = Product{0xca5a826395121157} * counter[2];
+        counter = {static_cast<Word>(second >> 64) ^ counter[1] ^ key[0], static_cast<Word>(second),
+                   static_cast<Word>(first >> 64) ^ counter[3] ^ key[1], static_cast<Word>(first)};
+        key = {key[0] + 0x9e3779b97f4a7c15, key[1] + 0xbb67ae8584caa73b};
+    }
+    return counter;
+}
+
 class SoupSource {
 public:
     explicit SoupSource(const Soup& soup)
-        : key_{{soup.seed, 0}},
+        : seed_(soup.seed),
           full_(soup.density == 1),
           threshold_(full_ ? 0 : static_cast<std::uint64_t>(std::ldexp(soup.density, 64))) {}
 
@@ -55,20 +70,19 @@ private:
         Word any_undecided = 1;
         for (std::uint64_t digit = 0, rest = threshold_; rest != 0 && any_undecided != 0;
              ++digit, rest <<= 1) {
-            const philox4x64_ctr_t counter{{column, group, digit, 0}};
-            const auto random = philox4x64(counter, key_);
+            const Draw random = philox({column, group, digit, 0}, seed_);
             const Word threshold_digit = 0 - (rest >> 63);
             any_undecided = 0;
             for (int i = 0; i < rows_per_draw; ++i) {
-                alive[i] |= undecided[i] & threshold_digit & ~random.v[i];
-                undecided[i] &= ~(threshold_digit ^ random.v[i]);
+                alive[i] |= undecided[i] & threshold_digit & ~random[i];
+                undecided[i] &= ~(threshold_digit ^ random[i]);
                 any_undecided |= undecided[i];
             }
         }
         return alive;
     }
 
-    philox4x64_key_t key_;
+    std::uint64_t seed_;
     bool full_;
     std::uint64_t threshold_;
 };

@@ -1,6 +1,5 @@
 #include "engine/tile_pool.hpp"
 
-#include <fmt/core.h>
 #include <sys/mman.h>
 
 #include <algorithm>
@@ -13,11 +12,6 @@ namespace life_hpc::detail {
 namespace {
 
 constexpr std::size_t huge_page = TilePool::tiles_per_huge_page * sizeof(Tile);
-
-[[noreturn]] void out_of_memory(std::size_t tiles) {
-    throw ResourceError(fmt::format("out of memory: the board has grown to {} and there is no room for more",
-                                    format_bytes(static_cast<double>(tiles * sizeof(Tile)))));
-}
 
 /// Maps twice the size and trims it, since only an aligned range can become a huge page.
 Tile* map_huge_page() {
@@ -77,7 +71,7 @@ void TilePool::grow(std::size_t wanted) {
     } else {
         count = tiles_per_huge_page;
         Tile* page = map_huge_page();
-        if (page == nullptr) out_of_memory(capacity_);
+        if (page == nullptr) throw ResourceError("out of memory: the system has no more for the board");
         slabs_.emplace_back(page, Release{huge_page});
     }
     capacity_ += count;
@@ -85,14 +79,10 @@ void TilePool::grow(std::size_t wanted) {
     for (std::size_t i = count; i-- > 0;) free_.push_back(slabs_.back().get() + i);
 }
 
-/// Linux grants memory it does not have and kills the process later, so ask before growing.
 void TilePool::check_memory() {
-    // A pass needs room of its own, for the tiles that it holds back.
-    const std::uint64_t reserve = (16 << 20) + capacity_ * sizeof(Tile) / 8;
-    const std::uint64_t available = available_memory();
-    if (available < reserve + huge_page) out_of_memory(capacity_);
+    const std::uint64_t headroom = require_headroom((16 << 20) + capacity_ * sizeof(Tile) / 32);
     // A lone tile can bring several times its size in bookkeeping, so look again well before the limit.
-    next_check_ = capacity_ + (available - reserve) / sizeof(Tile) / 16;
+    next_check_ = capacity_ + headroom / sizeof(Tile) / 16;
 }
 
 }  // namespace life_hpc::detail

@@ -3,8 +3,8 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
-build_packages=(cmake g++ ninja-build libcgif-dev libcli11-dev libfmt-dev libhdf5-dev libisal-dev libpng-dev
-    librandom123-dev libtbb-dev libxxhash-dev nlohmann-json3-dev zlib1g-dev)
+build_packages=(cmake g++ ninja-build libcli11-dev libfmt-dev libgif-dev libhdf5-dev libisal-dev libpng-dev
+    libtbb-dev libxxhash-dev nlohmann-json3-dev zlib1g-dev)
 # shellcheck disable=SC2034 # for the scripts that source this file
 mpi_packages=(libopenmpi-dev openmpi-bin)
 

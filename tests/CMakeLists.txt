@@ -1,10 +1,14 @@
+find_package(GIF REQUIRED)
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-add_library(test_support STATIC support/files.cpp support/naive_life.cpp support/process.cpp)
+# The tests' own code is not hot, and optimising it would take longer than running it.
+add_compile_options(-O0)
+
+add_library(test_support STATIC support/files.cpp support/gif_player.cpp support/naive_life.cpp support/process.cpp)
 target_compile_definitions(test_support PUBLIC
     LIFE_HPC_SOURCE_DIR="${PROJECT_SOURCE_DIR}" LIFE_HPC_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
-target_link_libraries(test_support PUBLIC life_hpc fmt::fmt OpenMP::OpenMP_CXX GTest::gmock GTest::gtest)
+target_link_libraries(test_support PUBLIC life_hpc fmt::fmt OpenMP::OpenMP_CXX GTest::gtest PRIVATE GIF::GIF)
 
 set_source_files_properties(support/naive_life.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
@@ -37,3 +41,17 @@ target_link_libraries(formats_test PRIVATE PNG::PNG ZLIB::ZLIB)
 # Compiled with the tests so that it keeps up with the library; LIFE_HPC_FUZZ links it.
 add_library(fuzz_patterns_check OBJECT fuzz/fuzz_patterns.cpp)
 target_link_libraries(fuzz_patterns_check PRIVATE life_hpc)
+
+if(NOT LIFE_HPC_SANITIZE)
+    add_test(NAME Package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+
+    # One binary must run on processors without AVX2, and without AVX-512.
+    find_program(QEMU qemu-x86_64)
+    if(QEMU AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+        foreach(processor Nehalem Haswell)
+            add_test(NAME Kernels/${processor} COMMAND ${QEMU} -cpu ${processor} $<TARGET_FILE:engine_test>
+                --gtest_filter=*All512*:*SmallerThanAPass*:*BirthsBeyond*:*Together*:KnownAnswers.Meth*-*reference:*emulated*)
+            set_tests_properties(Kernels/${processor} PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
+        endforeach()
+    endif()
+endif()

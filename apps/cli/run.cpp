@@ -41,7 +41,8 @@ public:
         if (start.arrays.contains(edge_array)) stepper_.set_reached_edge();
         if (request.until_stable) begin_search(start);
         if (request.stats) begin_stats(start);
-        if (request.animation && team.leads()) animation_.emplace(*request.animation);
+        if (request.animation && team.leads())
+            animation_.reset(new detail::GifEncoder(detail::animation_encoder(*request.animation)));
     }
 
     int execute() {
@@ -177,7 +178,7 @@ private:
         const Board& board = stepper_.board();
         const Rect box = board.boundary() == Boundary::open ? board.live_box() : Rect{};
         const detail::Picture picture = draw(team_, stepper_, camera_.frame(board, box));
-        if (animation_) animation_->add_frame(picture);
+        if (animation_) animation_->add_frame(picture.size, picture.shades);
     }
 
     void save() {
@@ -247,7 +248,7 @@ private:
     std::optional<detail::CycleSearch> search_;
     std::optional<StatsFile> stats_;
     detail::Camera camera_;
-    std::optional<detail::GifEncoder> animation_;
+    std::unique_ptr<detail::GifEncoder> animation_;
     ProgressBar progress_;
     double seconds_ = 0;
     double last_save_ = now();

@@ -32,8 +32,9 @@ Start from_soup(const RunRequest& request, Team& team) {
 }
 
 Start from_pattern(const std::string& input, const Placement& placement, Team& team) {
-    Pattern pattern =
-        detail::read_pattern_part(input, placement, [&](const Board& board) { return team.share_of(board); });
+    const auto share = [&](const Board& board) { return team.share_of(board); };
+    Pattern pattern = team.size() == 1 ? read_pattern(input, placement)
+                                       : detail::read_pattern_part(input, placement, share);
     if (team.leads()) {
         for (const std::string& warning : pattern.warnings) warn(warning);
     }

@@ -1,6 +1,4 @@
 find_package(CLI11 REQUIRED)
-find_path(CGIF_INCLUDE_DIR cgif.h REQUIRED)
-find_library(CGIF_LIBRARY cgif REQUIRED)
 
 # The biospheres are compiled in, so that the program needs no files once installed.
 set(BIOSPHERE_DRAWINGS "")
@@ -24,7 +22,6 @@ add_executable(life-classroom
     torus.cpp
     transcript.cpp)
 target_include_directories(life-classroom PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_include_directories(life-classroom SYSTEM PRIVATE ${CGIF_INCLUDE_DIR})
 target_compile_definitions(life-classroom PRIVATE LIFE_CLASSROOM_VERSION="${PROJECT_VERSION}")
-target_link_libraries(life-classroom PRIVATE life_hpc CLI11::CLI11 fmt::fmt ${CGIF_LIBRARY})
+target_link_libraries(life-classroom PRIVATE life_hpc CLI11::CLI11 fmt::fmt)
 install(TARGETS life-classroom)

@@ -1,15 +1,13 @@
 #include "picture.hpp"
 
-#include <cgif.h>
 #include <fmt/core.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <memory>
 
-#include "engine/io/atomic_file.hpp"
+#include "engine/io/pictures/gif.hpp"
 #include "life_hpc/error.hpp"
 
 namespace classroom {
@@ -34,16 +32,6 @@ constexpr int oldest = shades.size() - 1;
 
 constexpr int gif_side = 480;  // in pixels, unless the board has more cells than that
 constexpr std::uint64_t max_gif_pixels = 2'500'000'000;
-
-/// cgif's way out for bytes. No exception may pass through a C library.
-int append_bytes(void* bytes, const std::uint8_t* data, std::size_t size) {
-    try {
-        static_cast<std::string*>(bytes)->append(reinterpret_cast<const char*>(data), size);
-        return 0;
-    } catch (const std::bad_alloc&) {
-        return -1;
-    }
-}
 
 }  // namespace
 
@@ -88,7 +76,9 @@ std::string coloured_picture(const Ages& ages) {
 
 void save_gif(const std::string& path, std::uint64_t generations, int centiseconds_each,
               const std::function<const Ages&()>& next_picture) {
-    life_hpc::detail::check_writable(path);
+    std::vector<std::uint8_t> palette;
+    for (const Shade& shade : shades) palette.insert(palette.end(), shade.rgb.begin(), shade.rgb.end());
+    life_hpc::detail::GifEncoder gif(path, palette, centiseconds_each);
     const Ages* ages = &next_picture();
     const int scale = std::max(1, gif_side / std::max(ages->rows(), ages->columns()));
     Grid<std::uint8_t> pixels(ages->rows() * scale, ages->columns() * scale);
@@ -98,39 +88,15 @@ void save_gif(const std::string& path, std::uint64_t generations, int centisecon
                                                max_frames - 1, generations));
     }
 
-    std::vector<std::uint8_t> palette;
-    for (const Shade& shade : shades) palette.insert(palette.end(), shade.rgb.begin(), shade.rgb.end());
-    std::string bytes;
-    CGIF_Config config{};
-    config.pGlobalPalette = palette.data();
-    config.numGlobalPaletteEntries = shades.size();
-    config.attrFlags = CGIF_ATTR_IS_ANIMATED;
-    config.width = pixels.columns();
-    config.height = pixels.rows();
-    config.pWriteFn = append_bytes;
-    config.pContext = &bytes;
-    std::unique_ptr<CGIF, int (*)(CGIF*)> gif(cgif_newgif(&config), cgif_close);
-    const auto require = [&path](bool done) {
-        if (!done) throw life_hpc::ResourceError("not enough memory to make " + path);
-    };
-    require(gif != nullptr);
-
     for (std::uint64_t generation = 0; generation <= generations; ++generation) {
         if (generation > 0) ages = &next_picture();
         for (int y = 0; y < pixels.rows(); ++y) {
             for (int x = 0; x < pixels.columns(); ++x) pixels.at(y, x) = ages->at(y / scale, x / scale);
         }
-        CGIF_FrameConfig frame{};
-        frame.pImageData = &pixels.at(0, 0);
-        frame.genFlags = CGIF_FRAME_GEN_USE_DIFF_WINDOW;
-        frame.delay = centiseconds_each;
-        require(cgif_addframe(gif.get(), &frame) == CGIF_OK);
+        gif.add_frame({pixels.columns(), pixels.rows()},
+                      {&pixels.at(0, 0), &pixels.at(pixels.rows() - 1, pixels.columns() - 1) + 1});
     }
-    require(cgif_close(gif.release()) == CGIF_OK);
-
-    life_hpc::detail::AtomicFile file(path);
-    file.write(bytes);
-    file.commit();
+    gif.finish();
 }
 
 }  // namespace classroom

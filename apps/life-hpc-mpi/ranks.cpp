@@ -15,7 +15,7 @@ using Length = std::uint32_t;
 }  // namespace
 
 Rect Ranks::share_of(const Board& board) const {
-    if (board.boundary() == Boundary::open) {
+    if (board.boundary() == Boundary::open && size() > 1) {
         throw InputError("--boundary open is not distributed: give the board a --size, or use life-hpc");
     }
     return band_of(world_.rank(), world_.size(), board);

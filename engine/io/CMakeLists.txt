@@ -31,8 +31,7 @@ target_sources(life_hpc PRIVATE
 target_link_libraries(life_hpc PRIVATE ZLIB::ZLIB)
 
 find_package(PNG REQUIRED)
-find_path(CGIF_INCLUDE_DIR cgif.h REQUIRED)
-find_library(CGIF_LIBRARY cgif REQUIRED)
-target_sources(life_hpc PRIVATE pictures/counts.cpp pictures/encoding.cpp pictures/framing.cpp pictures/shading.cpp)
-target_include_directories(life_hpc SYSTEM PRIVATE ${CGIF_INCLUDE_DIR})
-target_link_libraries(life_hpc PRIVATE PNG::PNG ${CGIF_LIBRARY})
+find_package(GIF 5.1 REQUIRED)
+target_sources(life_hpc PRIVATE pictures/counts.cpp pictures/encoding.cpp pictures/framing.cpp pictures/gif.cpp
+    pictures/shading.cpp)
+target_link_libraries(life_hpc PRIVATE PNG::PNG GIF::GIF)

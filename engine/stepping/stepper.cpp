@@ -103,15 +103,19 @@ void Stepper::advance(std::uint64_t generations, SampleLog* log) {
         policy_.start(activity, log != nullptr);
     }
     broken_ = true;
-    while (generations > 0) {
-        std::uint64_t done = sleep_through(generations, log);
-        if (done == 0) {
-            const int depth = next_depth(generations);
-            pass(depth, log);
-            done = depth;
+    try {
+        while (generations > 0) {
+            std::uint64_t done = sleep_through(generations, log);
+            if (done == 0) {
+                const int depth = next_depth(generations);
+                pass(depth, log);
+                done = depth;
+            }
+            generation_ += done;
+            generations -= done;
         }
-        generation_ += done;
-        generations -= done;
+    } catch (const std::bad_alloc&) {
+        throw ResourceError(fmt::format("out of memory at generation {}", generation_));
     }
     near_open_edge();
     broken_ = false;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "engine/measure.hpp"
+#include "engine/memory.hpp"
 
 namespace life_hpc::detail {
 namespace {
@@ -109,8 +110,8 @@ private:
 
     /// Stores up to a chunk's height of tiles. If most of them changed, one change stands for them all.
     void store_column(const Piece& piece, const Rect& column, const Word* rows) {
-        Findings& findings = worker_.findings;
-        const std::size_t old_changes = findings.changes.size();
+        Findings& found = worker_.findings;
+        const std::size_t old_changes = found.changes.size();
         for (std::int64_t y = 0; y < column.height; y += tile_side) {
             const Rect cells{column.x, column.y + y, column.width,
                              std::min<std::int64_t>(tile_side, column.height - y)};
@@ -123,14 +124,14 @@ private:
                 store_tile(piece, cells, cropped.rows.data());
             }
         }
-        const std::size_t changed = findings.changes.size() - old_changes;
+        const std::size_t changed = found.changes.size() - old_changes;
         if (changed >= 4 && 3 * changed >= 2 * static_cast<std::size_t>(column.height / tile_side)) {
-            findings.changes[old_changes] =
-                std::accumulate(findings.changes.end() - changed, findings.changes.end(), Rect{}, enclose);
-            findings.changes.resize(old_changes + 1);
-            findings.clustered_tiles += changed;
+            found.changes[old_changes] =
+                std::accumulate(found.changes.end() - changed, found.changes.end(), Rect{}, enclose);
+            found.changes.resize(old_changes + 1);
+            found.clustered_tiles += changed;
         } else {
-            findings.scattered_tiles += changed;
+            found.scattered_tiles += changed;
         }
     }
 
@@ -212,7 +213,11 @@ void Worker::note_counts(const PassContext& context, const Schedule& schedule, c
 }
 
 void Worker::hold(Grid& grid, Tile*& slot, const Word* rows) {
-    if (held_count_ == held_.size() * HeldTiles::capacity) held_.emplace_back(new HeldTiles);
+    if (held_count_ == held_.size() * HeldTiles::capacity) {
+        constexpr std::size_t groups_between_checks = (2 << 20) / sizeof(HeldTiles);
+        if ((held_.size() + 1) % groups_between_checks == 0) require_headroom(16 << 20);
+        held_.push_back(std::make_unique_for_overwrite<HeldTiles>());
+    }
     HeldTiles& group = *held_[held_count_ / HeldTiles::capacity];
     const std::size_t index = held_count_++ % HeldTiles::capacity;
     std::memcpy(group.tiles[index].rows.data(), rows, sizeof(Tile));

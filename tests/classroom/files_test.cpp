@@ -1,9 +1,9 @@
 // The files that life-classroom reads and writes: boards, transcripts and GIFs.
 
 #include <algorithm>
-#include <bit>
 
 #include "tests/classroom/classroom.hpp"
+#include "tests/support/gif_player.hpp"
 
 namespace life_hpc::test {
 namespace {
@@ -205,59 +205,15 @@ TEST(Check, CatchesMissingAndMisshapenFrames) {
     EXPECT_TRUE(refused(check("biosphere", joined(frames)), "no two frames"));
 }
 
-/// The colours of a GIF's frames, each as a row-by-row list of 0xRRGGBB. Enough of a decoder for our files:
-/// one palette, and frames that may redraw only a part of the picture.
-std::vector<std::vector<int>> decode_gif(const std::string& gif) {
-    const auto byte = [&](std::size_t at) -> int { return static_cast<unsigned char>(gif.at(at)); };
-    const auto word = [&](std::size_t at) { return byte(at) | byte(at + 1) << 8; };
-    std::vector<std::vector<int>> frames;
-    std::vector<int> picture(word(6) * word(8));
-    for (std::size_t at = 13 + (6 << (byte(10) & 7)); gif.at(at) != ';'; ++at) {
-        const std::size_t start = at;
-        std::string data;
-        for (at += gif[start] == ',' ? 11 : 2; byte(at) != 0; at += byte(at) + 1)
-            data += gif.substr(at + 1, byte(at));
-        if (gif[start] != ',') continue;
-
-        const std::size_t clear = 1 << byte(start + 10);
-        Words table;
-        std::string pixels, previous;
-        for (std::size_t bit = 0;;) {
-            std::size_t code = 0;
-            const int code_bits = std::min<int>(12, std::bit_width(std::max(table.size(), clear + 2)));
-            for (int i = 0; i < code_bits; ++i, ++bit) code |= (data.at(bit / 8) >> bit % 8 & 1) << i;
-            if (code == clear + 1) break;
-            if (code == clear) {
-                table.clear();
-                previous.clear();
-                while (table.size() < clear + 2) table.emplace_back(1, static_cast<char>(table.size()));
-                continue;
-            }
-            if (!previous.empty())
-                table.push_back(previous + (code < table.size() ? table[code] : previous)[0]);
-            previous = table.at(code);
-            pixels += previous;
-        }
-        for (std::size_t i = 0; i < pixels.size(); ++i) {
-            const std::size_t x = word(start + 1) + i % word(start + 5),
-                              y = word(start + 3) + i / word(start + 5);
-            const int colour = 13 + 3 * pixels[i];
-            picture.at(y * word(6) + x) = byte(colour) << 16 | byte(colour + 1) << 8 | byte(colour + 2);
-        }
-        frames.push_back(picture);
-    }
-    return frames;
-}
-
 TEST(Gif, ShowsEveryGenerationAndDarkensWithAge) {
     const TempDir folder;
     const std::string input = "6\n6 8\n1 1\n1 2\n1 3\n2 1\n";  // 60 pixels a cell
     ASSERT_EQ(classroom({"torus", "none", "--input", "-", "--gif", folder / "run.gif"}, input).status, 0);
-    const auto pictures = decode_gif(read_file(folder / "run.gif"));
+    const auto pictures = play_gif(folder / "run.gif");
     const Words frames = torus_frames(handout_example, 6, 8, 6);
     ASSERT_EQ(pictures.size(), frames.size());
     const auto colour = [&](std::size_t generation, int row, int column) {
-        return pictures[generation].at((row * 60 + 30) * 480 + column * 60 + 30);
+        return pictures[generation].colours.at((row * 60 + 30) * 480 + column * 60 + 30);
     };
     for (std::size_t generation = 0; generation < frames.size(); ++generation) {
         std::string rows;

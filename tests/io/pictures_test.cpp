@@ -10,6 +10,7 @@
 #include "life_hpc/error.hpp"
 #include "life_hpc/pictures.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/gif_player.hpp"
 #include "tests/support/naive_life.hpp"
 
 namespace life_hpc::test {
@@ -33,70 +34,6 @@ Picture photograph(const Board& board, const View& view = {}) {
     Picture picture{{image.width, image.height}, std::vector<std::uint8_t>(PNG_IMAGE_SIZE(image))};
     EXPECT_TRUE(png_image_finish_read(&image, nullptr, picture.shades.data(), 0, nullptr));
     return picture;
-}
-
-std::vector<std::uint8_t> undo_lzw(const std::string& bytes, int first_bits) {
-    const std::size_t clear = std::size_t{1} << first_bits;
-    std::vector<std::uint8_t> pixels;
-    std::vector<std::pair<std::size_t, std::size_t>> phrases;  // where each lies in `pixels`, and its length
-    int bits = first_bits + 1;
-    for (std::size_t at = 0;;) {
-        std::size_t code = 0;
-        for (int bit = 0; bit < bits; ++bit, ++at)
-            code |= static_cast<std::size_t>(bytes.at(at / 8) >> at % 8 & 1) << bit;
-        if (code == clear + 1) return pixels;
-        if (code == clear) {
-            phrases.clear();
-            bits = first_bits + 1;
-            continue;
-        }
-        const std::size_t start = pixels.size();
-        if (code < clear) {
-            pixels.push_back(code);
-        } else {
-            const auto [from, length] = phrases.at(code - clear - 2);
-            for (std::size_t i = 0; i < length; ++i) pixels.push_back(pixels[from + i]);
-        }
-        phrases.emplace_back(start, pixels.size() - start + 1);
-        if (clear + 2 + phrases.size() > std::size_t{1} << bits && bits < 12) ++bits;
-    }
-}
-
-/// What a viewer shows at each frame, as palette indices.
-std::vector<Picture> play(const std::string& gif) {
-    std::size_t at = 6;
-    const auto byte = [&] { return static_cast<std::uint8_t>(gif.at(at++)); };
-    const auto number = [&] {
-        const int low = byte();
-        return low + 256 * byte();
-    };
-    const auto blocks = [&] {
-        std::string bytes;
-        for (std::size_t size = 0; (size = byte()) != 0; at += size) bytes += gif.substr(at, size);
-        return bytes;
-    };
-    Picture screen{{number(), number()}, {}};
-    screen.shades.resize(screen.size.width * screen.size.height);
-    const int colours = 2 << (byte() & 7);
-    at += 2 + 3 * colours;
-    std::vector<Picture> frames;
-    for (int kind = 0; (kind = byte()) != ';';) {
-        if (kind == '!') {
-            byte();
-            blocks();
-            continue;
-        }
-        const Rect part{number(), number(), number(), number()};
-        byte();
-        const int first_bits = byte();
-        const std::vector<std::uint8_t> pixels = undo_lzw(blocks(), first_bits);
-        for (std::int64_t i = 0; i < part.width * part.height; ++i) {
-            screen.shades.at((part.y + i / part.width) * screen.size.width + part.x + i % part.width) =
-                pixels.at(i);
-        }
-        frames.push_back(screen);
-    }
-    return frames;
 }
 
 TEST(Counts, MatchACellByCellCount) {
@@ -209,12 +146,12 @@ TEST(Gif, LoopsOverEveryFrame) {
 
     const std::string gif = read_file(dir / "a.gif");
     EXPECT_NE(gif.find(std::string("NETSCAPE2.0\3\1\0\0", 15)), std::string::npos);
-    const std::vector<Picture> frames = play(gif);
+    const std::vector<GifFrame> frames = play_gif(dir / "a.gif");
     ASSERT_EQ(frames.size(), boards.size());
     for (std::size_t frame = 0; frame < frames.size(); ++frame) {
-        ASSERT_EQ(frames[frame].size, (Size{300, 200}));
+        ASSERT_EQ((Size{frames[frame].width, frames[frame].height}), (Size{300, 200}));
         for (int i = 0; i < 300 * 200; ++i) {
-            ASSERT_EQ(frames[frame].shades[i],
+            ASSERT_EQ(frames[frame].indices[i],
                       boards[frame].get(i % 300 / 2, i / 300 / 2) ? live_shade : dead_shade);
         }
     }

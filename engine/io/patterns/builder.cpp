@@ -72,7 +72,7 @@ void PatternBuilder::begin(const std::optional<Extent>& extent) {
     } catch (const InputError& error) {
         input_.fail_at(0, error.what());
     }
-    if (const auto origin = origin_on(pattern_.board, layout_, placement_, extent)) {
+    if (const auto origin = origin_on(pattern_.board, layout_, placement_, extent ? extent : keep_.extent)) {
         if (const std::string cause = misfit(pattern_.board, extent ? extent->live : Rect{}, *origin);
             !cause.empty()) {
             input_.fail_at(0, cause);
@@ -80,14 +80,14 @@ void PatternBuilder::begin(const std::optional<Extent>& extent) {
         aim_at_board(*origin);
     } else {
         target_ = &grid_of(scratch_.emplace(Board::open_plane()));
-        stored_ = target_->area();
+        stored_ = keep_.choose ? Rect{} : target_->area();
     }
 }
 
 void PatternBuilder::aim_at_board(Point origin) {
     target_ = &grid_of(pattern_.board);
     origin_ = origin;
-    stored_ = keep_ ? intersect(keep_(pattern_.board), target_->area()) : target_->area();
+    stored_ = keep_.choose ? intersect(keep_.choose(pattern_.board), target_->area()) : target_->area();
     chunk_ = nullptr;
 }
 
@@ -183,6 +183,7 @@ Pattern PatternBuilder::finish(std::string format) {
         if (first_line_off_target_ != 0) {
             input_.fail_at(first_line_off_target_, "too large: the cells lie too far apart to be moved");
         }
+        if (keep_.choose) throw MeasuredOnly{extent_};
         const Point shift{origin.x - origin_.x, origin.y - origin_.y};
         aim_at_board(origin);
         tiles_ = chunks_ = 0;

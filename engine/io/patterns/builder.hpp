@@ -14,8 +14,16 @@
 
 namespace life_hpc::detail {
 
-/// Given the empty board, the part of it to store.
-using KeepPart = std::function<Rect(const Board& empty_board)>;
+/// For a reader that stores only a part of the board.
+struct KeepPart {
+    std::function<Rect(const Board& empty_board)> choose{};
+    std::optional<Extent> extent{};  ///< from an earlier reading
+};
+
+/// Thrown at the end of a reading with a KeepPart that could only measure the pattern. Read again with this.
+struct MeasuredOnly {
+    Extent extent;
+};
 
 /// Turns what a format's reader finds into a Pattern. The reader first tells it the rule and the layout, then
 /// calls begin() and paints the live cells, in the file's own coordinates and in any order.

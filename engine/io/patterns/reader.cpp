@@ -232,7 +232,7 @@ void skip_late_comment(TextInput& input) {
     input.skip_line();
 }
 
-Pattern read_pattern_part(const std::string& source, const Placement& placement, const KeepPart& keep) {
+static Pattern read_source(const std::string& source, const Placement& placement, const KeepPart& keep) {
     if (source == "-") return read_stream(std::cin, "standard input", placement, keep);
     std::ifstream file(source, std::ios::binary);
     if (file) return read_stream(file, source, placement, keep);
@@ -243,10 +243,19 @@ Pattern read_pattern_part(const std::string& source, const Placement& placement,
     return read_stream(code, excerpt(source), placement, keep);
 }
 
+Pattern read_pattern_part(const std::string& source, const Placement& placement,
+                          const std::function<Rect(const Board&)>& keep) {
+    try {
+        return read_source(source, placement, {keep});
+    } catch (const MeasuredOnly& first) {
+        return read_source(source, placement, {keep, first.extent});
+    }
+}
+
 }  // namespace detail
 
 Pattern read_pattern(const std::string& source, const Placement& placement) {
-    return detail::read_pattern_part(source, placement, {});
+    return detail::read_source(source, placement, {});
 }
 
 Pattern read_pattern(std::istream& stream, const std::string& name, const Placement& placement) {

@@ -1,6 +1,5 @@
 #include "engine/io/pictures/encoding.hpp"
 
-#include <cgif.h>
 #include <fmt/core.h>
 #include <png.h>
 
@@ -33,62 +32,9 @@ void encode_png(const std::filesystem::path& path, const Picture& picture) {
     file.commit();
 }
 
-GifEncoder::~GifEncoder() {
-    if (gif_ != nullptr) cgif_close(gif_);
-}
-
-void GifEncoder::start(Size size) {
-    auto colours = palette();
-    CGIF_Config config{};
-    config.pGlobalPalette = colours.data();
-    config.numGlobalPaletteEntries = shade_count;
-    config.attrFlags = CGIF_ATTR_IS_ANIMATED;
-    config.numLoops = CGIF_INFINITE_LOOP;
-    config.width = size.width;
-    config.height = size.height;
-    config.pContext = &encoded_;
-    config.pWriteFn = [](void* encoded, const std::uint8_t* bytes, std::size_t count) {
-        try {
-            static_cast<std::string*>(encoded)->append(reinterpret_cast<const char*>(bytes), count);
-            return 0;
-        } catch (const std::bad_alloc&) {
-            return -1;
-        }
-    };
-    size_ = size;
-    gif_ = cgif_newgif(&config);
-    write_encoded(gif_ != nullptr ? CGIF_OK : CGIF_EALLOC);
-}
-
-void GifEncoder::add_frame(const Picture& picture) {
-    constexpr int hundredths_per_frame = 8;
-    if (ended_) throw InputError(fmt::format("cannot add a frame to {}: it has ended", name_));
-    if (gif_ == nullptr) start(picture.size);
-    if (picture.size != size_)
-        throw InputError(fmt::format("the frames of {} must all be of one size", name_));
-    CGIF_FrameConfig frame{};
-    frame.pImageData = const_cast<std::uint8_t*>(picture.shades.data());  // cgif only copies it
-    frame.genFlags = CGIF_FRAME_GEN_USE_DIFF_WINDOW;
-    frame.delay = hundredths_per_frame;
-    write_encoded(cgif_addframe(gif_, &frame));
-}
-
-void GifEncoder::finish() {
-    if (ended_ || gif_ == nullptr) {
-        throw InputError(fmt::format("cannot finish {}: it has {}", name_, ended_ ? "ended" : "no frames"));
-    }
-    write_encoded(cgif_close(std::exchange(gif_, nullptr)));
-    ended_ = true;
-    file_.commit();
-}
-
-void GifEncoder::write_encoded(int status) {
-    ended_ = true;  // and stays so after a failure, so that a file with a gap is never committed
-    if (status != CGIF_OK)
-        throw ResourceError(fmt::format("cannot write {}: GIF encoder error {}", name_, status));
-    file_.write(encoded_);
-    encoded_.clear();
-    ended_ = false;
+GifEncoder animation_encoder(const std::filesystem::path& path) {
+    constexpr int centiseconds_a_frame = 8;
+    return {path, palette(), centiseconds_a_frame};
 }
 
 }  // namespace detail
@@ -114,14 +60,15 @@ struct Animation::State {
 };
 
 Animation::Animation(const std::filesystem::path& path, const View& view, int threads)
-    : state_(new State{detail::Camera(view), detail::GifEncoder(path), threads}) {}
+    : state_(new State{detail::Camera(view), detail::animation_encoder(path), threads}) {}
 Animation::Animation(Animation&& other) noexcept = default;
 Animation& Animation::operator=(Animation&& other) noexcept = default;
 Animation::~Animation() = default;
 
 void Animation::add_frame(const Board& board) {
-    state_->encoder.add_frame(
-        detail::render(board, state_->camera.frame(board, box_to_frame(board)), state_->threads));
+    const detail::Picture picture =
+        detail::render(board, state_->camera.frame(board, box_to_frame(board)), state_->threads);
+    state_->encoder.add_frame(picture.size, picture.shades);
 }
 
 void Animation::finish() { state_->encoder.finish(); }

@@ -1,0 +1,77 @@
+#include <fmt/core.h>
+#include <omp.h>
+
+#include "bench/baselines.hpp"
+#include "life_hpc/simulation.hpp"
+
+namespace life_hpc::bench {
+namespace {
+
+struct Job {
+    std::int64_t width = 16384;
+    std::int64_t height = 16384;
+    std::uint64_t generations = 1000;
+    Boundary boundary = Boundary::torus;
+    Rule rule{};
+    Options options{};
+    bool sampling = false;
+};
+
+void step(benchmark::State& state, const Job& job) {
+    const Board soup = Board::random(job.width, job.height, job.boundary);
+    std::optional<Simulation> simulation;
+    while (state.KeepRunning()) {
+        state.PauseTiming();
+        simulation.reset();
+        simulation.emplace(soup, job.rule, job.options);
+        state.ResumeTiming();
+        if (job.sampling) {
+            benchmark::DoNotOptimize(simulation->advance_sampling(job.generations));
+        } else {
+            simulation->advance(job.generations);
+        }
+    }
+    report_rate(state, static_cast<double>(job.width * job.height) * static_cast<double>(job.generations));
+}
+
+template <class... Arguments>
+void add(const std::string& name, Arguments&&... arguments) {
+    benchmark::RegisterBenchmark(name.c_str(), std::forward<Arguments>(arguments)...)
+        ->UseRealTime()
+        ->Unit(benchmark::kMillisecond);
+}
+
+void add_all() {
+    add("baseline/streaming", streaming);
+    add("baseline/ceiling", ceiling);
+    for (const std::string& kernel : available_kernels()) {
+        const std::int64_t side = kernel == "reference" ? 512 : 16384;
+        add("kernel/" + kernel, step, Job{.width = side, .height = side, .options = {.kernel = kernel}});
+    }
+    for (std::int64_t side = 256; side <= 65536; side *= 2)
+        add(fmt::format("size/{}", side), step, Job{side, side});
+    add("size/16383x16381", step, Job{16383, 16381});
+    for (int threads = 1; threads < 2 * omp_get_max_threads(); threads *= 2) {
+        const int used = std::min(threads, omp_get_max_threads());
+        add(fmt::format("threads/{}", used), step, Job{.options = {.threads = used}});
+    }
+    for (const Boundary boundary : {Boundary::torus, Boundary::dead, Boundary::open}) {
+        add(fmt::format("boundary/{}", to_string(boundary)), step, Job{.boundary = boundary});
+    }
+    for (const char* rule : {"B36/S23", "B3678/S34678", "B013/S2"})
+        add(fmt::format("rule/{}", rule), step, Job{.rule = Rule::parse(rule)});
+    add("tracking/off", step, Job{.options = {.tracking = false}});
+    add("tracking/30000_generations", step, Job{.generations = 30'000});
+    add("sampling/every_generation", step, Job{.sampling = true});
+}
+
+}  // namespace
+}  // namespace life_hpc::bench
+
+int main(int argc, char** argv) {
+    benchmark::Initialize(&argc, argv);
+    if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
+    life_hpc::bench::add_all();
+    benchmark::RunSpecifiedBenchmarks();
+    benchmark::Shutdown();
+}

@@ -1,0 +1,106 @@
+#include "engine/io/pictures/gif.hpp"
+
+#include <fmt/core.h>
+#include <gif_lib.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <utility>
+
+#include "engine/tile.hpp"
+#include "life_hpc/error.hpp"
+
+namespace life_hpc::detail {
+namespace {
+
+int collect(GifFileType* gif, const GifByteType* bytes, int count) {
+    try {
+        static_cast<std::string*>(gif->UserData)->append(reinterpret_cast<const char*>(bytes), count);
+        return count;
+    } catch (const std::bad_alloc&) {
+        return 0;
+    }
+}
+
+}  // namespace
+
+GifEncoder::GifEncoder(const std::filesystem::path& path, std::span<const std::uint8_t> palette,
+                       int centiseconds_a_frame)
+    : name_(path),
+      file_(path),
+      palette_(palette.begin(), palette.end()),
+      centiseconds_(centiseconds_a_frame) {}
+
+GifEncoder::~GifEncoder() {
+    if (gif_ != nullptr) EGifCloseFile(gif_, nullptr);
+}
+
+void GifEncoder::start(Size size) {
+    size_ = size;
+    gif_ = EGifOpen(&encoded_, collect, nullptr);
+    require(gif_ != nullptr);
+    EGifSetGifVersion(gif_, true);
+    const std::size_t colours = palette_.size() / sizeof(GifColorType);
+    const ColorMapObject map{static_cast<int>(colours), std::countr_zero(colours), false,
+                             reinterpret_cast<GifColorType*>(palette_.data())};
+    constexpr std::string_view loop_extension = "NETSCAPE2.0";
+    constexpr std::array<GifByteType, 3> for_ever{1, 0, 0};
+    require(EGifPutScreenDesc(gif_, size.width, size.height, 8, 0, &map) &&
+            EGifPutExtensionLeader(gif_, APPLICATION_EXT_FUNC_CODE) &&
+            EGifPutExtensionBlock(gif_, loop_extension.size(), loop_extension.data()) &&
+            EGifPutExtensionBlock(gif_, for_ever.size(), for_ever.data()) && EGifPutExtensionTrailer(gif_));
+}
+
+void GifEncoder::add_frame(Size size, std::span<const std::uint8_t> pixels) {
+    if (ended_) throw InputError(fmt::format("cannot add a frame to {}: it has ended", name_));
+    if (gif_ != nullptr && size != size_)
+        throw InputError(fmt::format("the frames of {} must all be of one size", name_));
+    ended_ = true;  // and stays so after a failure, so that a file with a gap is never committed
+    if (gif_ == nullptr) start(size);
+    const Rect part = changed_part(pixels);
+    last_frame_.assign(pixels.begin(), pixels.end());
+
+    const GraphicsControlBlock control{DISPOSE_DO_NOT, false, centiseconds_, NO_TRANSPARENT_COLOR};
+    std::array<GifByteType, 4> extension{};
+    EGifGCBToExtension(&control, extension.data());
+    require(EGifPutExtension(gif_, GRAPHICS_EXT_FUNC_CODE, extension.size(), extension.data()) &&
+            EGifPutImageDesc(gif_, part.x, part.y, part.width, part.height, false, nullptr));
+    for (std::int64_t y = part.y; y < part.y + part.height; ++y) {
+        require(EGifPutLine(gif_, &last_frame_[y * size.width + part.x], part.width) == GIF_OK);
+    }
+    file_.write(encoded_);
+    encoded_.clear();
+    ended_ = false;
+}
+
+/// A frame need only redraw this, but at least one pixel.
+Rect GifEncoder::changed_part(std::span<const std::uint8_t> pixels) const {
+    if (last_frame_.empty()) return {0, 0, size_.width, size_.height};
+    Rect part;
+    for (std::int64_t y = 0; y < size_.height; ++y) {
+        const auto row = pixels.subspan(y * size_.width, size_.width);
+        const auto old = std::span(last_frame_).subspan(y * size_.width, size_.width);
+        if (std::equal(row.begin(), row.end(), old.begin())) continue;
+        const std::int64_t left = std::mismatch(row.begin(), row.end(), old.begin()).first - row.begin();
+        const std::int64_t right = row.rend() - std::mismatch(row.rbegin(), row.rend(), old.rbegin()).first;
+        part = enclose(part, {left, y, right - left, 1});
+    }
+    return part.width == 0 ? Rect{0, 0, 1, 1} : part;
+}
+
+void GifEncoder::finish() {
+    if (ended_ || gif_ == nullptr) {
+        throw InputError(fmt::format("cannot finish {}: it has {}", name_, ended_ ? "ended" : "no frames"));
+    }
+    ended_ = true;
+    require(EGifCloseFile(std::exchange(gif_, nullptr), nullptr) == GIF_OK);
+    file_.write(encoded_);
+    file_.commit();
+}
+
+void GifEncoder::require(bool done) const {
+    if (!done) throw ResourceError(fmt::format("not enough memory to make {}", name_));
+}
+
+}  // namespace life_hpc::detail
