@@ -58,6 +58,7 @@ constexpr std::uint64_t tiles_in(const Rect& cells) {
 
 /// The remainder that is never negative.
 constexpr std::int64_t wrap(std::int64_t value, std::int64_t size) {
+    value += value < 0 ? size : value >= size ? -size : 0;  // nearly always enough, and much cheaper
     return value >= 0 && value < size ? value : (value % size + size) % size;
 }
 

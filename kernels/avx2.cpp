@@ -2,6 +2,7 @@
 
 #ifdef __x86_64__
 LIFE_HPC_BEGIN_TARGET("avx2")
+#include "kernels/row_functions.hpp"
 #include "kernels/vector/wavefront.hpp"
 
 namespace life_hpc::kernels {
@@ -9,6 +10,7 @@ namespace {
 
 struct Avx2 {
     using Vec = Word __attribute__((vector_size(32)));
+    using Bytes = std::uint8_t __attribute__((vector_size(32)));
     static constexpr bool has_ternary = false;
 };
 
@@ -16,7 +18,7 @@ struct Avx2 {
 LIFE_HPC_END_TARGET
 
 const Kernel avx2_kernel{"avx2", lanes<Avx2>, []() -> bool { return __builtin_cpu_supports("avx2"); },
-                         run_sweep<Avx2>};
+                         run_sweep<Avx2>, row_functions<Avx2>};
 
 }  // namespace life_hpc::kernels
 #endif

@@ -4,6 +4,7 @@
 #include <immintrin.h>
 
 LIFE_HPC_BEGIN_TARGET("avx512f")
+#include "kernels/row_functions.hpp"
 #include "kernels/vector/wavefront.hpp"
 
 namespace life_hpc::kernels {
@@ -23,7 +24,8 @@ struct Avx512 {
 LIFE_HPC_END_TARGET
 
 const Kernel avx512_kernel{"avx512", lanes<Avx512>,
-                           []() -> bool { return __builtin_cpu_supports("avx512f"); }, run_sweep<Avx512>};
+                           []() -> bool { return __builtin_cpu_supports("avx512f"); }, run_sweep<Avx512>,
+                           row_functions<Avx512>};
 
 }  // namespace life_hpc::kernels
 #endif

@@ -76,11 +76,22 @@ private:
     std::vector<Word> memory_;
 };
 
+/// What the engine does to every tile on its way into and out of a sweep.
+struct RowFunctions {
+    /// out[i] = left[i] >> down | right[i] << up
+    void (*join)(const Word* left, int down, const Word* right, int up, int count, Word* out);
+    /// The columns in which two sets of 64 rows differ.
+    Word (*changed_columns)(const Word* before, const Word* after);
+    /// Copies 64 rows, and returns their columns with life.
+    Word (*copy)(const Word* from, Word* to);
+};
+
 struct Kernel {
     std::string_view name;
     int lanes;  ///< words in a vector
     bool (*supported)();
     void (*run)(const Sweep& sweep, StripIo& io, Scratch& scratch);
+    RowFunctions rows;
 
     int rows_per_plane() const { return 64 * lanes; }
 };

@@ -1,7 +1,7 @@
 // The kernel contract, fulfilled one cell at a time.
 #include <algorithm>
 
-#include "kernels/kernel.hpp"
+#include "kernels/row_functions.hpp"
 
 namespace life_hpc::kernels {
 namespace {
@@ -91,6 +91,6 @@ void run(const Sweep& sweep, StripIo& io, Scratch& /*scratch*/) {
 
 }  // namespace
 
-const Kernel reference_kernel{"reference", 1, [] { return true; }, run};
+const Kernel reference_kernel{"reference", 1, [] { return true; }, run, row_functions<Window>};
 
 }  // namespace life_hpc::kernels

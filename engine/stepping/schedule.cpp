@@ -176,9 +176,11 @@ Blocking::Blocking(const kernels::Kernel& kernel) : rows_per_plane(kernel.rows_p
     static const long l1 = cache_bytes(1, 32 << 10);
     static const long l2 = cache_bytes(2, 512 << 10);
     l1_bytes = l1;
-    // The kernel's ring, and the tiles on their way in and out.
-    constexpr int columns_in_flight = 448;
-    max_planes = static_cast<int>(std::clamp<long>(l2 / (columns_in_flight * rows_per_plane / 8), 16, 96));
+    // Tall strips have few ends and margins. But the ring must stay in L2, and a fair batch of it in L1.
+    constexpr int ring_columns = 224;
+    constexpr int least_batch_columns = 13;
+    const long column_bytes = std::min(l2 / ring_columns, l1 / least_batch_columns);
+    max_planes = static_cast<int>(std::clamp<long>(column_bytes / (rows_per_plane / 8), 16, 96));
 }
 
 int Blocking::batch(int planes) const {

@@ -233,7 +233,7 @@ void Stepper::finish_pass(int depth, bool by_tile, SampleLog* log) {
         threads = std::max(threads, zone.schedule.threads);
         activity.nearby += static_cast<double>(zone.awake.size()) * tiles_in_chunk(grid());
     }
-    parallel_for(threads, threads, [&](std::size_t worker, int) { workers_[worker].commit(); });
+    parallel_for(threads, threads, [&](std::size_t worker, int) { workers_[worker].commit(context_); });
     drop_empty_chunks();
 
     std::array<std::uint64_t, deep_depth> totals{};

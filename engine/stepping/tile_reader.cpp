@@ -47,20 +47,21 @@ void TileReader::read(const Grid& grid, std::int64_t x, std::int64_t y, int colu
         const std::int64_t first = y % tile_side;
         const auto tile_y = static_cast<int>(y / tile_side);
         run = std::min({count, tile_side - first, grid.height() - y});
-        Word* __restrict out = rows;
-        if (segment_count == 2 && segments[0].to_bit == 0 && segments[1].from_bit == 0) {
-            const Word* __restrict left = rows_of(grid, {segments[0].tile_x, tile_y}) + first;
-            const Word* __restrict right = rows_of(grid, {segments[1].tile_x, tile_y}) + first;
-            const int down = segments[0].from_bit;
-            const int up = segments[1].to_bit;
-            for (std::int64_t i = 0; i < run; ++i) out[i] = left[i] >> down | right[i] << up;
-            continue;
-        }
-        std::fill_n(rows, run, 0);
-        for (int s = 0; s < segment_count; ++s) {
-            const Segment segment = segments[s];
-            const Word* __restrict source = rows_of(grid, {segment.tile_x, tile_y}) + first;
-            for (std::int64_t i = 0; i < run; ++i) out[i] |= source[i] >> segment.from_bit << segment.to_bit;
+        const auto source = [&](int segment) {
+            return rows_of(grid, {segments[segment].tile_x, tile_y}) + first;
+        };
+        if (segment_count == 2 && segments[0].to_bit == 0) {
+            functions_.join(source(0), segments[0].from_bit, source(1), segments[1].to_bit, run, rows);
+        } else if (segment_count == 1 && segments[0].to_bit == 0) {
+            functions_.join(source(0), segments[0].from_bit, empty_tile.rows.data(), 0, run, rows);
+        } else {
+            std::fill_n(rows, run, 0);
+            for (int s = 0; s < segment_count; ++s) {
+                const Segment segment = segments[s];
+                const Word* __restrict from = source(s);
+                for (std::int64_t i = 0; i < run; ++i)
+                    rows[i] |= from[i] >> segment.from_bit << segment.to_bit;
+            }
         }
     }
 }

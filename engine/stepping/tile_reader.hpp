@@ -3,6 +3,7 @@
 #include <array>
 
 #include "engine/grid.hpp"
+#include "kernels/kernel.hpp"
 
 namespace life_hpc::detail {
 
@@ -15,7 +16,8 @@ struct Ghosts {
 /// Finds tiles and reads cells during a pass, remembering the last few chunks.
 class TileReader {
 public:
-    explicit TileReader(const Ghosts& ghosts) : ghosts_(ghosts) {}
+    TileReader(const Ghosts& ghosts, const kernels::RowFunctions& functions)
+        : ghosts_(ghosts), functions_(functions) {}
 
     /// The chunk that holds one of this process's tiles; null if it has none.
     Chunk* chunk_at(Grid& grid, TilePos pos) { return const_cast<Chunk*>(find_chunk(grid, pos)); }
@@ -44,6 +46,7 @@ private:
     const Word* rows_of(const Grid& grid, TilePos pos);
 
     const Ghosts& ghosts_;
+    const kernels::RowFunctions& functions_;
     std::array<Remembered, 4> remembered_{};
 };
 

@@ -36,7 +36,7 @@ void advance_together(std::span<Board> boards, const Rule& rule, const kernels::
         const int depth = static_cast<int>(std::min<std::uint64_t>(generations, usual_depth));
         if (depth != schedule.depth) schedule = make_schedule(pieces, depth, context.blocking, 1);
         for (const Strip& strip : schedule.strips) worker.run(context, schedule, strip);
-        worker.commit();
+        worker.commit(context);
     }
     for (Board& board : boards) grid_of(board).drop_empty_chunks();
 }

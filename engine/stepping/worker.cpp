@@ -13,13 +13,9 @@ namespace life_hpc::detail {
 namespace {
 
 /// Puts new rows in a tile's slot, taking or giving back its memory as needed.
-void replace(Grid& grid, Tile*& slot, const Word* rows) {
-    if (std::any_of(rows, rows + tile_side, [](Word row) { return row != 0; })) {
-        if (slot == nullptr) slot = grid.pool().take_one();
-        std::memcpy(slot->rows.data(), rows, sizeof(Tile));
-    } else {
-        grid.pool().give_back(std::exchange(slot, nullptr));
-    }
+void replace(const kernels::RowFunctions& functions, Grid& grid, Tile*& slot, const Word* rows) {
+    if (slot == nullptr) slot = grid.pool().take_one();
+    if (functions.copy(rows, slot->rows.data()) == 0) grid.pool().give_back(std::exchange(slot, nullptr));
 }
 
 std::uint64_t digest_term(TilePos pos, const Word* rows) {
@@ -36,7 +32,7 @@ public:
     Transfer(Worker& worker, const PassContext& context, std::span<const Piece> pieces, int depth, int planes)
         : worker_(worker),
           context_(context),
-          reader_(context.ghosts),
+          reader_(context.ghosts, context.kernel.rows),
           pieces_(pieces),
           depth_(depth),
           planes_(planes) {
@@ -139,8 +135,7 @@ private:
         const TilePos pos = TilePos::of_cell(cells.x, cells.y);
         Tile*& slot = reader_.chunk_at(*piece.grid, pos)->tiles[Chunk::index_of(pos)];
         const Word* old = (slot ? slot : &empty_tile)->rows.data();
-        Word columns = 0;
-        for (int y = 0; y < tile_side; ++y) columns |= old[y] ^ rows[y];
+        const Word columns = context_.kernel.rows.changed_columns(old, rows);
         if (columns == 0) return;
 
         if (context_.note_changes) {
@@ -159,9 +154,9 @@ private:
         const Rect unshared{whole.x + depth_, whole.y + depth_, whole.width - 2 * depth_,
                             whole.height - 2 * depth_};
         if (intersect(cells, unshared) == cells) {
-            replace(*piece.grid, slot, rows);
+            replace(context_.kernel.rows, *piece.grid, slot, rows);
         } else {
-            worker_.hold(*piece.grid, slot, rows);
+            context_.kernel.rows.copy(rows, worker_.hold(*piece.grid, slot).rows.data());
         }
     }
 
@@ -212,7 +207,7 @@ void Worker::note_counts(const PassContext& context, const Schedule& schedule, c
     }
 }
 
-void Worker::hold(Grid& grid, Tile*& slot, const Word* rows) {
+Tile& Worker::hold(Grid& grid, Tile*& slot) {
     if (held_count_ == held_.size() * HeldTiles::capacity) {
         constexpr std::size_t groups_between_checks = (2 << 20) / sizeof(HeldTiles);
         if ((held_.size() + 1) % groups_between_checks == 0) require_headroom(16 << 20);
@@ -220,15 +215,15 @@ void Worker::hold(Grid& grid, Tile*& slot, const Word* rows) {
     }
     HeldTiles& group = *held_[held_count_ / HeldTiles::capacity];
     const std::size_t index = held_count_++ % HeldTiles::capacity;
-    std::memcpy(group.tiles[index].rows.data(), rows, sizeof(Tile));
     group.places[index] = {&grid, &slot};
+    return group.tiles[index];
 }
 
-void Worker::commit() {
+void Worker::commit(const PassContext& context) {
     for (std::size_t i = 0; i < held_count_; ++i) {
         const HeldTiles& group = *held_[i / HeldTiles::capacity];
         const auto [grid, slot] = group.places[i % HeldTiles::capacity];
-        replace(*grid, *slot, group.tiles[i % HeldTiles::capacity].rows.data());
+        replace(context.kernel.rows, *grid, *slot, group.tiles[i % HeldTiles::capacity].rows.data());
     }
     held_count_ = 0;
 }

@@ -42,7 +42,7 @@ class alignas(64) Worker {
 public:
     /// The chunks of all pieces must exist.
     void run(const PassContext& context, const Schedule& schedule, const Strip& strip);
-    void commit();
+    void commit(const PassContext& context);
 
     Findings findings;
 
@@ -55,7 +55,7 @@ private:
         std::array<std::pair<Grid*, Tile**>, capacity> places;
     };
 
-    void hold(Grid& grid, Tile*& slot, const Word* rows);
+    Tile& hold(Grid& grid, Tile*& slot);
     void note_counts(const PassContext& context, const Schedule& schedule, const Strip& strip);
 
     kernels::Scratch scratch_;

@@ -136,10 +136,48 @@ private:
         for (int i = 0; i < 8; ++i) first[i * step] = v[i];
     }
 
+    /// Interleaves the bytes of a and b within each 16: the lower halves into a, the upper ones into b.
+    template <int... byte>
+    LIFE_HPC_INLINE static void interleave(V& a, V& b, std::integer_sequence<int, byte...> /*bytes*/) {
+        using Bytes = typename Isa::Bytes;
+        constexpr int size = sizeof(V);
+        const auto x = (Bytes)a;
+        const auto y = (Bytes)b;
+        a = (V)__builtin_shufflevector(x, y, (byte / 16 * 16 + byte % 16 / 2 + byte % 2 * size)...);
+        b = (V)__builtin_shufflevector(x, y, (byte / 16 * 16 + byte % 16 / 2 + byte % 2 * size + 8)...);
+    }
+
+    /// Does transpose_eight<8> with four shuffles for each vector, instead of nine shifts and gates.
+    LIFE_HPC_INLINE static void transpose_bytes(V* first, std::ptrdiff_t step) {
+        V v[8];
+#pragma GCC unroll 8
+        for (int i = 0; i < 8; ++i) v[i] = first[i * step];
+#pragma GCC unroll 3
+        for (int distance = 4; distance > 0; distance /= 2) {
+#pragma GCC unroll 8
+            for (int i = 0; i < 8; ++i) {
+                if ((i & distance) == 0)
+                    interleave(v[i], v[i + distance], std::make_integer_sequence<int, sizeof(V)>());
+            }
+        }
+#pragma GCC unroll 4
+        for (int i = 0; i < 4; ++i) {
+            swap_lanes<1>(v[i], v[i + 4], std::make_integer_sequence<int, L>());
+            first[2 * i * step] = v[i];
+            first[(2 * i + 1) * step] = v[i + 4];
+        }
+    }
+
     /// Transposes the 64 x 64 bits in each lane of one plane.
     void transpose_bits(V* plane) const {
         const std::ptrdiff_t step = stride;
-        for (int i = 0; i < 8; ++i) transpose_eight<8>(plane + i * step, 8 * step);
+        for (int i = 0; i < 8; ++i) {
+            if constexpr (Isa::has_ternary) {
+                transpose_eight<8>(plane + i * step, 8 * step);
+            } else {
+                transpose_bytes(plane + i * step, 8 * step);
+            }
+        }
         for (int i = 0; i < 8; ++i) transpose_eight<1>(plane + 8 * i * step, step);
     }
 

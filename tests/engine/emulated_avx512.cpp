@@ -1,5 +1,6 @@
 #include "tests/engine/emulated_avx512.hpp"
 
+#include "kernels/row_functions.hpp"
 #include "kernels/vector/wavefront.hpp"
 
 namespace life_hpc::test {
@@ -23,6 +24,6 @@ struct Emulated {
 }  // namespace
 
 const kernels::Kernel emulated_avx512_kernel{"emulated_avx512", 8, [] { return true; },
-                                             kernels::run_sweep<Emulated>};
+                                             kernels::run_sweep<Emulated>, kernels::row_functions<Emulated>};
 
 }  // namespace life_hpc::test
