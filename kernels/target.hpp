@@ -15,10 +15,13 @@
 #define LIFE_HPC_BEGIN_TARGET(features) \
     LIFE_HPC_PRAGMA(clang attribute push(__attribute__((target(features))), apply_to = function))
 #define LIFE_HPC_END_TARGET LIFE_HPC_PRAGMA(clang attribute pop)
+#define LIFE_HPC_SCHEDULED
 #else
 #define LIFE_HPC_BEGIN_TARGET(features) \
     LIFE_HPC_PRAGMA(GCC push_options) LIFE_HPC_PRAGMA(GCC target(features))
 #define LIFE_HPC_END_TARGET LIFE_HPC_PRAGMA(GCC pop_options)
+// On x86, GCC orders instructions before it allocates registers only if asked.
+#define LIFE_HPC_SCHEDULED [[gnu::optimize("schedule-insns", "sched-pressure")]]
 #endif
 
 #define LIFE_HPC_INLINE [[gnu::always_inline]] inline

@@ -54,6 +54,9 @@ class LifeCircuit {
     using V = Vec<Isa>;
 
 public:
+    /// Measured with 16 registers: 4% here, and a loss for other rules.
+    static constexpr bool gains_from_scheduling = !Isa::has_ternary;
+
     explicit LifeCircuit(const Sweep& /*sweep*/) {}
 
     LIFE_HPC_INLINE CellPair<Isa> next(const Sums<Isa>& sums, const V& upper_cell, const V& lower_cell) {
@@ -98,6 +101,8 @@ class AnyRuleCircuit {
     using V = Vec<Isa>;
 
 public:
+    static constexpr bool gains_from_scheduling = false;
+
     explicit AnyRuleCircuit(const Sweep& sweep) {
         // Bit 2 * total + alive is the next state.
         unsigned next = 0;

@@ -98,7 +98,15 @@ private:
         return pair == marks_ ? ring_ : pair;
     }
 
-    [[gnu::noinline]] void step(V* pair, std::int64_t pairs) {
+    [[gnu::noinline]] void step(V* pair, std::int64_t pairs) requires(!Circuit::gains_from_scheduling) {
+        step_pairs(pair, pairs);
+    }
+    [[gnu::noinline]] LIFE_HPC_SCHEDULED void step(V* pair, std::int64_t pairs) requires(
+        Circuit::gains_from_scheduling) {
+        step_pairs(pair, pairs);
+    }
+
+    LIFE_HPC_INLINE void step_pairs(V* pair, std::int64_t pairs) {
         const Layout<Isa> layout = layout_;
         for (; pairs > 0; --pairs) {
             V* following = next_pair(pair);
