@@ -39,7 +39,7 @@ configure() {
     shift
     [[ $# == 0 && (-e $folder/build.ninja || -e $folder/Makefile) ]] && return
     [[ -e $folder/CMakeCache.txt ]] || ! command -v ninja >/dev/null || generator=(-G Ninja)
-    cmake -S "$root" -B "$folder" "${generator[@]}" --log-level=WARNING "$@" </dev/null >&2
+    cmake -S "$root" -B "$folder" "${generator[@]}" "$@" </dev/null >/dev/null
 }
 
 # build FOLDER [TARGET...]: silent if there is nothing to do.

@@ -23,7 +23,7 @@ add_library(life_hpc_cli STATIC
 target_compile_definitions(life_hpc_cli PRIVATE LIFE_HPC_VERSION="${PROJECT_VERSION}")
 target_include_directories(life_hpc_cli SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(life_hpc_cli
-    PUBLIC life_hpc fmt::fmt
-    PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX TBB::tbb)
+    PUBLIC life_hpc fmt::fmt OpenMP::OpenMP_CXX
+    PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json TBB::tbb)
 # Nothing here is hot, and this halves the time to the first run.
 target_compile_options(life_hpc_cli PRIVATE $<$<CONFIG:Release>:-O1>)

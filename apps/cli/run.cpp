@@ -215,9 +215,9 @@ private:
                 generation(),
                 measure(),
                 RunFacts{generation() - std::min(begin_, generation()), seconds_,
-                         std::string(stepper_.kernel().name), stepper_.threads(), team_.size(),
-                         stepper_.share_of(awake), stepper_.reached_edge(), signal_,
-                         search_ ? search_->cycle() : std::nullopt}};
+                         std::string(stepper_.kernel().name), stepper_.threads(),
+                         stepper_.governor().most_used(), team_.size(), stepper_.share_of(awake),
+                         stepper_.reached_edge(), signal_, search_ ? search_->cycle() : std::nullopt}};
     }
 
     void tell(const Summary& summary) const {

@@ -26,8 +26,8 @@ std::string describe_speed(const Summary& summary, const RunFacts& run) {
         text += fmt::format(", {:.1f} billion cell updates a second", updates_per_second(summary, run) / 1e9);
     }
     return text + fmt::format(" ({}, {}{} thread{})", run.kernel,
-                              run.ranks > 1 ? fmt::format("{} ranks of ", run.ranks) : "", run.threads,
-                              run.threads == 1 ? "" : "s");
+                              run.ranks > 1 ? fmt::format("{} ranks of ", run.ranks) : "", run.threads_used,
+                              run.threads_used == 1 ? "" : "s");
 }
 
 }  // namespace
@@ -52,6 +52,7 @@ std::string to_json(const Summary& summary) {
         json["cell_updates_per_second"] = updates_per_second(summary, *run);
         json["kernel"] = run->kernel;
         json["threads"] = run->threads;
+        json["threads_used"] = run->threads_used;
         json["ranks"] = run->ranks;
         json["awake_share"] = run->awake_share;
         if (summary.boundary == Boundary::open) json["reached_edge"] = run->reached_edge;

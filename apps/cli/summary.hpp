@@ -13,6 +13,7 @@ struct RunFacts {
     double seconds = 0;
     std::string kernel;
     int threads = 0;
+    int threads_used = 0;
     int ranks = 1;
     double awake_share = 0;
     bool reached_edge = false;

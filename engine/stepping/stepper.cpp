@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <bit>
 #include <limits>
 #include <utility>
 
@@ -52,6 +51,7 @@ Stepper::Stepper(Board board, const Rule& rule, const kernels::Kernel& kernel, c
                .note_changes = options.tracking,
                .tile_counts = &tile_counts_},
       threads_(resolve_threads(options.threads)),
+      governor_(threads_),
       generation_(generation),
       zones_{{grid().area()}} {
     check_rule(rule, board_.boundary());
@@ -191,9 +191,10 @@ std::vector<Rect> Stepper::places_that_can_change() {
 
 void Stepper::wake_around(std::span<const Rect> places, int depth) {
     constexpr std::size_t places_worth_a_thread = 2048;
-    const std::size_t parts = std::clamp<std::size_t>(places.size() / places_worth_a_thread, 1, threads_);
+    const std::size_t parts =
+        std::clamp<std::size_t>(places.size() / places_worth_a_thread, 1, governor_.allowed(0, work_));
     if (wake_maps_.size() < parts) wake_maps_.resize(parts);
-    parallel_for(parts, threads_, [&](std::size_t part, int) {
+    governor_.run(parts, threads_, [&](std::size_t part, int) {
         if (part > 0) wake_maps_[part].clear();
         for (std::size_t i = places.size() * part / parts; i < places.size() * (part + 1) / parts; ++i) {
             wake_maps_[part].wake_around(grid(), places[i], depth);
@@ -204,15 +205,19 @@ void Stepper::wake_around(std::span<const Rect> places, int depth) {
 
 void Stepper::compute(Zone& zone, int depth, bool by_tile) {
     std::vector<AwakeChunk> awake = wake_maps_[0].within(zone.rows);
-    if (awake != zone.awake || depth != zone.schedule.depth || by_tile != zone.schedule.by_tile) {
+    const int allowed =
+        governor_.allowed(static_cast<double>(count_awake(awake)) * tile_side * tile_side * depth, work_);
+    if (awake != zone.awake || allowed != zone.allowed_threads || depth != zone.schedule.depth ||
+        by_tile != zone.schedule.by_tile) {
         zone.awake = std::move(awake);
+        zone.allowed_threads = allowed;
         const std::vector<Rect> rects =
             by_tile ? cover_tile_by_tile(grid(), zone.awake) : cover(grid(), zone.awake, depth);
         std::vector<Piece> pieces;
         pieces.reserve(rects.size());
         for (const Rect& cells : rects) pieces.push_back({&grid(), cells});
         zone.schedule = (by_tile ? make_schedule_by_tile : make_schedule)(std::move(pieces), depth,
-                                                                          context_.blocking, threads_);
+                                                                          context_.blocking, allowed);
     }
     for (const AwakeChunk& chunk : zone.awake) {
         grid().chunks().try_emplace(chunk.key);
@@ -221,7 +226,7 @@ void Stepper::compute(Zone& zone, int depth, bool by_tile) {
     const Schedule& schedule = zone.schedule;
     work_ += schedule.cost;
     if (std::ssize(workers_) < schedule.threads) workers_.resize(schedule.threads);
-    parallel_for(schedule.strips.size(), schedule.threads, [&](std::size_t strip, int thread) {
+    governor_.run(schedule.strips.size(), schedule.threads, [&](std::size_t strip, int thread) {
         workers_[thread].run(context_, schedule, schedule.strips[strip]);
     });
 }
@@ -233,7 +238,7 @@ void Stepper::finish_pass(int depth, bool by_tile, SampleLog* log) {
         threads = std::max(threads, zone.schedule.threads);
         activity.nearby += static_cast<double>(zone.awake.size()) * tiles_in_chunk(grid());
     }
-    parallel_for(threads, threads, [&](std::size_t worker, int) { workers_[worker].commit(context_); });
+    governor_.run(threads, threads, [&](std::size_t worker, int) { workers_[worker].commit(context_); });
     drop_empty_chunks();
 
     std::array<std::uint64_t, deep_depth> totals{};
@@ -294,11 +299,7 @@ std::uint64_t Stepper::digest() {
 std::uint64_t Stepper::awake_tiles() const {
     if (last_depth_ == 0) return tiles_in(context_.ghosts.owned);
     std::uint64_t tiles = 0;
-    for (const Zone& zone : zones_) {
-        for (const AwakeChunk& chunk : zone.awake) {
-            for (const std::uint16_t column : chunk.columns) tiles += std::popcount(column);
-        }
-    }
+    for (const Zone& zone : zones_) tiles += count_awake(zone.awake);
     return asleep_ ? 0 : tiles;
 }
 

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "engine/stepping/partners.hpp"
+#include "engine/stepping/thread_governor.hpp"
 #include "engine/stepping/worker.hpp"
 #include "life_hpc/simulation.hpp"
 
@@ -52,6 +53,7 @@ public:
     std::uint64_t generation() const { return generation_; }
     const kernels::Kernel& kernel() const { return context_.kernel; }
     int threads() const { return threads_; }
+    ThreadGovernor& governor() { return governor_; }
     bool tracking() const { return context_.note_changes; }
     std::uint64_t awake_tiles() const;
     /// What share of the whole board so many tiles are.
@@ -67,6 +69,7 @@ private:
         Rect rows;
         std::vector<AwakeChunk> awake{};
         Schedule schedule{};
+        int allowed_threads = 0;
     };
 
     Grid& grid() { return grid_of(board_); }
@@ -83,6 +86,7 @@ private:
     Board board_;
     PassContext context_;
     int threads_;
+    ThreadGovernor governor_;
     std::uint64_t generation_;
     Partners* partners_ = nullptr;
     std::vector<Zone> zones_;  // first the rows that need no ghosts

@@ -1,6 +1,7 @@
 #include "engine/stepping/wake_map.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace life_hpc::detail {
 namespace {
@@ -27,6 +28,15 @@ std::uint16_t row_mask(std::int64_t first, std::int64_t last, std::int64_t top) 
 }
 
 }  // namespace
+
+std::uint64_t count_awake(const std::vector<AwakeChunk>& chunks) {
+    std::uint64_t tiles = 0;
+    for (const AwakeChunk& chunk : chunks) {
+        for (const Word columns : std::bit_cast<std::array<Word, 4>>(chunk.columns))
+            tiles += std::popcount(columns);
+    }
+    return tiles;
+}
 
 void WakeMap::clear() {
     if (index_.size() > 16 * (chunks_.size() + 1)) index_.resize(index_.size() / 2);

@@ -16,6 +16,8 @@ struct AwakeChunk {
     bool operator==(const AwakeChunk&) const = default;
 };
 
+std::uint64_t count_awake(const std::vector<AwakeChunk>& chunks);
+
 /// The tiles that a pass must compute.
 class WakeMap {
 public:

@@ -223,6 +223,31 @@ TEST(Pacer, KeepsWholePassesUnlessTheyTakeTooLong) {
     EXPECT_EQ(settled_slice(5), 6);
 }
 
+TEST(Threads, StartOnlyForLongWorkAndRestWhenTheyLoseTime) {
+    detail::ThreadGovernor governor(8);
+    EXPECT_EQ(governor.allowed(1e6, 1e6), 1);
+    EXPECT_EQ(governor.allowed(1e6, 1e12), 8);
+    governor.record(100);
+    governor.record(-0.01);
+    EXPECT_EQ(governor.allowed(1e12, 0), 8);
+    governor.record(-0.5);
+    EXPECT_EQ(governor.allowed(1e12, 0), 1);
+}
+
+TEST(Threads, ManyGiveWhatOneGivesOnABoardWithThousandsOfScatteredChanges) {
+    const Board board = Board::random(9000, 8000, Boundary::torus, {0.02, 1});
+    Simulation one(board, Rule(), {.threads = 1, .tracking = false});
+    Simulation many(board, Rule(), {.threads = 64});
+    detail::stepper_of(many).governor().insist();
+    for (const int generations : {1, 2, 12, 120}) {
+        EXPECT_EQ(many.advance_sampling(generations), one.advance_sampling(generations));
+        many.advance(generations);
+        one.advance(generations);
+        ASSERT_TRUE(same_cells(many.board(), one.board()));
+    }
+    EXPECT_GT(detail::stepper_of(many).governor().most_used(), 32);
+}
+
 TEST(Memory, TheTightestCgroupLimitCountsAndPageCacheIsFree) {
     const TempDir root;
     root.write("proc/meminfo", "MemTotal: 9000 kB\nMemAvailable:    8000 kB\n");

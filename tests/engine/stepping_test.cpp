@@ -84,6 +84,7 @@ protected:
                                  to_string(start.boundary()), rule.to_string(), options.threads,
                                  options.tracking));
         Stepper stepper(start, rule, *GetParam(), options, 0);
+        stepper.governor().insist();
         NaiveLife naive(start, rule, area);
         const auto counting_odds = one_of({0, 2, 4});
         for (const std::int64_t generations : calls) {
