@@ -7,20 +7,32 @@
 namespace life_hpc::detail {
 namespace {
 
-Rect cells_of(const Grid& grid, ChunkKey key, int x, int y, int columns, int rows) {
-    const TilePos first = first_tile_of(key);
-    return intersect(grid.area(), {first.left() + x * tile_side, first.top() + y * tile_side,
-                                   columns * tile_side, rows * tile_side});
+/// The whole tiles, or chunks, that `cells` lie in.
+Rect rounded_out(const Grid& grid, const Rect& cells, int side) {
+    const std::int64_t x = cells.x / side * side;
+    const std::int64_t y = cells.y / side * side;
+    return intersect(grid.area(), {x, y, divide_up(cells.x + cells.width, side) * side - x,
+                                   divide_up(cells.y + cells.height, side) * side - y});
 }
 
-/// Appends each column's runs of awake tiles, cut to at most `longest`.
-void append_runs(const Grid& grid, const AwakeChunk& chunk, int longest, std::vector<Rect>& rects) {
+/// Appends each tile's awake rows. Those of successive tiles join if at most `gap` rows lie between them.
+void append_runs(const Grid& grid, const AwakeChunk& chunk, int gap, std::vector<Rect>& rects) {
+    const TilePos corner = first_tile_of(chunk.key);
     for (int x = 0; x < chunk_side; ++x) {
-        for (Word rows = chunk.columns[x]; rows != 0;) {
-            const int y = std::countr_zero(rows);
-            const int length = std::min(longest, std::countr_one(rows >> y));
-            rects.push_back(cells_of(grid, chunk.key, x, y, 1, length));
-            rows &= ~low_bits(y + length);
+        const std::size_t first_run = rects.size();
+        for (Word quarters = chunk.columns[x]; quarters != 0;) {
+            const int first = std::countr_zero(quarters);
+            const Word in_tile = quarters & low_bits(first / 4 * 4 + 4);
+            quarters ^= in_tile;
+            const int count = 64 - std::countl_zero(in_tile) - first;
+            const Rect rows =
+                intersect(grid.area(), {corner.left() + x * tile_side, corner.top() + first * quarter_rows,
+                                        tile_side, count * quarter_rows});
+            if (rects.size() > first_run && rows.y - (rects.back().y + rects.back().height) <= gap) {
+                rects.back() = enclose(rects.back(), rows);
+            } else {
+                rects.push_back(rows);
+            }
         }
     }
 }
@@ -51,16 +63,17 @@ std::vector<Rect> cover(const Grid& grid, const std::vector<AwakeChunk>& awake, 
     std::vector<Rect> boxes;
     for (const AwakeChunk& chunk : awake) {
         const std::size_t first_run = runs.size();
-        append_runs(grid, chunk, chunk_side, runs);
+        append_runs(grid, chunk, 2 * depth, runs);
         Rect box;
         double cost_of_runs = 0;
         for (std::size_t i = first_run; i < runs.size(); ++i) {
             box = enclose(box, runs[i]);
             cost_of_runs += cost_of(runs[i].width, runs[i].height, depth);
         }
+        box = rounded_out(grid, box, tile_side);
         // Rectangles of each width need a sweep of their own, which a small box would leave mostly empty.
         constexpr double cost_of_another_width = 200'000;
-        const bool fills_chunk = box == cells_of(grid, chunk.key, 0, 0, chunk_side, chunk_side);
+        const bool fills_chunk = box == rounded_out(grid, box, chunk_cells);
         if (cost_of(box.width, box.height, depth) + (fills_chunk ? 0 : cost_of_another_width) <=
             cost_of_runs) {
             runs.resize(first_run);
@@ -75,7 +88,8 @@ std::vector<Rect> cover(const Grid& grid, const std::vector<AwakeChunk>& awake, 
 
 std::vector<Rect> cover_tile_by_tile(const Grid& grid, const std::vector<AwakeChunk>& awake) {
     std::vector<Rect> tiles;
-    for (const AwakeChunk& chunk : awake) append_runs(grid, chunk, 1, tiles);
+    for (const AwakeChunk& chunk : awake) append_runs(grid, chunk, -1, tiles);
+    for (Rect& tile : tiles) tile = rounded_out(grid, tile, tile_side);
     return tiles;
 }
 

@@ -16,8 +16,9 @@ constexpr double cost_of(std::int64_t width, std::int64_t height, int depth) {
            static_cast<double>((width + depth) * depth + transfer_cost * transferred);
 }
 
-/// Disjoint rectangles of whole tiles that contain all the awake ones. Where a chunk is busy enough, one big
-/// rectangle is cheaper than many margins, and it joins its neighbours'. Elsewhere, each is a run of tiles.
+/// Rectangles that contain all that is awake, with no tile in two of them. Where a chunk is busy enough, one
+/// big rectangle is cheaper than many margins, and it joins its neighbours'. Elsewhere, each is one tile
+/// wide.
 std::vector<Rect> cover(const Grid& grid, const std::vector<AwakeChunk>& awake, int depth);
 
 /// Each awake tile by itself.

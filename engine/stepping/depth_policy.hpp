@@ -34,7 +34,7 @@ private:
     // What a changed tile costs per generation, with the neighbours it wakes; 1 in a deep pass over a busy
     // board.
     static constexpr double busy_shallow_cost = 1.4;
-    static constexpr double lone_shallow_cost = 5;
+    static constexpr double lone_shallow_cost = 4;
     static constexpr double lone_deep_cost = 25;
 
     static double saving_when_deep(const Activity& activity, bool counting) {

@@ -147,7 +147,7 @@ private:
             while (rest.cells.height > 0) {
                 const std::int64_t room = capacity - used - margins();
                 Piece part = rest;
-                if (part.cells.height > room) part.cells.height = room / tile_side * tile_side;
+                if (part.cells.height > room) part.cells.height = room - wrap(part.cells.y + room, tile_side);
                 if (part.cells.height <= 0) {
                     schedule_.strips.push_back({schedule_.pieces.size(), 0, 0});
                     used = 0;

@@ -8,7 +8,7 @@
 
 namespace life_hpc::detail {
 
-/// A rectangle of whole tiles, cut off at the board's edges, to be advanced.
+/// A rectangle to be advanced. It has its tiles to itself, and spans their whole width.
 struct Piece {
     Grid* grid;
     Rect cells;

@@ -22,9 +22,10 @@ std::array<Range, 2> grow(Range range, int reach, std::int64_t side, bool wraps)
     return {clipped, begin < 0 ? Range{side + begin, -begin} : Range{0, end - side}};
 }
 
-/// The mask of the rows from `first` to `last` in a chunk whose rows begin at `top`.
-std::uint16_t row_mask(std::int64_t first, std::int64_t last, std::int64_t top) {
-    return static_cast<std::uint16_t>(low_bits(last + 1 - top) & ~low_bits(first - top));
+/// The quarters that `cells` touch in a chunk whose rows begin at `top`.
+Word quarters_of(const Rect& cells, std::int64_t top) {
+    return low_bits(divide_up(cells.y + cells.height - top, quarter_rows)) &
+           ~low_bits((cells.y - top) / quarter_rows);
 }
 
 }  // namespace
@@ -32,8 +33,11 @@ std::uint16_t row_mask(std::int64_t first, std::int64_t last, std::int64_t top) 
 std::uint64_t count_awake(const std::vector<AwakeChunk>& chunks) {
     std::uint64_t tiles = 0;
     for (const AwakeChunk& chunk : chunks) {
-        for (const Word columns : std::bit_cast<std::array<Word, 4>>(chunk.columns))
-            tiles += std::popcount(columns);
+        for (Word quarters : chunk.columns) {
+            if (quarters == 0) continue;
+            quarters |= quarters >> 2;
+            tiles += std::popcount((quarters | quarters >> 1) & 0x1111111111111111);
+        }
     }
     return tiles;
 }
@@ -60,7 +64,7 @@ void WakeMap::wake(const Rect& cells) {
     for (int left = first.x / chunk_side * chunk_side; left <= last.x; left += chunk_side) {
         for (int top = first.y / chunk_side * chunk_side; top <= last.y; top += chunk_side) {
             AwakeChunk& awake = chunk(chunk_of({left, top}));
-            const std::uint16_t rows = row_mask(first.y, last.y, top);
+            const Word rows = quarters_of(cells, TilePos{left, top}.top());
             for (int x = std::max(first.x - left, 0); x <= std::min(last.x - left, chunk_side - 1); ++x) {
                 awake.columns[x] |= rows;
             }
@@ -99,10 +103,9 @@ std::vector<AwakeChunk> WakeMap::within(const Rect& zone) const {
     if (zone.height == 0) return found;
     found.reserve(chunks_.size());
     for (AwakeChunk awake : chunks_) {
-        const std::uint16_t rows =
-            row_mask(zone.y / tile_side, (zone.y + zone.height - 1) / tile_side, first_tile_of(awake.key).y);
-        std::uint16_t any = 0;
-        for (std::uint16_t& column : awake.columns) any |= column &= rows;
+        const Word rows = quarters_of(zone, first_tile_of(awake.key).top());
+        Word any = 0;
+        for (Word& column : awake.columns) any |= column &= rows;
         if (any != 0) found.push_back(awake);
     }
     std::sort(found.begin(), found.end(),

@@ -8,14 +8,18 @@
 
 namespace life_hpc::detail {
 
-/// One chunk's awake tiles: a bit for each row in a mask for each column.
+/// Waking goes by quarter tiles, since a glider disturbs only a few of a tile's rows.
+inline constexpr int quarter_rows = tile_side / 4;
+
+/// One chunk's awake part: for each column of tiles, a bit for each quarter from the top.
 struct AwakeChunk {
     ChunkKey key = 0;
-    std::array<std::uint16_t, chunk_side> columns{};
+    std::array<Word, chunk_side> columns{};
 
     bool operator==(const AwakeChunk&) const = default;
 };
 
+/// The tiles with an awake quarter.
 std::uint64_t count_awake(const std::vector<AwakeChunk>& chunks);
 
 /// The tiles that a pass must compute.

@@ -61,10 +61,10 @@ public:
     void store(std::int64_t block, const Word* rows) override {
         for (const Piece& piece : pieces_) {
             const Rect& cells = piece.cells;
-            for (std::int64_t y = 0; y < cells.height; y += chunk_cells) {
-                const Rect column =
-                    intersect(cells, {cells.x + 64 * block, cells.y + y, tile_side, chunk_cells});
-                store_column(piece, column, rows + piece.row + depth_ + y);
+            for (std::int64_t y = cells.y / chunk_cells * chunk_cells; y < cells.y + cells.height;
+                 y += chunk_cells) {
+                const Rect column = intersect(cells, {cells.x + 64 * block, y, tile_side, chunk_cells});
+                store_column(piece, column, rows + piece.row + depth_ + (column.y - cells.y));
             }
         }
     }
@@ -108,17 +108,10 @@ private:
     void store_column(const Piece& piece, const Rect& column, const Word* rows) {
         Findings& found = worker_.findings;
         const std::size_t old_changes = found.changes.size();
-        for (std::int64_t y = 0; y < column.height; y += tile_side) {
-            const Rect cells{column.x, column.y + y, column.width,
-                             std::min<std::int64_t>(tile_side, column.height - y)};
-            if (cells.width == tile_side && cells.height == tile_side) {
-                store_tile(piece, cells, rows + y);
-            } else {
-                Tile cropped{};
-                for (std::int64_t i = 0; i < cells.height; ++i)
-                    cropped.rows[i] = rows[y + i] & low_bits(cells.width);
-                store_tile(piece, cells, cropped.rows.data());
-            }
+        for (std::int64_t y = column.y / tile_side * tile_side; y < column.y + column.height;
+             y += tile_side) {
+            const Rect cells = intersect(column, {column.x, y, tile_side, tile_side});
+            store_tile(piece, cells, rows + (cells.y - column.y));
         }
         const std::size_t changed = found.changes.size() - old_changes;
         if (changed >= 4 && 3 * changed >= 2 * static_cast<std::size_t>(column.height / tile_side)) {
@@ -135,17 +128,25 @@ private:
         const TilePos pos = TilePos::of_cell(cells.x, cells.y);
         Tile*& slot = reader_.chunk_at(*piece.grid, pos)->tiles[Chunk::index_of(pos)];
         const Word* old = (slot ? slot : &empty_tile)->rows.data();
+        Tile patched;
+        if (cells.width < tile_side || cells.height < tile_side) {
+            context_.kernel.rows.copy(old, patched.rows.data());
+            Word* const first = &patched.rows[cells.y - pos.top()];
+            const Word on_board = low_bits(cells.width);
+            std::transform(rows, rows + cells.height, first, [=](Word row) { return row & on_board; });
+            rows = patched.rows.data();
+        }
         const Word columns = context_.kernel.rows.changed_columns(old, rows);
         if (columns == 0) return;
 
         if (context_.note_changes) {
-            int top = 0;
-            int bottom = tile_side;
+            std::int64_t top = cells.y - pos.top();
+            std::int64_t bottom = top + cells.height;
             while (old[top] == rows[top]) ++top;
             while (old[bottom - 1] == rows[bottom - 1]) --bottom;
             const int left = std::countr_zero(columns);
-            worker_.findings.changes.push_back(
-                {cells.x + left, cells.y + top, tile_side - std::countl_zero(columns) - left, bottom - top});
+            worker_.findings.changes.push_back({pos.left() + left, pos.top() + top,
+                                                tile_side - std::countl_zero(columns) - left, bottom - top});
         }
         if (context_.note_digest)
             worker_.findings.digest_change += digest_term(pos, rows) - digest_term(pos, old);
