@@ -9,6 +9,7 @@ add_library(life_hpc STATIC
     sampling.cpp
     simulation.cpp
     soup.cpp
+    stepping/awake_chunk.cpp
     stepping/cover.cpp
     stepping/live_places.cpp
     stepping/schedule.cpp

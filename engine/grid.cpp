@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 #include "life_hpc/error.hpp"
@@ -10,7 +11,8 @@
 namespace life_hpc::detail {
 
 bool Chunk::empty() const {
-    return std::all_of(tiles.begin(), tiles.end(), [](const Tile* tile) { return tile == nullptr; });
+    static constexpr Chunk none;
+    return std::memcmp(&tiles, &none.tiles, sizeof tiles) == 0;
 }
 
 Grid::Grid(std::int64_t width, std::int64_t height, Boundary boundary)

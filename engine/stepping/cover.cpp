@@ -1,7 +1,7 @@
 #include "engine/stepping/cover.hpp"
 
 #include <algorithm>
-#include <bit>
+#include <span>
 #include <tuple>
 
 namespace life_hpc::detail {
@@ -15,25 +15,25 @@ Rect rounded_out(const Grid& grid, const Rect& cells, int side) {
                                    divide_up(cells.y + cells.height, side) * side - y});
 }
 
-/// Appends each tile's awake rows. Those of successive tiles join if at most `gap` rows lie between them.
-void append_runs(const Grid& grid, const AwakeChunk& chunk, int gap, std::vector<Rect>& rects) {
-    const TilePos corner = first_tile_of(chunk.key);
-    for (int x = 0; x < chunk_side; ++x) {
-        const std::size_t first_run = rects.size();
-        for (Word quarters = chunk.columns[x]; quarters != 0;) {
-            const int first = std::countr_zero(quarters);
-            const Word in_tile = quarters & low_bits(first / 4 * 4 + 4);
-            quarters ^= in_tile;
-            const int count = 64 - std::countl_zero(in_tile) - first;
-            const Rect rows =
-                intersect(grid.area(), {corner.left() + x * tile_side, corner.top() + first * quarter_rows,
-                                        tile_side, count * quarter_rows});
-            if (rects.size() > first_run && rows.y - (rects.back().y + rects.back().height) <= gap) {
-                rects.back() = enclose(rects.back(), rows);
-            } else {
-                rects.push_back(rows);
-            }
+/// Appends the awake cells of each column of tiles, in runs with more than two margins between them.
+void append_runs(const Grid& grid, const AwakeChunk& chunk, int depth, std::vector<Rect>& runs) {
+    const std::size_t first_run = runs.size();
+    chunk.for_each_tile([&](const Rect& cells) {
+        if (runs.size() > first_run && runs.back().x / tile_side == cells.x / tile_side &&
+            cells.y - (runs.back().y + runs.back().height) <= 2 * depth) {
+            runs.back() = enclose(runs.back(), cells);
+        } else {
+            runs.push_back(cells);
         }
+    });
+    // Only equally wide rectangles can share a sweep, so there are just two widths. The narrow one keeps away
+    // from the board's sides, where each position would need a wall of its own.
+    constexpr int narrow = tile_side / 2;
+    for (Rect& run : std::span(runs).subspan(first_run)) {
+        const std::int64_t left = run.x / tile_side * tile_side;
+        const bool is_narrow = run.width <= narrow && left > 0 && left + 2 * tile_side <= grid.width();
+        run = intersect(grid.area(), {is_narrow ? std::min(run.x, left + tile_side - narrow) : left, run.y,
+                                      is_narrow ? narrow : tile_side, run.height});
     }
 }
 
@@ -63,7 +63,7 @@ std::vector<Rect> cover(const Grid& grid, const std::vector<AwakeChunk>& awake, 
     std::vector<Rect> boxes;
     for (const AwakeChunk& chunk : awake) {
         const std::size_t first_run = runs.size();
-        append_runs(grid, chunk, 2 * depth, runs);
+        append_runs(grid, chunk, depth, runs);
         Rect box;
         double cost_of_runs = 0;
         for (std::size_t i = first_run; i < runs.size(); ++i) {
@@ -88,8 +88,9 @@ std::vector<Rect> cover(const Grid& grid, const std::vector<AwakeChunk>& awake, 
 
 std::vector<Rect> cover_tile_by_tile(const Grid& grid, const std::vector<AwakeChunk>& awake) {
     std::vector<Rect> tiles;
-    for (const AwakeChunk& chunk : awake) append_runs(grid, chunk, -1, tiles);
-    for (Rect& tile : tiles) tile = rounded_out(grid, tile, tile_side);
+    for (const AwakeChunk& chunk : awake) {
+        chunk.for_each_tile([&](const Rect& cells) { tiles.push_back(rounded_out(grid, cells, tile_side)); });
+    }
     return tiles;
 }
 

@@ -18,7 +18,7 @@ constexpr double cost_of(std::int64_t width, std::int64_t height, int depth) {
 
 /// Rectangles that contain all that is awake, with no tile in two of them. Where a chunk is busy enough, one
 /// big rectangle is cheaper than many margins, and it joins its neighbours'. Elsewhere, each is one tile
-/// wide.
+/// wide, or half.
 std::vector<Rect> cover(const Grid& grid, const std::vector<AwakeChunk>& awake, int depth);
 
 /// Each awake tile by itself.

@@ -8,7 +8,8 @@
 
 namespace life_hpc::detail {
 
-/// A rectangle to be advanced. It has its tiles to itself, and spans their whole width.
+/// A rectangle to be advanced. It has its tiles to itself, and begins at a tile's left unless it lies within
+/// one.
 struct Piece {
     Grid* grid;
     Rect cells;

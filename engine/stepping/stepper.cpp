@@ -220,8 +220,8 @@ void Stepper::compute(Zone& zone, int depth, bool by_tile) {
                                                                           context_.blocking, allowed);
     }
     for (const AwakeChunk& chunk : zone.awake) {
-        grid().chunks().try_emplace(chunk.key);
-        if (by_tile) tile_counts_.try_emplace(chunk.key);
+        grid().chunks().try_emplace(chunk.key());
+        if (by_tile) tile_counts_.try_emplace(chunk.key());
     }
     const Schedule& schedule = zone.schedule;
     work_ += schedule.cost;
@@ -270,11 +270,11 @@ void Stepper::finish_pass(int depth, bool by_tile, SampleLog* log) {
 void Stepper::drop_empty_chunks() {
     for (const Zone& zone : zones_) {
         for (const AwakeChunk& awake : zone.awake) {
-            const auto chunk = grid().chunks().find(awake.key);
+            const auto chunk = grid().chunks().find(awake.key());
             if (chunk == grid().chunks().end() || !chunk->second.empty()) continue;
             grid().chunks().erase(chunk);
             // A tile that is empty between passes may still have life, and counts, during them.
-            const auto counts = tile_counts_.find(awake.key);
+            const auto counts = tile_counts_.find(awake.key());
             if (counts != tile_counts_.end() && counts->second == TileCounts::mapped_type{})
                 tile_counts_.erase(counts);
         }

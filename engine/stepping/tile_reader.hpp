@@ -13,7 +13,7 @@ struct Ghosts {
     const Grid* grid = nullptr;  ///< null if the whole board is this process's
 };
 
-/// Finds tiles and reads cells during a pass, remembering the last few chunks.
+/// Finds tiles and reads cells during a pass, remembering recent chunks.
 class TileReader {
 public:
     TileReader(const Ghosts& ghosts, const kernels::RowFunctions& functions)
@@ -35,7 +35,7 @@ private:
 
     const Chunk* find_chunk(const Grid& grid, TilePos pos) {
         const ChunkKey key = chunk_of(pos);
-        Remembered& entry = remembered_[(key >> 32 & 1) * 2 + (key & 1)];
+        Remembered& entry = remembered_[(key >> 32) % 8 * 8 + key % 8];
         if (entry.grid != &grid || entry.key != key) {
             const auto found = grid.chunks().find(key);
             entry = {&grid, key, found == grid.chunks().end() ? nullptr : &found->second};
@@ -47,7 +47,7 @@ private:
 
     const Ghosts& ghosts_;
     const kernels::RowFunctions& functions_;
-    std::array<Remembered, 4> remembered_{};
+    std::array<Remembered, 64> remembered_{};
 };
 
 }  // namespace life_hpc::detail

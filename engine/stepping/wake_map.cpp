@@ -1,7 +1,6 @@
 #include "engine/stepping/wake_map.hpp"
 
 #include <algorithm>
-#include <bit>
 
 namespace life_hpc::detail {
 namespace {
@@ -22,23 +21,11 @@ std::array<Range, 2> grow(Range range, int reach, std::int64_t side, bool wraps)
     return {clipped, begin < 0 ? Range{side + begin, -begin} : Range{0, end - side}};
 }
 
-/// The quarters that `cells` touch in a chunk whose rows begin at `top`.
-Word quarters_of(const Rect& cells, std::int64_t top) {
-    return low_bits(divide_up(cells.y + cells.height - top, quarter_rows)) &
-           ~low_bits((cells.y - top) / quarter_rows);
-}
-
 }  // namespace
 
 std::uint64_t count_awake(const std::vector<AwakeChunk>& chunks) {
     std::uint64_t tiles = 0;
-    for (const AwakeChunk& chunk : chunks) {
-        for (Word quarters : chunk.columns) {
-            if (quarters == 0) continue;
-            quarters |= quarters >> 2;
-            tiles += std::popcount((quarters | quarters >> 1) & 0x1111111111111111);
-        }
-    }
+    for (const AwakeChunk& chunk : chunks) tiles += chunk.tile_count();
     return tiles;
 }
 
@@ -63,11 +50,7 @@ void WakeMap::wake(const Rect& cells) {
     const TilePos last = TilePos::of_cell(cells.x + cells.width - 1, cells.y + cells.height - 1);
     for (int left = first.x / chunk_side * chunk_side; left <= last.x; left += chunk_side) {
         for (int top = first.y / chunk_side * chunk_side; top <= last.y; top += chunk_side) {
-            AwakeChunk& awake = chunk(chunk_of({left, top}));
-            const Word rows = quarters_of(cells, TilePos{left, top}.top());
-            for (int x = std::max(first.x - left, 0); x <= std::min(last.x - left, chunk_side - 1); ++x) {
-                awake.columns[x] |= rows;
-            }
+            chunk(chunk_of({left, top})).wake(cells);
         }
     }
 }
@@ -76,40 +59,35 @@ AwakeChunk& WakeMap::chunk(ChunkKey key) {
     const auto find = [this](ChunkKey wanted) -> std::uint32_t& {
         for (std::size_t probe = (wanted ^ wanted >> 15) * 0x9e3779b97f4a7c15 >> 32;; ++probe) {
             std::uint32_t& entry = index_[probe & (index_.size() - 1)];
-            if (entry == 0 || chunks_[entry - 1].key == wanted) return entry;
+            if (entry == 0 || chunks_[entry - 1].key() == wanted) return entry;
         }
     };
     if (2 * chunks_.size() >= index_.size()) {
         index_.assign(2 * index_.size(), 0);
-        for (std::uint32_t i = 0; i < chunks_.size(); ++i) find(chunks_[i].key) = i + 1;
+        for (std::uint32_t i = 0; i < chunks_.size(); ++i) find(chunks_[i].key()) = i + 1;
     }
     std::uint32_t& entry = find(key);
     if (entry == 0) {
-        chunks_.push_back({key});
+        chunks_.emplace_back(key);
         entry = static_cast<std::uint32_t>(chunks_.size());
     }
     return chunks_[entry - 1];
 }
 
 void WakeMap::merge(const WakeMap& other) {
-    for (const AwakeChunk& source : other.chunks_) {
-        AwakeChunk& target = chunk(source.key);
-        for (int x = 0; x < chunk_side; ++x) target.columns[x] |= source.columns[x];
-    }
+    for (const AwakeChunk& source : other.chunks_) chunk(source.key()).merge(source);
 }
 
 std::vector<AwakeChunk> WakeMap::within(const Rect& zone) const {
+    std::vector<std::pair<ChunkKey, const AwakeChunk*>> sorted;
+    sorted.reserve(chunks_.size());
+    for (const AwakeChunk& awake : chunks_) sorted.emplace_back(awake.key(), &awake);
+    std::sort(sorted.begin(), sorted.end());
     std::vector<AwakeChunk> found;
-    if (zone.height == 0) return found;
     found.reserve(chunks_.size());
-    for (AwakeChunk awake : chunks_) {
-        const Word rows = quarters_of(zone, first_tile_of(awake.key).top());
-        Word any = 0;
-        for (Word& column : awake.columns) any |= column &= rows;
-        if (any != 0) found.push_back(awake);
+    for (const auto& [key, awake] : sorted) {
+        if (!found.emplace_back(*awake).keep_rows(zone)) found.pop_back();
     }
-    std::sort(found.begin(), found.end(),
-              [](const AwakeChunk& a, const AwakeChunk& b) { return a.key < b.key; });
     return found;
 }
 

@@ -1,25 +1,12 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <vector>
 
-#include "engine/grid.hpp"
+#include "engine/stepping/awake_chunk.hpp"
 
 namespace life_hpc::detail {
 
-/// Waking goes by quarter tiles, since a glider disturbs only a few of a tile's rows.
-inline constexpr int quarter_rows = tile_side / 4;
-
-/// One chunk's awake part: for each column of tiles, a bit for each quarter from the top.
-struct AwakeChunk {
-    ChunkKey key = 0;
-    std::array<Word, chunk_side> columns{};
-
-    bool operator==(const AwakeChunk&) const = default;
-};
-
-/// The tiles with an awake quarter.
 std::uint64_t count_awake(const std::vector<AwakeChunk>& chunks);
 
 /// The tiles that a pass must compute.

@@ -132,8 +132,10 @@ private:
         if (cells.width < tile_side || cells.height < tile_side) {
             context_.kernel.rows.copy(old, patched.rows.data());
             Word* const first = &patched.rows[cells.y - pos.top()];
-            const Word on_board = low_bits(cells.width);
-            std::transform(rows, rows + cells.height, first, [=](Word row) { return row & on_board; });
+            const std::int64_t shift = cells.x - pos.left();
+            const Word replaced = low_bits(cells.width) << shift;
+            for (std::int64_t y = 0; y < cells.height; ++y)
+                first[y] ^= (first[y] ^ rows[y] << shift) & replaced;
             rows = patched.rows.data();
         }
         const Word columns = context_.kernel.rows.changed_columns(old, rows);

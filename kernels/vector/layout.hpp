@@ -44,8 +44,10 @@ public:
         if constexpr (L == 8) return __builtin_shufflevector(w, w, 1, 2, 3, 4, 5, 6, 7, 0);
     }
 
-    /// Converts a word for each row into 64 columns. Reads up to a vector past the last row.
-    void import_block(const Word* rows, V* columns) const {
+    /// Converts a word for each row into 64 columns, of which the first `wanted` are right. Reads up to a
+    /// vector
+    /// past the last row.
+    void import_block(const Word* rows, V* columns, int wanted) const {
         for (int plane = 0; plane < planes; plane += L) {
             for (int bit = 0; bit < 64; ++bit) {
                 V v[L];
@@ -55,16 +57,22 @@ public:
 #pragma GCC unroll 8
                 for (int i = 0; i < L; ++i) columns[bit * stride + plane + i] = v[i];
             }
-            for (int i = plane; i < std::min(planes, plane + L); ++i) transpose_bits(columns + i);
+            for (int i = plane; i < std::min(planes, plane + L); ++i) {
+                transpose_across_bytes(columns + i);
+                transpose_within_bytes(columns + i, wanted);
+            }
         }
     }
 
     /// The reverse, which destroys the columns. Writes up to a vector past the last row.
-    void export_block(V* columns, Word* rows) const {
+    void export_block(V* columns, Word* rows, int wanted) const {
         // The last group of planes may be partial and spill into the following rows, so it goes first, with
         // the rows in rising order.
         for (int plane = (planes - 1) / L * L; plane >= 0; plane -= L) {
-            for (int i = plane; i < std::min(planes, plane + L); ++i) transpose_bits(columns + i);
+            for (int i = plane; i < std::min(planes, plane + L); ++i) {
+                transpose_within_bytes(columns + i, wanted);
+                transpose_across_bytes(columns + i);
+            }
             const bool spill_is_safe = !by_band_ || plane + L <= planes;
             for (int bit = 0; bit < 64; ++bit) {
                 V v[L];
@@ -168,8 +176,8 @@ private:
         }
     }
 
-    /// Transposes the 64 x 64 bits in each lane of one plane.
-    void transpose_bits(V* plane) const {
+    /// These two, in either order, transpose the 64 x 64 bits in each lane of one plane.
+    void transpose_across_bytes(V* plane) const {
         const std::ptrdiff_t step = stride;
         for (int i = 0; i < 8; ++i) {
             if constexpr (Isa::has_ternary) {
@@ -178,7 +186,9 @@ private:
                 transpose_bytes(plane + i * step, 8 * step);
             }
         }
-        for (int i = 0; i < 8; ++i) transpose_eight<1>(plane + 8 * i * step, step);
+    }
+    void transpose_within_bytes(V* plane, int columns) const {
+        for (int i = 0; i < columns; i += 8) transpose_eight<1>(plane + i * stride, stride);
     }
 
     const bool by_band_;

@@ -43,16 +43,18 @@ public:
         const std::int64_t columns = sweep_.width + sweep_.width % 2 + lag;
         std::int64_t stored = 0;
         for (std::int64_t loaded = 0; loaded < columns;) {
+            const std::int64_t end = std::min(columns, loaded + 64);
             io_.load(loaded / 64, rows_);
-            layout_.import_block(rows_, slot(loaded));
-            for (const std::int64_t end = std::min(columns, loaded + 64); loaded < end;) {
+            layout_.import_block(rows_, slot(loaded), static_cast<int>(end - loaded));
+            while (loaded < end) {
                 const std::int64_t batch_end = std::min(end, loaded + sweep_.batch);
                 advance(loaded, batch_end);
                 loaded = batch_end;
             }
             for (; stored < sweep_.width && std::min(stored + 64, sweep_.width) <= loaded - lag;
                  stored += 64) {
-                layout_.export_block(slot(stored), rows_);
+                layout_.export_block(slot(stored), rows_,
+                                     static_cast<int>(std::min<std::int64_t>(64, sweep_.width - stored)));
                 io_.store(stored / 64, rows_);
             }
             if (loaded == columns || loaded % Counter<Isa>::columns_between_flushes == 0) flush_counters();
@@ -64,7 +66,7 @@ private:
 
     void read_marks(int mark_columns) {
         io_.mark(rows_);
-        layout_.import_block(rows_, ring_);
+        layout_.import_block(rows_, ring_, mark_columns);
         std::memset(marks_, 0, (mark_columns + 1) * layout_.stride * sizeof(V));
         for (int bit = 0; bit < mark_columns; ++bit) {
             std::memcpy(marks_ + bit * layout_.stride, slot(bit), layout_.planes * sizeof(V));
