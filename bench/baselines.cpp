@@ -77,8 +77,8 @@ void ceiling(benchmark::State& state) {
                 asm volatile("vzeroupper");
             }
         }
-        report_rate(state,
-                    instructions_a_round * rounds * omp_get_max_threads() * (avx512 ? 512 / 8 : 256 / 15.5));
+        report_rate(
+            state, instructions_a_round * rounds * omp_get_max_threads() * (avx512 ? 512 / 8.0 : 256 / 15.5));
         return;
     }
 #endif

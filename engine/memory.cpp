@@ -81,21 +81,21 @@ std::uint64_t room_under_ulimit(const fs::path& root, int resource, std::string_
 
 }  // namespace
 
-std::uint64_t available_memory(const fs::path& root) {
+std::uint64_t available_memory(const fs::path& root, int sharers) {
     const auto free_kib = read_number(root / "proc/meminfo", "MemAvailable:");
-    return std::min({free_kib ? *free_kib * 1024 : unlimited, room_in_cgroups(root),
+    return std::min({std::min(free_kib ? *free_kib * 1024 : unlimited, room_in_cgroups(root)) / sharers,
                      room_under_ulimit(root, RLIMIT_AS, "VmSize:"),
                      room_under_ulimit(root, RLIMIT_DATA, "VmData:")});
 }
 
-void require_memory_for_tiles(double tiles, const std::string& what) {
+void require_memory_for_tiles(double tiles, const std::string& what, int sharers) {
     constexpr double too_small_to_check = 4 << 20;
     constexpr double stepping_overhead = 1.2;
     constexpr double fixed_overhead = 32 << 20;
     const double cell_bytes = tiles * sizeof(Tile);
     if (cell_bytes < too_small_to_check) return;
     const double needed = cell_bytes * stepping_overhead + fixed_overhead;
-    const auto available = static_cast<double>(available_memory());
+    const auto available = static_cast<double>(available_memory("/", sharers));
     if (needed > available) {
         throw InputError(fmt::format("{} needs about {} of memory, but only {} is available", what,
                                      format_bytes(needed), format_bytes(available)));

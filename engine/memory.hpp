@@ -7,11 +7,12 @@
 namespace life_hpc::detail {
 
 /// The bytes this process can still take: the least of what the machine, its cgroups and its ulimits allow.
-/// `root` stands for "/", under which /proc and /sys are read.
-std::uint64_t available_memory(const std::filesystem::path& root = "/");
+/// `root` stands for "/", under which /proc and /sys are read. `sharers` processes split the machine's and
+/// the cgroups'.
+std::uint64_t available_memory(const std::filesystem::path& root = "/", int sharers = 1);
 
 /// Throws InputError, saying how much `what` would need, unless this many tiles fit in memory.
-void require_memory_for_tiles(double tiles, const std::string& what);
+void require_memory_for_tiles(double tiles, const std::string& what, int sharers = 1);
 
 /// Linux grants memory that it does not have, and kills the process later. So whatever grows asks this first.
 /// Returns what is available beyond `reserve`, and throws ResourceError if that is under 2 MiB.

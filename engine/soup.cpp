@@ -104,14 +104,14 @@ void fill_chunk(Chunk& chunk, const Rect& cells, const Rect& extent, const SoupS
 
 }  // namespace
 
-void check_soup_fits(const Rect& cells, std::int64_t width, std::int64_t height, double density) {
+void check_soup_fits(const Rect& cells, const std::string& what, double density, int sharers) {
     // Every cell is drawn, however few live, so a thin soup is limited by time rather than memory.
     constexpr double max_tiles = 0x1p32;
     const auto tiles = static_cast<double>(tiles_in(cells));
     const double share_with_life = -std::expm1(tile_side * tile_side * std::log1p(-density));
     const double chunk_share = 1.0 * sizeof(Chunk) / sizeof(Tile) / (chunk_side * chunk_side);
-    const std::string what = fmt::format("a {}x{} soup", width, height);
-    require_memory_for_tiles(tiles * (share_with_life + chunk_share), what);
+
+    require_memory_for_tiles(tiles * (share_with_life + chunk_share), what, sharers);
     if (tiles > max_tiles) throw InputError(what + " is past the limit of 2^44 cells for one process");
 }
 
@@ -121,7 +121,7 @@ void fill_soup(Grid& grid, const Rect& extent, const Rect& part, const Soup& sou
     }
     const Rect cells = intersect(extent, part);
     if (soup.density == 0 || cells.width == 0) return;
-    check_soup_fits(cells, extent.width, extent.height, soup.density);
+    check_soup_fits(cells, fmt::format("a {}x{} soup", extent.width, extent.height), soup.density);
 
     std::vector<std::pair<Chunk*, Rect>> jobs;
     for (std::int64_t x = cells.x / chunk_cells * chunk_cells; x < cells.x + cells.width; x += chunk_cells) {
@@ -148,9 +148,9 @@ void fill_soup(Grid& grid, const Rect& extent, const Rect& part, const Soup& sou
 
 std::pair<Board, Rect> board_for_soup(std::int64_t width, std::int64_t height, Boundary boundary) {
     Board board(width, height, boundary == Boundary::open ? Boundary::dead : boundary);  // checks the size
-    if (boundary != Boundary::open) return {std::move(board), {0, 0, width, height}};
+    if (boundary != Boundary::open) return {std::move(board), Rect{0, 0, width, height}};
     return {Board::open_plane(),
-            {Board::max_side / 2 - width / 2, Board::max_side / 2 - height / 2, width, height}};
+            Rect{Board::max_side / 2 - width / 2, Board::max_side / 2 - height / 2, width, height}};
 }
 
 }  // namespace life_hpc::detail

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 #include "engine/grid.hpp"
 
 namespace life_hpc::detail {
@@ -8,8 +10,8 @@ namespace life_hpc::detail {
 /// the top left of `extent`. Throws InputError if that would not fit in memory.
 void fill_soup(Grid& grid, const Rect& extent, const Rect& part, const Soup& soup, int threads);
 
-/// Throws InputError unless this much of a width x height soup fits in memory.
-void check_soup_fits(const Rect& cells, std::int64_t width, std::int64_t height, double density);
+/// Throws InputError about `what` unless a soup on these cells fits in memory.
+void check_soup_fits(const Rect& cells, const std::string& what, double density, int sharers = 1);
 
 /// An empty board for a width x height soup, and where on it the soup lies.
 std::pair<Board, Rect> board_for_soup(std::int64_t width, std::int64_t height, Boundary boundary);

@@ -32,8 +32,14 @@ void copy_range(const fs::path& file, std::uint64_t begin, std::uint64_t end,
 }  // namespace
 
 GrowingFile::GrowingFile(const fs::path& target) : target_(target) {
+    if (target == "-") throw InputError("cannot write to '-': for standard output, name /dev/stdout");
+    for (const std::string_view extension : {".h5", ".rle", ".gz", ".cells", ".png", ".gif"}) {
+        if (target.extension() == extension)
+            throw InputError(
+                fmt::format("will not write CSV to {}: use a name that ends in .csv", target.string()));
+    }
     detail::check_writable(target);
-    if (std::error_code ignored; fs::is_other(target, ignored) || target.parent_path() == "/dev") {
+    if (std::error_code ignored; fs::is_other(target, ignored) || detail::descriptor_named(target) >= 0) {
         partial_ = fs::temp_directory_path() / fmt::format("life-hpc-{}.partial", getpid());
     } else {
         partial_ = detail::name_beside(target, ".partial");

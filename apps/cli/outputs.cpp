@@ -1,12 +1,13 @@
 #include "apps/cli/outputs.hpp"
 
 #include <fmt/core.h>
-#include <strings.h>
 
 #include <cstring>
 #include <iostream>
 #include <set>
 
+#include "apps/cli/console.hpp"
+#include "apps/cli/signals.hpp"
 #include "engine/io/atomic_file.hpp"
 #include "engine/io/patterns/writer.hpp"
 #include "engine/io/pictures/encoding.hpp"
@@ -18,9 +19,7 @@ namespace {
 namespace fs = std::filesystem;
 using detail::PatternFile;
 
-bool has_extension(const fs::path& path, const char* extension) {
-    return strcasecmp(path.extension().c_str(), extension) == 0;
-}
+bool is_cells(const std::string& path) { return has_extension(path, ".cells"); }
 
 /// A message is a plain header and then some bytes.
 template <class Header>
@@ -51,13 +50,12 @@ void write_tiles(Team& team, const Board& board, const std::unique_ptr<detail::T
             }
         },
         [&](Team::Bytes message) {
+            StopSignals::throw_if_received();
             const auto pos = take_from<detail::TilePos>(message);
             writer->add(pos, take_from<detail::Tile>(message));
         });
     if (writer) writer->finish();
 }
-
-}  // namespace
 
 void check_output_paths(const RunRequest& request) {
     std::set<fs::path> named;
@@ -88,24 +86,42 @@ void check_output_paths(const RunRequest& request) {
         detail::check_writable(*path);
         note(*path);
     }
-    if (std::error_code ignored;
-        request.stats && request.input && fs::equivalent(*request.stats, *request.input, ignored)) {
-        throw InputError(fmt::format("--stats would overwrite the INPUT, {}", *request.input));
+    const auto spare_input = [&](std::string_view option, const std::string& path) {
+        if (std::error_code ignored; request.input && fs::equivalent(path, *request.input, ignored)) {
+            throw InputError(fmt::format("{} would overwrite the INPUT, {}", option, path));
+        }
+    };
+    if (request.stats) spare_input("--stats", *request.stats);
+    if (request.checkpoint && !is_checkpoint(*request.checkpoint))
+        spare_input("--checkpoint", *request.checkpoint);
+}
+
+}  // namespace
+
+OutputClaim::OutputClaim(const RunRequest& request) {
+    check_output_paths(request);
+    for (const std::string& path : request.outputs) {
+        if (has_extension(path, ".h5")) locks_.emplace_back(path);
+    }
+    if (!request.checkpoint) return;
+    if (!locks_.emplace_back(*request.checkpoint).enforced()) {
+        warn("this file system has no locks, so a second run on the same checkpoint would go unnoticed");
+    }
+    if (!fs::exists(*request.checkpoint)) return;
+    resumes_ = request.resume;
+    if (!request.resume && !request.overwrite) {
+        throw InputError(
+            fmt::format("{} exists: add --resume to continue its run, or --overwrite to start afresh",
+                        *request.checkpoint));
     }
 }
 
 void check_outputs_suit(const RunRequest& request, const Board& board) {
-    const auto any_output = [&](const char* extension) {
-        return std::any_of(request.outputs.begin(), request.outputs.end(),
-                           [&](const std::string& path) { return has_extension(path, extension); });
-    };
-    if ((request.print || any_output(".cells")) && board.boundary() != Boundary::open) {
+    if ((request.print || std::any_of(request.outputs.begin(), request.outputs.end(), is_cells)) &&
+        board.boundary() != Boundary::open) {
         detail::require_printable(board.width(), board.height());
     }
-    if (!request.view.cells) return;
-    if (!any_output(".png") && !request.animation && !request.watch)
-        throw InputError("--view needs a picture: -o FILE.png, --animate or --watch");
-    detail::frame_picture(board, {}, view_on(board, request.view));
+    if (request.view.cells) detail::frame_picture(board, {}, view_on(board, request.view));
 }
 
 View view_on(const Board& board, View view) {
@@ -160,8 +176,7 @@ void write_outputs(Team& team, const RunRequest& request, const detail::Stepper&
     const Rect box = team.live_box(board);
     // Rows come last: an open board may have outgrown them, which must not cost the other outputs.
     std::vector<std::string> paths = request.outputs;
-    std::stable_partition(paths.begin(), paths.end(),
-                          [](const std::string& path) { return !has_extension(path, ".cells"); });
+    std::stable_partition(paths.begin(), paths.end(), std::not_fn(is_cells));
     for (const std::string& path : paths) {
         if (has_extension(path, ".h5")) {
             save_checkpoint(team, path, stepper, origin);

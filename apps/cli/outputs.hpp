@@ -1,15 +1,30 @@
 // Writing a board that may be spread over a team. No process ever holds more than its own share.
 #pragma once
 
+#include <list>
+
 #include "apps/cli/requests.hpp"
 #include "apps/cli/team.hpp"
 #include "engine/io/checkpoint_file.hpp"
+#include "engine/io/checkpoint_lock.hpp"
 #include "engine/io/pictures/shading.hpp"
 
 namespace life_hpc::cli {
 
-/// Throws InputError for a file of no known kind, one that cannot be written, or one that is named twice.
-void check_output_paths(const RunRequest& request);
+/// Checks before a run that all its files can be written, and keeps other runs off its checkpoints.
+class OutputClaim {
+public:
+    /// Throws InputError.
+    explicit OutputClaim(const RunRequest& request);
+
+    /// Whether there is a checkpoint to continue from.
+    bool resumes() const { return resumes_; }
+
+private:
+    std::list<detail::CheckpointLock> locks_;
+    bool resumes_ = false;
+};
+
 /// Throws InputError if the board is too big for the rows asked for, or lies outside the view.
 void check_outputs_suit(const RunRequest& request, const Board& board);
 

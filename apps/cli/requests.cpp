@@ -12,13 +12,20 @@ namespace {
 using Text = const std::string&;
 
 constexpr auto run_examples = R"(Examples:
-  {0} --size 16384 --gens 1000                    a random soup on a torus
-  {0} gun.rle --gens 1e4 -o out.rle -o out.png    a pattern on the open plane
-  {0} --size 200x100 --watch                      watch it in the terminal
-  {0} --size 512 --until-stable --stats pop.csv   run until it repeats, counting
-  {0} --size 131072 --gens 1e6 --checkpoint run.h5 --resume
+  life-hpc --size 16384 --gens 1000                    a random soup on a torus
+  life-hpc gun.rle --gens 1e4 -o out.rle -o out.png    a pattern on the open plane
+  life-hpc --size 200x100 --watch                      watch it in the terminal
+  life-hpc --size 512 --until-stable --stats pop.csv   run until it repeats, counting
+  life-hpc --size 131072 --gens 1e6 --checkpoint run.h5 --resume
 
-Other commands: life-hpc info FILE, life-hpc sweep --help
+Other commands: life-hpc info FILE, life-hpc sweep --help)";
+
+constexpr auto mpi_examples = R"(Example:
+  mpirun -n 4 life-hpc-mpi --size 262144 --gens 1e6 --checkpoint run.h5 --resume
+
+Not distributed, and so refused: --until-stable, --watch, the open plane, INPUT from a pipe)";
+
+constexpr auto exit_statuses = R"(
 Exit status: 0 done, 1 failed while running, 2 bad options or input, 128+n stopped by signal n)";
 
 constexpr auto sweep_examples =
@@ -90,7 +97,7 @@ void add_picture_options(Parser& parser, RunRequest& run) {
     parser.flag("--watch", run.watch, "Show the run in the terminal; without --gens, until q");
     parser.option("--animate", "FILE.gif", "Save the run as an animation",
                   [&](Text, Text text) { run.animation = text; });
-    parser.option("--animate-every", "N", "Generations a frame; default: for at most 500 frames",
+    parser.option("--animate-every", "N", "Generations a frame; default: for some 500 frames",
                   [&](Text option, Text text) { run.frame_every = parse_count(option, text, 1); });
     parser.option("--view", "X,Y,WxH", "The cells that pictures show",
                   [&](Text option, Text text) { run.view.cells = parse_view(option, text); });
@@ -125,7 +132,7 @@ void check_combinations(const Parser& parser) {
 
 Request parse_run(const std::string& program, const std::vector<std::string>& arguments) {
     Parser parser(program, "An exact Game of Life engine for huge boards.",
-                  fmt::format(run_examples, program));
+                  std::string(program == "life-hpc" ? run_examples : mpi_examples) + exit_statuses);
     RunRequest run;
     bool list_kernels = false;
     bool version = false;
@@ -146,8 +153,17 @@ Request parse_run(const std::string& program, const std::vector<std::string>& ar
         return names;
     }
     check_combinations(parser);
-    if (!run.generations && !run.until_stable && !run.watch) run.generations = 0;
-    if (run.generations.value_or(0) > 0 && !run.watch && !parser.given("--animate-every")) {
+    const auto is_png = [](const std::string& path) { return has_extension(path, ".png"); };
+    for (const std::string option : {"--view", "--image-size"}) {
+        if (parser.given(option) && !run.animation && !run.watch &&
+            std::none_of(run.outputs.begin(), run.outputs.end(), is_png)) {
+            throw InputError(option + " needs a picture: -o FILE.png, --animate or --watch");
+        }
+    }
+    run.length_given = run.generations || run.until_stable || run.watch;
+    if (!run.length_given) run.generations = 0;
+    run.frames_speed_up = (run.until_stable || run.watch) && !parser.given("--animate-every");
+    if (run.generations.value_or(0) > 0 && !run.frames_speed_up && !parser.given("--animate-every")) {
         constexpr std::uint64_t most_frames = 500;
         run.frame_every = (*run.generations - 1) / most_frames + 1;
     }
@@ -175,7 +191,12 @@ Request parse_sweep(const std::vector<std::string>& arguments) {
                   [&](Text option, Text text) { plan.sizes = parse_sizes(option, text); });
     parser.option(
         "--rule", "RULE", "Repeatable; default B3/S23",
-        [&](Text, Text text) { plan.rules.push_back(Rule::parse(text)); }, true);
+        [&](Text option, Text text) {
+            if (text.find(',') != std::string::npos)
+                refuse_value(option, text, "is not one rule: repeat the option for more");
+            plan.rules.push_back(Rule::parse(text));
+        },
+        true);
     parser.option("--density", "LIST", "Default 0.5",
                   [&](Text option, Text text) { plan.densities = parse_densities(option, text); });
     parser.option("--seeds", "LIST", "Default 1",

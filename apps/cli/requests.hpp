@@ -20,6 +20,7 @@ struct RunRequest {
     std::optional<std::uint64_t> seed;
 
     std::optional<std::uint64_t> generations;  ///< nothing: no end but a repeat or the user
+    bool length_given = false;
     bool until_stable = false;
     Options options;
 
@@ -38,7 +39,8 @@ struct RunRequest {
 
     std::optional<std::string> animation;
     std::uint64_t frame_every = 1;
-    View view;  ///< on the open plane, with 0,0 in the middle
+    bool frames_speed_up = false;  ///< since the run's length is not known
+    View view;                     ///< on the open plane, with 0,0 in the middle
     bool watch = false;
 };
 

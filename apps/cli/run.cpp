@@ -1,5 +1,6 @@
 // One board from its start to its outputs: step a slice, then see what is due.
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include "apps/cli/commands.hpp"
 #include "apps/cli/console.hpp"
@@ -10,7 +11,6 @@
 #include "apps/cli/summary.hpp"
 #include "apps/cli/watch.hpp"
 #include "engine/cycle_search.hpp"
-#include "engine/io/checkpoint_lock.hpp"
 #include "engine/io/pictures/encoding.hpp"
 #include "engine/pacer.hpp"
 #include "life_hpc/error.hpp"
@@ -32,7 +32,11 @@ public:
                    request.options, start.generation),
           log_{{request.sampling.every, request.sampling.logarithmic, origin_.generation}},
           begin_(start.generation),
-          end_(origin_.generation + request.generations.value_or(UINT64_MAX - origin_.generation)),
+          end_(request.length_given
+                   ? origin_.generation + request.generations.value_or(UINT64_MAX - origin_.generation)
+                   : begin_),
+          saved_generation_(start.saved_generation),
+          frame_every_(request.frame_every),
           camera_(view_on(stepper_.board(), request.view)),
           progress_(team.leads() && !request.quiet && !request.watch) {
         if (end_ < origin_.generation)
@@ -41,26 +45,32 @@ public:
         if (start.arrays.contains(edge_array)) stepper_.set_reached_edge();
         if (request.until_stable) begin_search(start);
         if (request.stats) begin_stats(start);
-        if (request.animation && team.leads())
-            animation_.reset(new detail::GifEncoder(detail::animation_encoder(*request.animation)));
+        if (team.leads()) begin_animation(start.resumed);
+        if (team.leads() && !request.stats && start.arrays.contains(stats_array) && !finished()) {
+            warn("without --stats, the statistics of the checkpoint's run end here and cannot be resumed");
+        }
+        if (request.until_stable && !request.generations && stepper_.board().boundary() == Boundary::open &&
+            isatty(STDERR_FILENO) != 0) {
+            warn("on the open plane, a pattern that sends out a glider never repeats; --gens sets a cap");
+        }
     }
 
     int execute() {
-        {
-            const StopSignals signals;
-            step_to_the_end();
-            if (request_.checkpoint) save();
-            // A signal that comes during the last save ends the run too, since it must end promptly.
-            std::uint64_t signal = StopSignals::received();
-            team_.maximise({&signal, 1});
-            signal_ = static_cast<int>(signal);
-        }
+        StopSignals::start();
+        step_to_the_end();
+        if (request_.checkpoint) save();
+        // A signal that comes during the last save ends the run too, since it must end promptly.
+        std::uint64_t signal = StopSignals::received();
+        team_.maximise({&signal, 1});
+        signal_ = static_cast<int>(signal);
         progress_.clear();
         const Summary summary = summarise();
-        if (signal_ == 0) {
-            if (stats_) stats_->finish({summary.generation, summary.totals.population});
-            if (animation_) animation_->finish();
-            write_outputs(team_, request_, stepper_, origin_);
+        try {
+            if (signal_ == 0 && stats_) stats_->finish({summary.generation, summary.totals.population});
+            if (signal_ == 0 && animation_) animation_->finish();
+            if (signal_ == 0) write_outputs(team_, request_, stepper_, origin_);
+        } catch (const InputError& error) {
+            throw ResourceError(error.what());  // by now it is a failed run, not bad input
         }
         if (team_.leads()) tell(summary);
         return signal_ == 0 ? 0 : 128 + signal_;
@@ -97,8 +107,18 @@ private:
         if (start.resumed) {
             stats_->resume(start.arrays[stats_array], generation());
         } else {
+            if (stats_->has_rows() && !request_.checkpoint)
+                warn(fmt::format("discarding the rows of an unfinished run in {}",
+                                 stats_->partial().string()));
             stats_->start({generation(), population});
         }
+    }
+
+    void begin_animation(bool resumed) {
+        if (!request_.animation || (resumed && finished() && std::filesystem::exists(*request_.animation)))
+            return;
+        if (resumed) warn("the animation begins at the checkpoint, not at the run's start");
+        animation_.reset(new detail::GifEncoder(detail::animation_encoder(*request_.animation)));
     }
 
     Pacer make_pacer() {
@@ -125,11 +145,10 @@ private:
             }
             std::uint64_t slice = std::min(pacer.slice(), (watch ? next_view : end_) - generation());
             if (save_every != 0) slice = std::min(slice, until_multiple(save_every));
-            if (request_.animation) slice = std::min(slice, until_multiple(request_.frame_every));
+            if (request_.animation) slice = std::min(slice, until_multiple(frame_every_));
 
             const bool save_asked = advance(slice, pacer);
-            if (request_.animation &&
-                (finished() || until_multiple(request_.frame_every) == request_.frame_every))
+            if (request_.animation && (finished() || until_multiple(frame_every_) == frame_every_))
                 add_frame();
             const bool save_due = save_asked || (save_every != 0 && until_multiple(save_every) == save_every);
             if (request_.checkpoint && save_due && !finished() && signal_ == 0) save();
@@ -140,7 +159,10 @@ private:
             search_->conclude();
             seconds_ += now() - start;
         }
-        if (watch && signal_ == 0) watch->show(stepper_, true);
+        if (watch && StopSignals::received() == 0) {
+            watch->show(stepper_, true);
+            StopSignals::forget();  // Ctrl-C is as good a key as any now
+        }
     }
 
     /// Steps, and agrees with the team on what happened meanwhile. Returns whether it is time to save.
@@ -179,9 +201,13 @@ private:
         const Rect box = board.boundary() == Boundary::open ? board.live_box() : Rect{};
         const detail::Picture picture = draw(team_, stepper_, camera_.frame(board, box));
         if (animation_) animation_->add_frame(picture.size, picture.shades);
+        if (request_.frames_speed_up && ++frames_ % 100 == 0) frame_every_ *= 2;
     }
 
     void save() {
+        // Never trade the checkpoint for one that is no further on, as a replay's would be.
+        if (saved_generation_ && generation() <= *saved_generation_ && !(search_ && search_->cycle())) return;
+        saved_generation_ = generation();
         detail::NamedArrays arrays;
         if (search_) arrays[search_array] = search_->state();
         if (stats_) arrays[stats_array] = stats_->state(generation());
@@ -208,16 +234,17 @@ private:
         std::uint64_t awake = stepper_.awake_tiles();
         team_.add_up({&awake, 1});
         const Board& board = stepper_.board();
-        return {board.width(),
-                board.height(),
-                board.boundary(),
-                stepper_.rule(),
-                generation(),
-                measure(),
-                RunFacts{generation() - std::min(begin_, generation()), seconds_,
-                         std::string(stepper_.kernel().name), stepper_.threads(),
-                         stepper_.governor().most_used(), team_.size(), stepper_.share_of(awake),
-                         stepper_.reached_edge(), signal_, search_ ? search_->cycle() : std::nullopt}};
+        return {
+            board.width(),
+            board.height(),
+            board.boundary(),
+            stepper_.rule(),
+            generation(),
+            measure(),
+            RunFacts{generation() - std::min(begin_, generation()), seconds_,
+                     std::string(stepper_.kernel().name), stepper_.threads(), stepper_.governor().most_used(),
+                     team_.size(), stepper_.share_of(awake), stepper_.reached_edge(), signal_,
+                     request_.until_stable, search_ ? search_->cycle() : std::nullopt}};
     }
 
     void tell(const Summary& summary) const {
@@ -245,6 +272,9 @@ private:
     detail::SampleLog log_;
     std::uint64_t begin_;  // where this process took over
     std::uint64_t end_;
+    std::optional<std::uint64_t> saved_generation_;
+    std::uint64_t frame_every_;
+    std::uint64_t frames_ = 0;
     std::optional<detail::CycleSearch> search_;
     std::optional<StatsFile> stats_;
     detail::Camera camera_;
@@ -258,30 +288,12 @@ private:
 }  // namespace
 
 int run(const RunRequest& request, Team& team) {
-    std::optional<detail::CheckpointLock> lock;
-    bool saved_before = false;
-    if (team.leads()) {
-        if (request.watch) Watch::check_terminal();
-        if (request.checkpoint) {
-            lock.emplace(*request.checkpoint);
-            if (!lock->enforced())
-                warn(
-                    "this file system has no locks, so a second run on the same checkpoint would go "
-                    "unnoticed");
-            saved_before = std::filesystem::exists(*request.checkpoint);
-            if (saved_before && !request.resume && !request.overwrite) {
-                throw InputError(
-                    fmt::format("{} exists: add --resume to continue its run, or --overwrite to start afresh",
-                                *request.checkpoint));
-            }
-        }
-        check_output_paths(request);
-    }
-    const bool resuming = team.announce(saved_before && request.resume) != 0;
-    Start start = resuming ? resume(request, team) : start_afresh(request, team);
+    if (request.watch) Watch::check_terminal();
+    std::optional<OutputClaim> claim;
+    if (team.leads()) claim.emplace(request);
+    Start start =
+        team.announce(claim && claim->resumes()) != 0 ? resume(request, team) : start_afresh(request, team);
     check_outputs_suit(request, start.board);
-    if (start.resumed && request.animation && team.leads())
-        warn("the animation begins at the checkpoint, not at the run's start");
     return Run(request, team, std::move(start)).execute();
 }
 

@@ -20,10 +20,6 @@ void handle(int signal, void (*handler)(int)) {
     sigaction(signal, &action, nullptr);
 }
 
-void handle_stops(void (*handler)(int)) {
-    for (const int signal : {SIGTERM, SIGINT, SIGHUP}) handle(signal, handler);
-}
-
 }  // namespace
 
 void prepare_signals() {
@@ -33,13 +29,16 @@ void prepare_signals() {
 
 bool take_save_request() { return save_requested.exchange(false); }
 
-StopSignals::StopSignals() {
-    handle_stops([](int signal) { stop_signal = signal; });
+void StopSignals::start() {
+    for (const int signal : {SIGTERM, SIGINT, SIGHUP})
+        handle(signal, [](int number) { stop_signal = number; });
 }
 
-StopSignals::~StopSignals() {
-    if (received() == 0) handle_stops(SIG_DFL);
+void StopSignals::throw_if_received() {
+    if (received() != 0) throw Stopped(received());
 }
+
+void StopSignals::forget() { stop_signal = 0; }
 
 int StopSignals::received() { return stop_signal; }
 

@@ -18,6 +18,10 @@ using detail::grid_of;
 
 Start from_soup(const RunRequest& request, Team& team) {
     const Placement& placement = request.placement;
+    if (!placement.size && request.resume)
+        throw InputError(
+            fmt::format("there is no checkpoint {} to resume, and no --size or INPUT to start with",
+                        *request.checkpoint));
     if (!placement.size)
         throw InputError("a random soup needs --size; or give a pattern as INPUT (see --help)");
     const auto [width, height] = *placement.size;
@@ -26,8 +30,14 @@ Start from_soup(const RunRequest& request, Team& team) {
     auto [board, extent] =
         detail::board_for_soup(width, height, placement.boundary.value_or(Boundary::torus));
     detail::check_rule(rule, board.boundary());
-    detail::fill_soup(grid_of(board), extent, team.share_of(board), soup,
-                      detail::resolve_threads(request.options.threads));
+    const Rect share = team.share_of(board);
+    if (team.size() > 1) {
+        // Ranks on one node draw on the same memory, so all must look before any takes its part.
+        detail::check_soup_fits(share, fmt::format("each rank's part of a {}x{} soup", width, height),
+                                soup.density, team.neighbours());
+        team.announce(0);
+    }
+    detail::fill_soup(grid_of(board), extent, share, soup, detail::resolve_threads(request.options.threads));
     return {std::move(board), rule, 0, {soup, width, height}};
 }
 
@@ -162,7 +172,7 @@ Start resume(const RunRequest& request, Team& team) {
     const CheckpointHeader& header = reader.header();
     check_agreement(request, header);
     const std::uint64_t done = header.generation - header.origin.generation;
-    if (request.generations && *request.generations < done) {
+    if (request.length_given && request.generations.value_or(done) < done) {
         throw InputError(
             fmt::format("--gens {} contradicts the checkpoint {}, whose run has done {} generations; --gens "
                         "counts from the run's start",
@@ -183,7 +193,8 @@ Start resume(const RunRequest& request, Team& team) {
         Start first = start_afresh(original, team);
         if (first.origin.digest != header.origin.digest || first.generation != header.origin.generation) {
             throw InputError(
-                fmt::format("{} contradicts the checkpoint {}, whose run began with another board",
+                fmt::format("{} contradicts the checkpoint {}, whose run began with another board or --at; "
+                            "to resume, INPUT may be left out",
                             original.input.value_or("the soup"), path));
         }
         if (must_replay) {
@@ -192,6 +203,7 @@ Start resume(const RunRequest& request, Team& team) {
                 fmt::format("{} was saved without --until-stable, so the run is replayed from its start to "
                             "find its first repeat",
                             path));
+            first.saved_generation = header.generation;
             return first;
         }
     }
@@ -200,7 +212,8 @@ Start resume(const RunRequest& request, Team& team) {
                 header.generation,
                 header.origin,
                 true,
-                std::move(arrays)};
+                std::move(arrays),
+                header.generation};
     if (request.until_stable && !header.origin.soup)
         start.first_board = reader.board(request.options.threads, detail::Layer::first_cells);
     return start;

@@ -21,6 +21,7 @@ struct Start {
     Origin origin{};
     bool resumed = false;
     detail::NamedArrays arrays{};
+    std::optional<std::uint64_t> saved_generation{};  ///< of the checkpoint that the run continues or replays
     std::optional<Board> first_board{};  ///< under --until-stable, unless the run began with a soup
 };
 

@@ -39,7 +39,7 @@ void StatsFile::start(const Sample& first) {
 void StatsFile::resume(const std::vector<std::uint64_t>& state, std::uint64_t generation) {
     if (state.size() != field_count) {
         throw InputError(
-            "--stats contradicts the checkpoint, whose run kept no statistics; give it as INPUT to start a "
+            "--stats contradicts the checkpoint, which was saved without it; give it as INPUT to start a "
             "new run from it");
     }
     if (state[every_field] != sampling_.every || (state[logarithmic_field] != 0) != sampling_.logarithmic) {

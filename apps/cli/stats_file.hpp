@@ -22,6 +22,7 @@ public:
     std::vector<std::uint64_t> state(std::uint64_t generation);
     void finish(const Sample& last);
 
+    bool has_rows() const { return !file_.empty(); }
     const std::filesystem::path& partial() const { return file_.partial(); }
 
 private:

@@ -23,7 +23,7 @@ Rect users_box(const Summary& summary, Rect box) {
 std::string describe_speed(const Summary& summary, const RunFacts& run) {
     std::string text = fmt::format("{:.3f} s", run.seconds);
     if (summary.boundary != Boundary::open) {
-        text += fmt::format(", {:.1f} billion cell updates a second", updates_per_second(summary, run) / 1e9);
+        text += fmt::format(", {:.4g} billion cell updates a second", updates_per_second(summary, run) / 1e9);
     }
     return text + fmt::format(" ({}, {}{} thread{})", run.kernel,
                               run.ranks > 1 ? fmt::format("{} ranks of ", run.ranks) : "", run.threads_used,
@@ -98,6 +98,8 @@ std::string to_text(const Summary& summary) {
                                        with_commas(run->cycle->settled_at), with_commas(run->cycle->period)));
         } else if (run->signal != 0) {
             line("stopped", fmt::format("by signal {}", run->signal));
+        } else if (run->searched) {
+            line("stable", "no repeat within --gens");
         }
         if (run->generations > 0) {
             line("awake", format_share(run->awake_share));

@@ -34,7 +34,7 @@ public:
     int execute() {
         open_rows();
         kept_ = table_.runs();
-        const StopSignals signals;
+        StopSignals::start();
         const std::uint64_t runs_a_size = total_ / request_.plan.sizes.size();
         while (table_.runs() < total_ && StopSignals::received() == 0) {
             const std::uint64_t end = (table_.runs() / runs_a_size + 1) * runs_a_size;
@@ -62,12 +62,12 @@ private:
                 file_.partial().string()));
         }
         if (table_.runs() > 0) return;
-        const std::uint64_t finished_bytes =
+        std::uint64_t finished_bytes =
             request_.resume && file_.empty() ? take_rows(file_.target(), {sweep_header}) : 0;
-        if (request_.until_stable && table_.runs() > 0 && !any_settled_) {
-            throw InputError(fmt::format(
-                "cannot resume: no run in {} has settled, so it may have been made without --until-stable",
-                file_.target().string()));
+        if (request_.until_stable && !any_settled_) {
+            // Those rows could be from a sweep that never looked for a repeat, so they are done again.
+            finished_bytes = 0;
+            table_.clear();
         }
         file_.truncate(0);
         file_.append(settings_ + "\n");
@@ -83,22 +83,23 @@ private:
         std::size_t number = 0;
         return GrowingFile::scan(path, [&](std::string_view line) {
             if (number++ < headings.size()) {
-                if (line != headings[number - 1]) refuse_line(path, number);
+                if (line != headings[number - 1]) refuse_line(path, number, line);
                 return true;
             }
             const auto result = table_.runs() < total_
                                     ? parse_row(request_, request_.plan[table_.runs()], line)
                                     : std::nullopt;
-            if (!result) refuse_line(path, number);
+            if (!result) refuse_line(path, number, line);
             any_settled_ = any_settled_ || result->cycle;
             table_.add(*result);
             return true;
         });
     }
 
-    [[noreturn]] static void refuse_line(const fs::path& path, std::size_t number) {
-        throw InputError(fmt::format("cannot resume: {}, line {}, is not what this sweep writes there",
-                                     path.string(), number));
+    [[noreturn]] static void refuse_line(const fs::path& path, std::size_t number, std::string_view line) {
+        throw InputError(fmt::format(
+            "cannot resume: {}, line {}, is from another sweep ('{:.60}'); use its options, or --overwrite",
+            path.string(), number, line));
     }
 
     /// Threads share a board well only if it is large, and boards side by side must all fit in memory.
@@ -174,7 +175,8 @@ private:
 int sweep(const SweepRequest& request) {
     const double densest = *std::max_element(request.plan.densities.begin(), request.plan.densities.end());
     for (const Size size : request.plan.sizes)
-        detail::check_soup_fits({0, 0, size.width, size.height}, size.width, size.height, densest);
+        detail::check_soup_fits({0, 0, size.width, size.height},
+                                fmt::format("a {}x{} soup", size.width, size.height), densest);
     for (const Rule& rule : request.plan.rules) detail::check_rule(rule, request.boundary);
     return Sweep(request).execute();
 }

@@ -29,7 +29,8 @@ CountList::CountList(std::string_view option, std::string_view text, std::uint64
                      std::uint64_t most) {
     for (const std::string_view item : split(text, ',')) {
         const std::vector<std::string_view> parts = split(item, ':');
-        if (parts.size() > 3) refuse_value(option, item, "is not a range such as 1:100 or 0:100:10");
+        if (parts.size() > 3 || item.find('-', 1) != std::string_view::npos)
+            refuse_value(option, item, "is not a range such as 1:100 or 0:100:10");
         if (item.size() > 1 && item[0] == '0' && item[1] != ':') {
             refuse_value(option, text,
                          "has a leading 0 in an item: here commas separate values, not thousands");

@@ -31,6 +31,10 @@ public:
 
     /// Results must come in the plan's order.
     void add(const SweepResult& result);
+    void clear() {
+        groups_.clear();
+        runs_ = 0;
+    }
     std::uint64_t runs() const { return runs_; }
     std::string text() const;
 

@@ -20,6 +20,8 @@ public:
     virtual ~Team() = default;
 
     virtual int size() const { return 1; }
+    /// The processes on this machine, this one included.
+    virtual int neighbours() const { return 1; }
     virtual bool leads() const { return true; }
     /// This process's whole rows of tiles on a board of this size.
     virtual Rect share_of(const Board& board) const { return {0, 0, board.width(), board.height()}; }

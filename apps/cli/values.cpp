@@ -1,10 +1,12 @@
 #include "apps/cli/values.hpp"
 
 #include <fmt/core.h>
+#include <strings.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <filesystem>
 #include <optional>
 
 #include "life_hpc/error.hpp"
@@ -63,6 +65,10 @@ std::int64_t parse_coordinate(std::string_view option, std::string_view text) {
 
 void refuse_value(std::string_view option, std::string_view text, std::string_view why) {
     throw InputError(fmt::format("{}: '{}' {}", option, text, why));
+}
+
+bool has_extension(const std::string& path, const char* extension) {
+    return strcasecmp(std::filesystem::path(path).extension().c_str(), extension) == 0;
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {

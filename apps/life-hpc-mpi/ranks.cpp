@@ -16,7 +16,7 @@ using Length = std::uint32_t;
 
 Rect Ranks::share_of(const Board& board) const {
     if (board.boundary() == Boundary::open && size() > 1) {
-        throw InputError("--boundary open is not distributed: give the board a --size, or use life-hpc");
+        throw InputError("--boundary open is not distributed: use torus or dead with a --size, or life-hpc");
     }
     return band_of(world_.rank(), world_.size(), board);
 }

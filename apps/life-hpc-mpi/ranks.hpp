@@ -13,6 +13,7 @@ public:
     explicit Ranks(const World& world) : world_(world) {}
 
     int size() const override { return world_.size(); }
+    int neighbours() const override { return world_.ranks_on_this_node(); }
     bool leads() const override { return world_.rank() == 0; }
     Rect share_of(const Board& board) const override;
     void connect(detail::Stepper& stepper) override;

@@ -78,10 +78,22 @@ int create_temporary(const fs::path& target, fs::path& name) {
 
 }  // namespace
 
+int descriptor_named(const fs::path& path) {
+    if (path == "/dev/stdout") return STDOUT_FILENO;
+    if (path == "/dev/stderr") return STDERR_FILENO;
+    const std::string name = path.filename();
+    int descriptor = -1;
+    if (path.parent_path() == "/dev/fd" || path.parent_path() == "/proc/self/fd")
+        std::from_chars(name.data(), name.data() + name.size(), descriptor);
+    return descriptor;
+}
+
 AtomicFile::AtomicFile(const fs::path& target) : name_(target), target_(target), temporary_(target) {
     struct stat old {};
     const bool exists = stat(target.c_str(), &old) == 0;
-    if (exists && !S_ISREG(old.st_mode)) {
+    if (const int open_already = descriptor_named(target); open_already >= 0) {
+        descriptor_ = fcntl(open_already, F_DUPFD_CLOEXEC, 0);
+    } else if (exists && !S_ISREG(old.st_mode)) {
         descriptor_ = open(target.c_str(), O_WRONLY | O_CLOEXEC);
     } else if (exists ? access(target.c_str(), W_OK) == 0 : errno == ENOENT && !target.empty()) {
         target_ = follow_links(target);

@@ -33,6 +33,10 @@ private:
     int descriptor_ = -1;
 };
 
+/// The number behind a name such as /dev/stdout or /dev/fd/3; else -1. The file behind it must not be
+/// replaced.
+int descriptor_named(const std::filesystem::path& path);
+
 /// False, with errno set, on failure.
 bool write_all(int descriptor, std::string_view bytes);
 

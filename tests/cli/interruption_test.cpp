@@ -78,6 +78,7 @@ TEST_F(Interruption, SignalsSaveAndASecondRunIsRefused) {
         ASSERT_TRUE(eventually([&] { return saved_generation() > before; }));
         const std::uint64_t asked = saved_generation();
         expect_failure(fmt::format("life-hpc{}", endless), "another run");
+        expect_failure("life-hpc --size 9 -o c.h5", "another run");
         process.send(signal);
         const Outcome outcome = process.wait();
         EXPECT_EQ(outcome.status, 128 + signal);
@@ -100,6 +101,26 @@ TEST_F(Interruption, ALargerCountExtendsTheRunAndItsStats) {
     EXPECT_EQ(file("s.csv"), file("whole.csv"));
     expect_failure("life-hpc xq4_153 --gens 200 --checkpoint c.h5 --resume", "another board");
     expect_failure(job + "other.csv --gens 200 --checkpoint c.h5 --resume", "cannot resume --stats");
+}
+
+TEST_F(Interruption, RepeatingAFinishedRunLosesNothing) {
+    const std::string job = "life-hpc --size 64 --checkpoint c.h5 --resume ";
+    const std::string first = result_of(job + "--gens 20 --animate a.gif --stats s.csv");
+    const std::string files = file("a.gif") + file("s.csv") + file("c.h5");
+    EXPECT_EQ(result_of(job), first);
+    EXPECT_EQ(result_of(job + "--gens 20 --animate a.gif --stats s.csv"), first);
+    EXPECT_EQ(file("a.gif") + file("s.csv") + file("c.h5"), files);
+}
+
+TEST_F(Interruption, AReplayDoesNotSetTheCheckpointBack) {
+    output("life-hpc xq4_153 --size 9999x9998 --gens 300000 --checkpoint c.h5");
+    Process replay(
+        shell("exec life-hpc xq4_153 --until-stable --checkpoint c.h5 --resume --stats s.csv "
+              "--checkpoint-every 60"));
+    ASSERT_TRUE(eventually([&] { return exists("s.csv.partial") && file("s.csv.partial").size() > 10'000; }));
+    replay.send(SIGTERM);
+    EXPECT_EQ(replay.wait().status, 128 + SIGTERM);
+    EXPECT_GE(saved_generation(), 300'000);
 }
 
 TEST_F(Interruption, NothingOverwritesACheckpointByMistake) {

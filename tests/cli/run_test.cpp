@@ -131,6 +131,10 @@ TEST_F(Cli, BadInputIsRefusedWithItsCause) {
         {"--size 5 -o a.txt", "must end in"},
         {"--size 5 -o a.h5 --checkpoint ./a.h5", "two outputs"},
         {"--gens 5", "needs --size"},
+        {"--size 5 --image-size 9", "needs a picture"},
+        {"--size 5 --stats c.h5", "will not write CSV"},
+        {"--checkpoint typo.h5 --resume", "no checkpoint typo.h5"},
+        {"wide.rle --checkpoint wide.rle --overwrite", "overwrite the INPUT"},
         {"wide.rle --seed 4", "--seed cannot be used with INPUT"},
         {"wide.rle --size 8", "does not fit"},
         {"wide.rle --stats wide.rle", "overwrite the INPUT"},
@@ -146,6 +150,8 @@ TEST_F(Cli, BadInputIsRefusedWithItsCause) {
     for (const auto& [arguments, cause] : cases) expect_failure(fmt::format("life-hpc {}", arguments), cause);
     EXPECT_EQ(folder_.names(), std::vector<std::string>{"wide.rle"});
     expect_failure("life-hpc --size 5 >/dev/full", "standard output", 1);
+    expect_failure("printf '###\\n.O.\\n' | life-hpc -", "line 1");
+    expect_failure("life-hpc xq4_153 --size 9 --view 1,1,2x2", "needs a picture");
 }
 
 TEST_F(Cli, MemoryLimitsEndInAnErrorNotAKill) {
@@ -184,6 +190,11 @@ TEST_F(Cli, StatsHoldEverySampleFromFirstToLast) {
     for (std::size_t i = 1; i < sparse.size(); ++i) EXPECT_EQ(sparse[i], expected[1 + std::stoi(sparse[i])]);
     EXPECT_EQ(sparse.back(), expected.back());
     EXPECT_EQ(folder_.names(), (std::vector<std::string>{"all.csv", "log.csv"}));
+}
+
+TEST_F(Cli, StatsOnStandardOutputKeepWhatElseGoesThere) {
+    output("(echo earlier; life-hpc xs4_33 --size 4 --stats /dev/stdout --quiet; echo later) >log");
+    EXPECT_EQ(file("log"), "earlier\ngeneration,population,density\n0,4,0.25\nlater\n");
 }
 
 TEST_F(Cli, WatchAndTheProgressBarUseATerminalAndRestoreIt) {
@@ -262,6 +273,13 @@ TEST_F(Sweep, ResumesAfterAKillToTheSameFileAndTable) {
     EXPECT_EQ(output("head -n 500 whole.csv >a.csv && " + job + "-o a.csv --resume"), table);
     EXPECT_EQ(file("a.csv"), file("whole.csv"));
     EXPECT_EQ(folder_.names(), (std::vector<std::string>{"a.csv", "whole.csv"}));
+}
+
+TEST_F(Sweep, ResumingRedoesRowsThatMayNotHaveLookedForARepeat) {
+    const std::string job = "life-hpc sweep --size 4 --seeds 1:9 --gens 50 ";
+    output(fmt::format("{0} -o a.csv && {0} --until-stable -o a.csv --resume && {0} --until-stable -o b.csv",
+                       job));
+    EXPECT_EQ(file("a.csv"), file("b.csv"));
 }
 
 TEST_F(Sweep, BadRangesAreRefusedBeforeAnyWork) {

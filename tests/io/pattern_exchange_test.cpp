@@ -42,7 +42,7 @@ TEST(Writing, EveryFormatReadsBackTheSame) {
                 write_pattern(dir / name, board);
                 const Pattern pattern = read_pattern(dir / name, {.size = size});
                 EXPECT_TRUE(same_cells(pattern.board, board)) << name << " at density " << density;
-                EXPECT_TRUE(pattern.warnings.empty());
+                EXPECT_EQ(pattern.warnings.size(), pattern.format == "plaintext" ? 1 : 0);
             }
             std::istringstream lines(read_file(dir / "a.rle"));
             for (std::string line; std::getline(lines, line);) {

@@ -66,6 +66,9 @@ public:
         }
         if (block_corner_ && !line.empty()) return read_life(line);
         if (declared_ == Declared::plaintext || (!line.empty() && is_picture_row(line))) {
+            if (hash_row_ != 0)
+                input_.fail_at(hash_row_,
+                               "this could be a comment or a row of cells: write live cells as 'O', not '#'");
             use_capital_rule();
             read_plaintext(input_, builder_, blank_lines_, indent_);
             return builder_.finish("plaintext");
@@ -112,6 +115,11 @@ private:
                 input_.skip_line();
             } else if (line.starts_with('!') && !in_rle && !has_hash_comment_ &&
                        declared_ != Declared::macrocell) {
+                if (line.starts_with("!Generation ") && line.find(" of B") != std::string_view::npos) {
+                    builder_.warn(input_.line(),
+                                  "plaintext holds only cells: the rule, grid and generation in this comment "
+                                  "are not read");
+                }
                 declared_ = Declared::plaintext;
                 blank_lines_ = 0;
                 input_.skip_line();
@@ -125,6 +133,7 @@ private:
     void read_hash_line(std::string_view line) {
         has_hash_comment_ = true;
         const std::uint64_t number = input_.line();
+        if (hash_row_ == 0 && line.size() > 1 && made_of(line, "#.")) hash_row_ = number;
         if (line.starts_with("#CXRLE")) {
             if (at_top_) {
                 read_cxrle(line);
@@ -203,6 +212,7 @@ private:
     bool at_top_ = true;
     bool after_cxrle_ = false;
     bool has_hash_comment_ = false;
+    std::uint64_t hash_row_ = 0;  // the line of a comment that looks like a row of cells
     bool has_rule_ = false;
     std::optional<Line> capital_rule_;  // what these mean depends on the format, which the cells decide
     std::optional<Line> block_corner_;
