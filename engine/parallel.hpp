@@ -27,8 +27,10 @@ inline int resolve_threads(int requested) {
 /// Calls body(index, thread) for each index below `count`, and rethrows the first exception.
 /// Each thread starts on its own contiguous share, so that it keeps to the memory that it touched first, and
 /// then helps the others. With one thread or one index, OpenMP is not entered at all.
+/// OpenMP ends the threads that a team lacks and must then start them again, so a caller with many loops in a
+/// row passes its largest team as `team_size`; the surplus threads idle.
 template <class Body>
-void parallel_for(std::size_t count, int threads, Body&& body) {
+void parallel_for(std::size_t count, int threads, Body&& body, int team_size = 1) {
     if (threads <= 1 || count <= 1) {
         for (std::size_t index = 0; index < count; ++index) body(index, 0);
         return;
@@ -40,10 +42,10 @@ void parallel_for(std::size_t count, int threads, Body&& body) {
     std::vector<Share> shares(team);
     std::atomic<bool> failed{false};
     std::exception_ptr failure;
-#pragma omp parallel num_threads(team)
+#pragma omp parallel num_threads(std::max <int>(team, team_size))
     try {
         const int thread = omp_get_thread_num();
-        for (std::size_t turn = 0; turn < team; ++turn) {
+        for (std::size_t turn = 0; turn < team && static_cast<std::size_t>(thread) < team; ++turn) {
             const std::size_t owner = (thread + turn) % team;
             const std::size_t first = count * owner / team;
             const std::size_t size = count * (owner + 1) / team - first;

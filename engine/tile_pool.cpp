@@ -50,19 +50,6 @@ void TilePool::give_back(std::vector<Tile*>& from, std::size_t count) {
     from.erase(first, from.end());
 }
 
-Tile* TilePool::take_one() {
-    const std::lock_guard lock(mutex_);
-    if (free_.empty()) grow(1);
-    Tile* tile = free_.back();
-    free_.pop_back();
-    return tile;
-}
-
-void TilePool::give_back(Tile* tile) {
-    const std::lock_guard lock(mutex_);
-    free_.push_back(tile);
-}
-
 void TilePool::grow(std::size_t wanted) {
     if (capacity_ >= next_check_) check_memory();
     std::size_t count = std::max(wanted, capacity_);

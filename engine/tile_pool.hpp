@@ -19,8 +19,6 @@ public:
     void take(std::vector<Tile*>& into, std::size_t wanted);
     /// Takes back the last `count` tiles of `from`.
     void give_back(std::vector<Tile*>& from, std::size_t count);
-    Tile* take_one();
-    void give_back(Tile* tile);
 
 private:
     struct Release {

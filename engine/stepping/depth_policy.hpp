@@ -24,7 +24,9 @@ public:
     void observe(const Activity& activity, int generations, bool counting) {
         const double saving = saving_when_deep(activity, counting) * generations;
         regret_ = std::max(0.0, regret_ + (deep_ ? -saving : saving));
-        if (regret_ > busy_shallow_cost * shallow_depth * activity.stored) {
+        // A board that sleeps can be counted for free, but only after a shallow pass.
+        const bool idle_counting = deep_ && counting && activity.stored == 0;
+        if (idle_counting || regret_ > busy_shallow_cost * shallow_depth * activity.stored) {
             deep_ = !deep_;
             regret_ = 0;
         }

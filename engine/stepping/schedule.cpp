@@ -37,11 +37,11 @@ int threads_worth_waking(double cost, int threads) {
 /// Calls visit with each run of equally wide pieces, in their given order.
 template <class Visit>
 void for_each_width(std::vector<Piece>& pieces, Visit&& visit) {
-    const auto wider = [](const Piece& a, const Piece& b) { return a.cells.width > b.cells.width; };
-    if (!std::is_sorted(pieces.begin(), pieces.end(), wider))
-        std::stable_sort(pieces.begin(), pieces.end(), wider);
+    // There are few widths, and nearly all pieces have the first two.
     for (auto first = pieces.begin(); first != pieces.end();) {
-        const auto last = std::upper_bound(first, pieces.end(), *first, wider);
+        const std::int64_t width = first->cells.width;
+        const auto last = std::stable_partition(
+            first, pieces.end(), [&](const Piece& piece) { return piece.cells.width == width; });
         visit(std::span<const Piece>(first, last));
         first = last;
     }

@@ -20,7 +20,10 @@ public:
         constexpr double long_pass = 6e8;  // some 4 ms
         constexpr double long_run = 1.5e10;
         const bool worth_starting = most_used_ > 1 || pass_work > long_pass || earlier_work > long_run;
-        return insistent_ || (worth_starting && now() >= resting_until_) ? threads_ : 1;
+        constexpr double longer_than_any_stall = 5e9;
+        return insistent_ || pass_work > longer_than_any_stall || (worth_starting && now() >= resting_until_)
+                   ? threads_
+                   : 1;
     }
 
     /// parallel_for(), watched.
@@ -30,11 +33,14 @@ public:
         most_used_ = std::max(most_used_, static_cast<int>(std::min<std::size_t>(count, threads)));
         std::atomic<double> busy{0};
         const double start = now();
-        parallel_for(count, threads, [&](std::size_t index, int thread) {
-            const double begun = now();
-            body(index, thread);
-            busy += now() - begun;
-        });
+        parallel_for(
+            count, threads,
+            [&](std::size_t index, int thread) {
+                const double begun = now();
+                body(index, thread);
+                busy += now() - begun;
+            },
+            most_used_);
         record(busy - (now() - start));
     }
 

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstring>
 #include <numeric>
+#include <optional>
 #include <utility>
 
 #include "engine/measure.hpp"
@@ -12,11 +13,27 @@
 namespace life_hpc::detail {
 namespace {
 
-/// Puts new rows in a tile's slot, taking or giving back its memory as needed.
-void replace(const kernels::RowFunctions& functions, Grid& grid, Tile*& slot, const Word* rows) {
-    if (slot == nullptr) slot = grid.pool().take_one();
-    if (functions.copy(rows, slot->rows.data()) == 0) grid.pool().give_back(std::exchange(slot, nullptr));
-}
+/// Puts new rows in tiles' slots, taking and giving back their memory in batches.
+class Replacer {
+public:
+    explicit Replacer(const kernels::RowFunctions& functions) : functions_(functions) {}
+
+    void replace(Grid& grid, Tile*& slot, const Word* rows) {
+        if (slot == nullptr) slot = stock_of(grid).take();
+        if (functions_.copy(rows, slot->rows.data()) == 0)
+            stock_of(grid).give_back(std::exchange(slot, nullptr));
+    }
+
+private:
+    TileStock& stock_of(Grid& grid) {
+        if (std::exchange(grid_, &grid) != &grid) stock_.emplace(grid.pool());
+        return *stock_;
+    }
+
+    const kernels::RowFunctions& functions_;
+    Grid* grid_ = nullptr;
+    std::optional<TileStock> stock_;
+};
 
 std::uint64_t digest_term(TilePos pos, const Word* rows) {
     Tile tile;
@@ -157,7 +174,7 @@ private:
         const Rect unshared{whole.x + depth_, whole.y + depth_, whole.width - 2 * depth_,
                             whole.height - 2 * depth_};
         if (intersect(cells, unshared) == cells) {
-            replace(context_.kernel.rows, *piece.grid, slot, rows);
+            replacer_.replace(*piece.grid, slot, rows);
         } else {
             context_.kernel.rows.copy(rows, worker_.hold(*piece.grid, slot).rows.data());
         }
@@ -166,6 +183,7 @@ private:
     Worker& worker_;
     const PassContext& context_;
     TileReader reader_;
+    Replacer replacer_{context_.kernel.rows};
     std::span<const Piece> pieces_;
     int depth_;
     int planes_;
@@ -223,10 +241,11 @@ Tile& Worker::hold(Grid& grid, Tile*& slot) {
 }
 
 void Worker::commit(const PassContext& context) {
+    Replacer replacer(context.kernel.rows);
     for (std::size_t i = 0; i < held_count_; ++i) {
         const HeldTiles& group = *held_[i / HeldTiles::capacity];
         const auto [grid, slot] = group.places[i % HeldTiles::capacity];
-        replace(context.kernel.rows, *grid, *slot, group.tiles[i % HeldTiles::capacity].rows.data());
+        replacer.replace(*grid, *slot, group.tiles[i % HeldTiles::capacity].rows.data());
     }
     held_count_ = 0;
 }

@@ -107,6 +107,9 @@ TEST(Tracking, ASleepingBoardTakesNoTime) {
     for (const Sample& sample : samples) EXPECT_EQ(sample.population, sample.generation % 2 == 0 ? 8 : 6);
     EXPECT_EQ(beacon.board().population(), 6);
     EXPECT_THROW(beacon.advance(UINT64_MAX), InputError);
+    Simulation doomed(Board::random(64, 64, Boundary::torus, {1, 1}));
+    EXPECT_EQ(doomed.advance_sampling(1'000'000'000'000'000, {.logarithmic = true}).back(),
+              (Sample{1'000'000'000'000'000, 0}));
 }
 
 TEST(Tracking, AGliderCrossesTheSeamsOfTheLargestTorus) {
@@ -229,9 +232,10 @@ TEST(Threads, StartOnlyForLongWorkAndRestWhenTheyLoseTime) {
     EXPECT_EQ(governor.allowed(1e6, 1e12), 8);
     governor.record(100);
     governor.record(-0.01);
-    EXPECT_EQ(governor.allowed(1e12, 0), 8);
+    EXPECT_EQ(governor.allowed(1e9, 0), 8);
     governor.record(-0.5);
-    EXPECT_EQ(governor.allowed(1e12, 0), 1);
+    EXPECT_EQ(governor.allowed(1e9, 0), 1);
+    EXPECT_EQ(governor.allowed(1e12, 0), 8);
 }
 
 TEST(Threads, ManyGiveWhatOneGivesOnABoardWithThousandsOfScatteredChanges) {
