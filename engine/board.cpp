@@ -1,7 +1,6 @@
 #include "life_hpc/board.hpp"
 
-#include <fmt/core.h>
-
+#include "engine/format.hpp"
 #include "engine/grid.hpp"
 #include "engine/measure.hpp"
 #include "engine/parallel.hpp"

@@ -1,11 +1,10 @@
 #include "engine/grid.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cstring>
 #include <utility>
 
+#include "engine/format.hpp"
 #include "life_hpc/error.hpp"
 
 namespace life_hpc::detail {

@@ -1,6 +1,5 @@
 #include "engine/memory.hpp"
 
-#include <fmt/core.h>
 #include <sys/resource.h>
 
 #include <algorithm>
@@ -10,6 +9,7 @@
 #include <optional>
 #include <sstream>
 
+#include "engine/format.hpp"
 #include "engine/tile.hpp"
 #include "life_hpc/error.hpp"
 

@@ -1,12 +1,11 @@
 #include "life_hpc/rule.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <optional>
 #include <utility>
 
+#include "engine/format.hpp"
 #include "life_hpc/error.hpp"
 
 namespace life_hpc {

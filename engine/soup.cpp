@@ -6,11 +6,10 @@
 // Digits are drawn only until all 256 comparisons are decided: one at density 0.5, about nine otherwise.
 #include "engine/soup.hpp"
 
-#include <fmt/core.h>
-
 #include <cmath>
 #include <deque>
 
+#include "engine/format.hpp"
 #include "engine/memory.hpp"
 #include "engine/parallel.hpp"
 #include "life_hpc/error.hpp"

@@ -1,6 +1,5 @@
 #include "apps/cli/console.hpp"
 
-#include <fmt/core.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -11,6 +10,7 @@
 #include <new>
 
 #include "apps/cli/signals.hpp"
+#include "engine/format.hpp"
 #include "engine/pacer.hpp"
 #include "life_hpc/error.hpp"
 

@@ -1,6 +1,7 @@
 // What the programs say, and how they end.
 #pragma once
 
+#include <cstdint>
 #include <exception>
 #include <string>
 #include <string_view>

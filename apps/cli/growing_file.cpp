@@ -1,13 +1,13 @@
 #include "apps/cli/growing_file.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstring>
 #include <fstream>
 
+#include "engine/format.hpp"
 #include "engine/io/atomic_file.hpp"
 #include "engine/io/file_lock.hpp"
 #include "life_hpc/error.hpp"

@@ -1,13 +1,12 @@
 #include "apps/cli/outputs.hpp"
 
-#include <fmt/core.h>
-
 #include <cstring>
 #include <iostream>
 #include <set>
 
 #include "apps/cli/console.hpp"
 #include "apps/cli/signals.hpp"
+#include "engine/format.hpp"
 #include "engine/io/atomic_file.hpp"
 #include "engine/io/patterns/writer.hpp"
 #include "engine/io/pictures/encoding.hpp"

@@ -1,8 +1,7 @@
 #include "apps/cli/requests.hpp"
 
-#include <fmt/core.h>
-
 #include "apps/cli/parser.hpp"
+#include "engine/format.hpp"
 #include "engine/parallel.hpp"
 #include "engine/stepping/stepper.hpp"
 

@@ -1,5 +1,4 @@
 // One board from its start to its outputs: step a slice, then see what is due.
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include "apps/cli/commands.hpp"
@@ -11,6 +10,7 @@
 #include "apps/cli/summary.hpp"
 #include "apps/cli/watch.hpp"
 #include "engine/cycle_search.hpp"
+#include "engine/format.hpp"
 #include "engine/io/pictures/encoding.hpp"
 #include "engine/pacer.hpp"
 #include "life_hpc/error.hpp"

@@ -1,10 +1,9 @@
 #include "apps/cli/start.hpp"
 
-#include <fmt/core.h>
-
 #include <bit>
 
 #include "apps/cli/console.hpp"
+#include "engine/format.hpp"
 #include "engine/io/patterns/reader.hpp"
 #include "engine/parallel.hpp"
 #include "engine/soup.hpp"

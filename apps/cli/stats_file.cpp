@@ -1,13 +1,12 @@
 #include "apps/cli/stats_file.hpp"
 
-#include <fmt/core.h>
-
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
 #include <charconv>
 
 #include "apps/cli/summary.hpp"
+#include "engine/format.hpp"
 #include "life_hpc/error.hpp"
 
 namespace life_hpc::cli {

@@ -1,10 +1,9 @@
 #include "apps/cli/summary.hpp"
 
-#include <fmt/core.h>
-
 #include <nlohmann/json.hpp>
 
 #include "apps/cli/console.hpp"
+#include "engine/format.hpp"
 
 namespace life_hpc::cli {
 namespace {

@@ -1,4 +1,3 @@
-#include <fmt/core.h>
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_pipeline.h>
 
@@ -7,6 +6,7 @@
 #include "apps/cli/growing_file.hpp"
 #include "apps/cli/signals.hpp"
 #include "apps/cli/sweep_batch.hpp"
+#include "engine/format.hpp"
 #include "engine/memory.hpp"
 #include "engine/parallel.hpp"
 #include "engine/soup.hpp"

@@ -1,10 +1,9 @@
 #include "apps/cli/sweep_plan.hpp"
 
-#include <fmt/core.h>
-
 #include <cmath>
 
 #include "apps/cli/values.hpp"
+#include "engine/format.hpp"
 #include "life_hpc/error.hpp"
 
 namespace life_hpc::cli {

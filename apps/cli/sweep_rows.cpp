@@ -1,11 +1,10 @@
 #include "apps/cli/sweep_rows.hpp"
 
-#include <fmt/core.h>
-
 #include <charconv>
 #include <cmath>
 
 #include "apps/cli/summary.hpp"
+#include "engine/format.hpp"
 
 namespace life_hpc::cli {
 

@@ -1,6 +1,5 @@
 #include "apps/cli/values.hpp"
 
-#include <fmt/core.h>
 #include <strings.h>
 
 #include <algorithm>
@@ -9,6 +8,7 @@
 #include <filesystem>
 #include <optional>
 
+#include "engine/format.hpp"
 #include "life_hpc/error.hpp"
 
 namespace life_hpc::cli {

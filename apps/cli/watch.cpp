@@ -1,13 +1,13 @@
 #include "apps/cli/watch.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <poll.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "apps/cli/console.hpp"
 #include "apps/cli/signals.hpp"
+#include "engine/format.hpp"
 #include "engine/io/pictures/shading.hpp"
 #include "engine/pacer.hpp"
 #include "life_hpc/error.hpp"

@@ -1,4 +1,3 @@
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -9,6 +8,7 @@
 #include "biosphere_drawings.hpp"
 #include "board_files.hpp"
 #include "commands.hpp"
+#include "engine/format.hpp"
 
 namespace classroom {
 namespace {

@@ -1,10 +1,10 @@
 #include "board_files.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <sstream>
 #include <utility>
+
+#include "engine/format.hpp"
 
 namespace classroom {
 namespace {

@@ -1,10 +1,10 @@
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "algorithms.hpp"
 #include "commands.hpp"
+#include "engine/format.hpp"
 #include "life_hpc/error.hpp"
 #include "text.hpp"
 

@@ -1,12 +1,12 @@
 #include "picture.hpp"
 
-#include <fmt/core.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 
+#include "engine/format.hpp"
 #include "engine/io/pictures/gif.hpp"
 #include "life_hpc/error.hpp"
 

@@ -1,7 +1,5 @@
 #include "text.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <cctype>
@@ -13,6 +11,7 @@
 #include <sstream>
 #include <utility>
 
+#include "engine/format.hpp"
 #include "life_hpc/error.hpp"
 
 namespace classroom {

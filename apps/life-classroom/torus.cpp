@@ -1,4 +1,3 @@
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <chrono>
@@ -9,6 +8,7 @@
 #include "algorithms.hpp"
 #include "board_files.hpp"
 #include "commands.hpp"
+#include "engine/format.hpp"
 #include "life_hpc/error.hpp"
 #include "picture.hpp"
 

@@ -1,10 +1,10 @@
 #include "apps/life-hpc-mpi/world.hpp"
 
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <cstdlib>
 
+#include "engine/format.hpp"
 #include "life_hpc/error.hpp"
 
 namespace life_hpc::mpi {

@@ -1,7 +1,6 @@
 #include "engine/io/atomic_file.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -12,6 +11,7 @@
 #include <cstdint>
 #include <cstring>
 
+#include "engine/format.hpp"
 #include "engine/io/file_lock.hpp"
 #include "life_hpc/error.hpp"
 

@@ -1,10 +1,10 @@
 #include "engine/io/checkpoint_chunks.hpp"
 
-#include <fmt/core.h>
 #include <tbb/parallel_pipeline.h>
 
 #include <optional>
 
+#include "engine/format.hpp"
 #include "engine/io/zlib_codec.hpp"
 #include "engine/parallel.hpp"
 #include "engine/tbb_arena.hpp"

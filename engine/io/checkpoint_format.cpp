@@ -1,7 +1,5 @@
 #include "engine/io/checkpoint_format.hpp"
 
-#include <fmt/core.h>
-
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -9,6 +7,7 @@
 #include <charconv>
 #include <sstream>
 
+#include "engine/format.hpp"
 #include "life_hpc/error.hpp"
 
 namespace life_hpc::detail {

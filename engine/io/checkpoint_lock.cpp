@@ -1,7 +1,6 @@
 #include "engine/io/checkpoint_lock.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -9,6 +8,7 @@
 #include <cstring>
 #include <thread>
 
+#include "engine/format.hpp"
 #include "engine/io/checkpoint_file.hpp"
 #include "engine/io/file_lock.hpp"
 #include "life_hpc/error.hpp"

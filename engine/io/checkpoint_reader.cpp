@@ -1,9 +1,9 @@
-#include <fmt/core.h>
 
 #include <cerrno>
 #include <cstring>
 #include <fstream>
 
+#include "engine/format.hpp"
 #include "engine/io/checkpoint_file.hpp"
 #include "engine/io/checkpoint_format.hpp"
 #include "engine/memory.hpp"
@@ -80,7 +80,13 @@ void append_chunk(hid_t cells, const ChunkEntry& entry, const Rect& area, std::v
     if (size == 0 || size > largest_chunk) throw BadData("a chunk of cells is missing or too large");
     bytes.resize(bytes.size() + size);
     std::uint32_t skipped_filters = 0;
+#if H5_VERSION_GE(2, 0, 0)
+    std::size_t room = size;
+    check(H5Dread_chunk(cells, H5P_DEFAULT, offset.data(), &skipped_filters, &bytes[bytes.size() - size],
+                        &room));
+#else
     check(H5Dread_chunk(cells, H5P_DEFAULT, offset.data(), &skipped_filters, &bytes[bytes.size() - size]));
+#endif
 }
 
 /// The memory that these chunks will take, in tiles.

@@ -1,5 +1,5 @@
-#include <fmt/core.h>
 
+#include "engine/format.hpp"
 #include "engine/io/atomic_file.hpp"
 #include "engine/io/checkpoint_file.hpp"
 #include "engine/io/checkpoint_format.hpp"

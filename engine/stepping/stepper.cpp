@@ -1,10 +1,9 @@
 #include "engine/stepping/stepper.hpp"
 
-#include <fmt/core.h>
-
 #include <limits>
 #include <utility>
 
+#include "engine/format.hpp"
 #include "engine/measure.hpp"
 #include "engine/memory.hpp"
 #include "engine/parallel.hpp"

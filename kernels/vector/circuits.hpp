@@ -1,7 +1,8 @@
 // The rules as logic circuits. Every bit of a vector is a different cell.
 //
 // An instruction set `Isa` gives a vector type Vec and says whether it has three-input gates: then
-// Isa::ternary<table>(a, b, c) is bit 4a + 2b + c of the table.
+// Isa::ternary<table>(a, b, c) is bit 4a + 2b + c of the table. The instruction overwrites `a`, so a value
+// that is not needed again goes there, to save a copy.
 #pragma once
 
 #include "kernels/target.hpp"
@@ -25,7 +26,8 @@ struct Sum {
 template <class Isa>
 LIFE_HPC_INLINE Sum<Isa> add(Vec<Isa> a, Vec<Isa> b, Vec<Isa> c) {
     if constexpr (Isa::has_ternary) {
-        return {Isa::template ternary<0x96>(a, b, c), Isa::template ternary<0xe8>(a, b, c)};
+        const Vec<Isa> ones = Isa::template ternary<0x96>(c, a, b);
+        return {ones, Isa::template ternary<0xd4>(a, b, ones)};
     } else {
         const Vec<Isa> differ = a ^ b;
         return {differ ^ c, (differ & c) | (a & b)};
@@ -66,8 +68,10 @@ public:
             const V a = Isa::template ternary<0xe8>(p.ones, p.twos, q.twos);
             const V b = Isa::template ternary<0xd4>(p.twos, q.twos, a);
             const V c = Isa::template ternary<0xe8>(p.ones, q.ones, b);
-            return {finish_ternary(a, b, c, p.ones, q.ones, sums.above, upper_cell),
-                    finish_ternary(a, b, c, p.ones, q.ones, sums.below, lower_cell)};
+            const V upper_odd = Isa::template ternary<0x96>(sums.above.ones, p.ones, q.ones);
+            const V lower_odd = Isa::template ternary<0x96>(p.ones, q.ones, sums.below.ones);
+            return {finish_ternary(a, b, c, upper_odd, sums.above.twos, upper_cell),
+                    finish_ternary(a, b, c, lower_odd, sums.below.twos, lower_cell)};
         } else {
             const V ones = p.ones ^ q.ones;
             const V twos = p.twos ^ q.twos;
@@ -80,11 +84,10 @@ public:
     }
 
 private:
-    LIFE_HPC_INLINE static V finish_ternary(V a, V b, V c, V p_ones, V q_ones, Sum<Isa> outer, V cell) {
-        const V odd = Isa::template ternary<0x96>(p_ones, q_ones, outer.ones);
+    LIFE_HPC_INLINE static V finish_ternary(V a, V b, V c, V odd, V outer_twos, V cell) {
         const V d = Isa::template ternary<0xe8>(b, odd, c);
-        const V three_or_four = Isa::template ternary<0x16>(outer.twos, d, a);
-        return Isa::template ternary<0xa8>(cell, odd, three_or_four);
+        const V three_or_four = Isa::template ternary<0x16>(d, outer_twos, a);
+        return Isa::template ternary<0xe0>(three_or_four, odd, cell);
     }
 
     LIFE_HPC_INLINE static V finish(V ones, V twos, V fours, V mixed, V outer_xor_own, V other_ones,

@@ -1,5 +1,4 @@
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <array>
@@ -7,6 +6,7 @@
 #include <random>
 #include <sstream>
 
+#include "engine/format.hpp"
 #include "tests/classroom/classroom.hpp"
 
 namespace life_hpc::test {

@@ -1,10 +1,10 @@
 // What a cluster does to a job: signals, kills, full disks, second runs, and MPI.
-#include <fmt/core.h>
 
 #include <csignal>
 #include <random>
 #include <thread>
 
+#include "engine/format.hpp"
 #include "life_hpc/checkpoint.hpp"
 #include "tests/cli/command.hpp"
 

@@ -1,8 +1,8 @@
 // life-hpc and its sweep, through real processes.
-#include <fmt/core.h>
 
 #include <csignal>
 
+#include "engine/format.hpp"
 #include "life_hpc/simulation.hpp"
 #include "tests/cli/command.hpp"
 #include "tests/support/naive_life.hpp"

@@ -1,10 +1,10 @@
 // Known answers, the values that no release may change, the search for a repeat, and the library's refusals.
-#include <fmt/core.h>
 
 #include <map>
 #include <random>
 
 #include "engine/cycle_search.hpp"
+#include "engine/format.hpp"
 #include "engine/memory.hpp"
 #include "engine/pacer.hpp"
 #include "life_hpc/error.hpp"

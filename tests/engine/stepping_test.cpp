@@ -1,8 +1,8 @@
 // Every way of stepping against NaiveLife, in seeded property tests.
-#include <fmt/core.h>
 
 #include <random>
 
+#include "engine/format.hpp"
 #include "engine/stepping/stepper.hpp"
 #include "engine/stepping/together.hpp"
 #include "tests/engine/emulated_avx512.hpp"

@@ -1,6 +1,5 @@
 #include "life_hpc/checkpoint.hpp"
 
-#include <fmt/core.h>
 #include <gtest/gtest.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -10,6 +9,7 @@
 #include <numeric>
 #include <random>
 
+#include "engine/format.hpp"
 #include "engine/io/checkpoint_file.hpp"
 #include "life_hpc/error.hpp"
 #include "tests/support/naive_life.hpp"

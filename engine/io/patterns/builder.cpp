@@ -1,12 +1,11 @@
 #include "engine/io/patterns/builder.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <bit>
 #include <charconv>
 #include <utility>
 
+#include "engine/format.hpp"
 #include "engine/memory.hpp"
 #include "life_hpc/error.hpp"
 

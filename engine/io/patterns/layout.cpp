@@ -1,9 +1,8 @@
 #include "engine/io/patterns/layout.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
+#include "engine/format.hpp"
 #include "engine/io/patterns/text_input.hpp"
 #include "engine/tile.hpp"
 #include "life_hpc/error.hpp"

@@ -1,7 +1,6 @@
 // A macrocell file is a quadtree with shared nodes, so a few lines can hold trillions of cells. Each node's
 // box and cost are therefore worked out as it is read, and nothing is expanded until the whole is known to
 // fit.
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
@@ -9,6 +8,7 @@
 #include <cmath>
 #include <vector>
 
+#include "engine/format.hpp"
 #include "engine/io/patterns/formats.hpp"
 
 namespace life_hpc::detail {

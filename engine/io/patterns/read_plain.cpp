@@ -1,9 +1,9 @@
 // The formats that spell out every cell: plaintext, Life 1.05, Life 1.06 and apgcodes.
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <bit>
 
+#include "engine/format.hpp"
 #include "engine/io/patterns/formats.hpp"
 
 namespace life_hpc::detail {

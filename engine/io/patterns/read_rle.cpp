@@ -1,8 +1,8 @@
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
 
+#include "engine/format.hpp"
 #include "engine/io/patterns/formats.hpp"
 
 namespace life_hpc::detail {

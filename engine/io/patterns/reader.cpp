@@ -1,8 +1,6 @@
 // Opens a source, reads the comments at its top, and tells the formats apart.
 #include "engine/io/patterns/reader.hpp"
 
-#include <fmt/core.h>
-
 #include <array>
 #include <cerrno>
 #include <cstring>
@@ -11,6 +9,7 @@
 #include <sstream>
 #include <utility>
 
+#include "engine/format.hpp"
 #include "engine/io/patterns/formats.hpp"
 #include "life_hpc/error.hpp"
 

@@ -1,6 +1,5 @@
 #include "engine/io/patterns/text_input.hpp"
 
-#include <fmt/core.h>
 #include <zlib.h>
 
 #include <algorithm>
@@ -9,6 +8,7 @@
 #include <istream>
 #include <utility>
 
+#include "engine/format.hpp"
 #include "life_hpc/error.hpp"
 
 namespace life_hpc::detail {

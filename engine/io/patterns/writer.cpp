@@ -1,7 +1,5 @@
 #include "engine/io/patterns/writer.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <bit>
 #include <charconv>
@@ -9,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "engine/format.hpp"
 #include "engine/grid.hpp"
 #include "engine/io/patterns/text_input.hpp"
 #include "engine/io/patterns/text_output.hpp"

@@ -1,11 +1,10 @@
 #include "engine/io/pictures/counts.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <bit>
 
+#include "engine/format.hpp"
 #include "engine/grid.hpp"
 #include "engine/measure.hpp"
 #include "engine/memory.hpp"

@@ -1,11 +1,11 @@
 #include "engine/io/pictures/encoding.hpp"
 
-#include <fmt/core.h>
 #include <png.h>
 
 #include <memory>
 #include <utility>
 
+#include "engine/format.hpp"
 #include "life_hpc/error.hpp"
 #include "life_hpc/pictures.hpp"
 

@@ -1,9 +1,8 @@
 #include "engine/io/pictures/framing.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
+#include "engine/format.hpp"
 #include "engine/tile.hpp"
 #include "life_hpc/error.hpp"
 

@@ -1,6 +1,5 @@
 #include "engine/io/pictures/gif.hpp"
 
-#include <fmt/core.h>
 #include <gif_lib.h>
 
 #include <algorithm>
@@ -8,6 +7,7 @@
 #include <bit>
 #include <utility>
 
+#include "engine/format.hpp"
 #include "engine/tile.hpp"
 #include "life_hpc/error.hpp"
 
