@@ -146,7 +146,8 @@ int cores_of(pid_t thread) {
 }
 
 TEST(TbbArena, RunsTheThreadsAskedForOnAllCores) {
-    const bool pinned = omp_get_proc_bind() != omp_proc_bind_false;
+    // Clang's OpenMP pins the main thread only when it is first asked about places.
+    const bool pinned = omp_get_num_places() > 0 && omp_get_proc_bind() != omp_proc_bind_false;
     const int own_cores = cores_of(0);
     const int all_cores = pinned ? cores_of(getppid()) : own_cores;
     tbb::parallel_for(0, 100, [](int) {});  // TBB has now taken note of the caller's mask
