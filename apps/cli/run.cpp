@@ -198,8 +198,8 @@ private:
 
     void add_frame() {
         const Board& board = stepper_.board();
-        const Rect box = board.boundary() == Boundary::open ? board.live_box() : Rect{};
-        const detail::Picture picture = draw(team_, stepper_, camera_.frame(board, box));
+        const detail::Picture picture =
+            draw(team_, stepper_, camera_.frame(board, detail::box_to_frame(board)));
         if (animation_) animation_->add_frame(picture.size, picture.shades);
         if (request_.frames_speed_up && ++frames_ % 100 == 0) frame_every_ *= 2;
     }

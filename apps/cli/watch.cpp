@@ -113,8 +113,7 @@ bool Watch::show(const detail::Stepper& stepper, bool last) {
 void Watch::paint(const detail::Stepper& stepper, bool last) {
     const Board& board = stepper.board();
     const Size window = window_size();
-    const Rect cells =
-        camera_.frame(board, board.boundary() == Boundary::open ? board.live_box() : Rect{}).cells;
+    const Rect cells = camera_.frame(board, detail::box_to_frame(board)).cells;
     const Size pixels = fit(cells, {window.width, 2 * window.height - 2});
     const std::string status = fmt::format(
         "generation {}  population {}  {}", with_commas(stepper.generation()),

@@ -39,18 +39,10 @@ GifEncoder animation_encoder(const std::filesystem::path& path) {
 
 }  // namespace detail
 
-namespace {
-
-/// Only the open plane is framed by its live cells, and finding them takes a pass over the board.
-Rect box_to_frame(const Board& board) {
-    return board.boundary() == Boundary::open ? board.live_box() : Rect{};
-}
-
-}  // namespace
-
 void write_png(const std::filesystem::path& path, const Board& board, const View& view, int threads) {
     detail::encode_png(
-        path, detail::render(board, detail::frame_picture(board, box_to_frame(board), view), threads));
+        path,
+        detail::render(board, detail::frame_picture(board, detail::box_to_frame(board), view), threads));
 }
 
 struct Animation::State {
@@ -67,7 +59,7 @@ Animation::~Animation() = default;
 
 void Animation::add_frame(const Board& board) {
     const detail::Picture picture =
-        detail::render(board, state_->camera.frame(board, box_to_frame(board)), state_->threads);
+        detail::render(board, state_->camera.frame(board, detail::box_to_frame(board)), state_->threads);
     state_->encoder.add_frame(picture.size, picture.shades);
 }
 

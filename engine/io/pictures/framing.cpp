@@ -49,6 +49,10 @@ void check_view(const View& view) {
     }
 }
 
+Rect box_to_frame(const Board& board) {
+    return board.boundary() == Boundary::open ? board.live_box() : Rect{};
+}
+
 Framing frame_picture(const Board& board, const Rect& live_box, const View& view) {
     check_view(view);
     const Rect whole{0, 0, board.width(), board.height()};

@@ -23,6 +23,10 @@ struct Framing {
 /// Throws InputError if the view cannot be used on any board.
 void check_view(const View& view);
 
+/// The live box that framing needs. Only the open plane is framed by it, and finding it takes a pass over the
+/// board.
+Rect box_to_frame(const Board& board);
+
 /// The framing of a still picture. `board` gives only the size and boundary. A view that reaches beyond the
 /// board is cut at its edges; one that misses it is an InputError.
 Framing frame_picture(const Board& board, const Rect& live_box, const View& view);
