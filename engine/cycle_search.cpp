@@ -165,16 +165,11 @@ bool CycleSearch::locate(std::uint64_t period) {
 
 Board CycleSearch::advanced(Board board, std::uint64_t generations) const {
     constexpr double patience_seconds = 0.7;
-    Pacer pacer(patience_seconds, static_cast<double>(grid_of(board).tile_count()) * tile_side * tile_side /
-                                      stepper_.threads());
     Stepper copy = stepper_.twin(std::move(board));
-    while (generations > 0) {
+    Pacer pacer(patience_seconds, static_cast<double>(copy.cells_a_thread()));
+    while (copy.generation() < generations) {
         if (!hooks_.keep_going()) throw Interrupted();
-        const std::uint64_t slice = std::min(generations, pacer.slice());
-        const double start = now();
-        copy.advance(slice);
-        pacer.record(slice, now() - start);
-        generations -= slice;
+        pacer.run_slice(generations - copy.generation(), [&](std::uint64_t slice) { copy.advance(slice); });
     }
     return copy.replace_board(Board(1, 1), 0);
 }

@@ -23,6 +23,13 @@ void Pacer::record(std::uint64_t generations, double seconds) {
     aim(static_cast<double>(generations) / std::max(seconds, 1e-9), 2 * static_cast<double>(slice_));
 }
 
+void Pacer::run_slice(std::uint64_t most, const std::function<void(std::uint64_t)>& advance) {
+    const std::uint64_t generations = std::min(most, slice_);
+    const double start = now();
+    advance(generations);
+    record(generations, now() - start);
+}
+
 void Pacer::aim(double generations_per_second, double most) {
     const double wanted = std::max(generations_per_second * usual_seconds,
                                    std::min<double>(deep_depth, generations_per_second * patience_));

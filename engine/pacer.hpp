@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 
 namespace life_hpc::detail {
 
@@ -13,6 +14,8 @@ public:
 
     std::uint64_t slice() const { return slice_; }
     void record(std::uint64_t generations, double seconds);
+    /// Calls `advance` with the next slice, of at most `most` generations, and records its time.
+    void run_slice(std::uint64_t most, const std::function<void(std::uint64_t)>& advance);
 
 private:
     void aim(double generations_per_second, double most);

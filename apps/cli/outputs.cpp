@@ -141,31 +141,26 @@ detail::Picture draw(Team& team, const detail::Stepper& stepper, const detail::F
 
 void save_checkpoint(Team& team, const std::string& path, const detail::Stepper& stepper,
                      const Origin& origin, const detail::NamedArrays& arrays, const Board* first_board) {
-    const Board& board = stepper.board();
-    std::optional<detail::CheckpointWriter> writer;
-    if (team.leads()) writer.emplace(path, board.width(), board.height());
-    const auto write = [&](const Board& source, detail::Layer layer) {
+    const auto gather_chunks = [&](const Board& share, const detail::ChunkSink& sink) {
         detail::Totals totals;
         std::vector<std::uint8_t> buffer;
         team.gather(
             Team::Order::any,
             [&](const Team::Receiver& send) {
-                totals = detail::pack_chunks(detail::grid_of(source), {}, stepper.threads(),
+                totals = detail::pack_chunks(detail::grid_of(share), {}, stepper.threads(),
                                              [&](const detail::ChunkEntry& entry, Team::Bytes bytes) {
                                                  send_with(send, entry, bytes, buffer);
                                              });
             },
             [&](Team::Bytes message) {
                 const auto entry = take_from<detail::ChunkEntry>(message);
-                writer->add(entry, message, layer);
+                sink(entry, message);
             });
         return team.sum_of(totals);
     };
-    detail::CheckpointHeader header{board.width(),  board.height(),       board.boundary(),
-                                    stepper.rule(), stepper.generation(), origin};
-    header.totals = write(board, detail::Layer::cells);
-    if (first_board) header.first_totals = write(*first_board, detail::Layer::first_cells);
-    if (writer) writer->commit(header, arrays);
+    detail::write_checkpoint(
+        path, {stepper.board(), stepper.rule(), stepper.generation(), origin, arrays, first_board},
+        gather_chunks, team.leads());
 }
 
 void write_outputs(Team& team, const RunRequest& request, const detail::Stepper& stepper,

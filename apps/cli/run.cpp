@@ -125,8 +125,7 @@ private:
         // A signal must be answered within a second if there is a checkpoint to save, even at some cost in
         // speed.
         const double patience_seconds = request_.checkpoint ? 0.7 : 10;
-        std::uint64_t cells = detail::grid_of(stepper_.board()).tile_count() * detail::tile_side *
-                              detail::tile_side / stepper_.threads();
+        std::uint64_t cells = stepper_.cells_a_thread();
         team_.maximise({&cells, 1});
         return {patience_seconds, static_cast<double>(cells)};
     }
@@ -140,7 +139,8 @@ private:
         if (request_.animation) add_frame();
         while (!finished() && signal_ == 0) {
             if (watch && generation() == next_view) {
-                if (!watch->show(stepper_, false)) return;
+                quit_ = !watch->show(stepper_, false);
+                if (quit_) return;
                 next_view += std::min(watch->stride(), end_ - generation());
             }
             std::uint64_t slice = std::min(pacer.slice(), (watch ? next_view : end_) - generation());
@@ -243,7 +243,7 @@ private:
             measure(),
             RunFacts{generation() - std::min(begin_, generation()), seconds_,
                      std::string(stepper_.kernel().name), stepper_.threads(), stepper_.governor().most_used(),
-                     team_.size(), stepper_.share_of(awake), stepper_.reached_edge(), signal_,
+                     team_.size(), stepper_.share_of(awake), stepper_.reached_edge(), signal_, quit_,
                      request_.until_stable, search_ ? search_->cycle() : std::nullopt}};
     }
 
@@ -283,6 +283,7 @@ private:
     double seconds_ = 0;
     double last_save_ = now();
     int signal_ = 0;
+    bool quit_ = false;
 };
 
 }  // namespace

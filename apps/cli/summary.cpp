@@ -19,6 +19,12 @@ Rect users_box(const Summary& summary, Rect box) {
     return {box.x - summary.width / 2, box.y - summary.height / 2, box.width, box.height};
 }
 
+std::string_view stopped_by(const RunFacts& run) {
+    if (run.cycle) return "stable";
+    if (run.signal != 0) return "signal";
+    return run.quit ? "quit" : "generations";
+}
+
 std::string describe_speed(const Summary& summary, const RunFacts& run) {
     std::string text = fmt::format("{:.3f} s", run.seconds);
     if (summary.boundary != Boundary::open) {
@@ -55,7 +61,7 @@ std::string to_json(const Summary& summary) {
         json["ranks"] = run->ranks;
         json["awake_share"] = run->awake_share;
         if (summary.boundary == Boundary::open) json["reached_edge"] = run->reached_edge;
-        json["stopped_by"] = run->cycle ? "stable" : run->signal != 0 ? "signal" : "generations";
+        json["stopped_by"] = stopped_by(*run);
         if (run->cycle) {
             json["settled_at"] = run->cycle->settled_at;
             json["period"] = run->cycle->period;
@@ -97,6 +103,8 @@ std::string to_text(const Summary& summary) {
                                        with_commas(run->cycle->settled_at), with_commas(run->cycle->period)));
         } else if (run->signal != 0) {
             line("stopped", fmt::format("by signal {}", run->signal));
+        } else if (run->quit) {
+            line("stopped", "on request");
         } else if (run->searched) {
             line("stable", "no repeat within --gens");
         }

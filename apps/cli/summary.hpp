@@ -18,6 +18,7 @@ struct RunFacts {
     double awake_share = 0;
     bool reached_edge = false;
     int signal = 0;
+    bool quit = false;  ///< by a key under --watch
     bool searched = false;
     std::optional<Cycle> cycle;
 };

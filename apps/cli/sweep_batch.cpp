@@ -33,13 +33,12 @@ std::optional<SweepResult> finish(const SweepRequest& request, const SweepRun& r
         search.emplace(
             stepper, detail::CycleSearch::Hooks{[&] { return soup_of(request, run, threads); }, keep_going});
     constexpr double patience_seconds = 10;
-    detail::Pacer pacer(patience_seconds, static_cast<double>(run.size.width * run.size.height) / threads);
+    detail::Pacer pacer(patience_seconds, static_cast<double>(stepper.cells_a_thread()));
     while (stepper.generation() < end && !(search && search->cycle())) {
         if (!keep_going()) return std::nullopt;
-        const std::uint64_t slice = std::min(pacer.slice(), end - stepper.generation());
-        const double start = detail::now();
-        search ? search->advance(slice) : stepper.advance(slice);
-        pacer.record(slice, detail::now() - start);
+        pacer.run_slice(end - stepper.generation(), [&](std::uint64_t slice) {
+            search ? search->advance(slice) : stepper.advance(slice);
+        });
     }
     if (search && !search->conclude()) return std::nullopt;
     return SweepResult{stepper.generation(), detail::measure(detail::grid_of(stepper.board()), threads),

@@ -9,46 +9,40 @@ namespace life_hpc {
 
 namespace fs = std::filesystem;
 
-void detail::save_checkpoint_with(const fs::path& path, const Board& board, const Rule& rule,
-                                  std::uint64_t generation, const Origin& origin, const NamedArrays& arrays,
-                                  const Board* first_board, int threads) {
-    if (first_board != nullptr && grid_of(*first_board).area() != grid_of(board).area()) {
+detail::Packer detail::local_packer(int threads) {
+    return [threads](const Board& board, const ChunkSink& sink) {
+        return pack_chunks(grid_of(board), {}, threads, sink);
+    };
+}
+
+void detail::write_checkpoint(const fs::path& path, const CheckpointContents& contents, const Packer& pack,
+                              bool writes) {
+    const Board& board = contents.board;
+    if (contents.first_board != nullptr && grid_of(*contents.first_board).area() != grid_of(board).area()) {
         throw InputError("a checkpoint's two boards must have the same size");
     }
-    CheckpointWriter writer(path, board.width(), board.height());
+    std::optional<CheckpointWriter> writer;
+    if (writes) writer.emplace(path, board.width(), board.height());
     const auto write = [&](const Board& source, Layer layer) {
-        return pack_chunks(grid_of(source), {}, threads,
-                           [&](const ChunkEntry& entry, auto bytes) { writer.add(entry, bytes, layer); });
+        return pack(source, [&](const ChunkEntry& entry, auto bytes) { writer->add(entry, bytes, layer); });
     };
-    CheckpointHeader header{board.width(), board.height(), board.boundary(), rule, generation, origin};
+    CheckpointHeader header{board.width(), board.height(),      board.boundary(),
+                            contents.rule, contents.generation, contents.origin};
     header.totals = write(board, Layer::cells);
-    if (first_board != nullptr) header.first_totals = write(*first_board, Layer::first_cells);
-    writer.commit(header, arrays);
-}
-
-namespace {
-
-Checkpoint read_checkpoint(const detail::CheckpointReader& reader, int threads) {
-    const detail::CheckpointHeader& header = reader.header();
-    return {reader.board(threads), header.rule, header.generation, header.origin};
-}
-
-}  // namespace
-
-detail::FullCheckpoint detail::load_full_checkpoint(const fs::path& path, int threads) {
-    const CheckpointReader reader(path);
-    FullCheckpoint full{read_checkpoint(reader, threads), reader.arrays(), std::nullopt};
-    if (reader.header().first_totals) full.first_board = reader.board(threads, Layer::first_cells);
-    return full;
+    if (contents.first_board != nullptr)
+        header.first_totals = write(*contents.first_board, Layer::first_cells);
+    if (writer) writer->commit(header, contents.arrays);
 }
 
 void save_checkpoint(const fs::path& path, const Board& board, const Rule& rule, std::uint64_t generation,
                      const Origin& origin, int threads) {
-    detail::save_checkpoint_with(path, board, rule, generation, origin, {}, nullptr, threads);
+    detail::write_checkpoint(path, {board, rule, generation, origin}, detail::local_packer(threads));
 }
 
 Checkpoint load_checkpoint(const fs::path& path, int threads) {
-    return read_checkpoint(detail::CheckpointReader(path), threads);
+    const detail::CheckpointReader reader(path);
+    const detail::CheckpointHeader& header = reader.header();
+    return {reader.board(threads), header.rule, header.generation, header.origin};
 }
 
 bool is_checkpoint(const fs::path& path) {

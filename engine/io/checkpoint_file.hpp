@@ -73,17 +73,23 @@ private:
     std::unique_ptr<State> state_;
 };
 
-/// save_checkpoint() with extras. `first_board` may be null; otherwise it has the size of `board`.
-void save_checkpoint_with(const std::filesystem::path& path, const Board& board, const Rule& rule,
-                          std::uint64_t generation, const Origin& origin, const NamedArrays& arrays,
-                          const Board* first_board, int threads);
-
-struct FullCheckpoint {
-    Checkpoint checkpoint;
-    NamedArrays arrays;
-    std::optional<Board> first_board;
+struct CheckpointContents {
+    const Board& board;
+    Rule rule{};
+    std::uint64_t generation = 0;
+    Origin origin{};
+    NamedArrays arrays{};
+    const Board* first_board = nullptr;  ///< of the same size
 };
-FullCheckpoint load_full_checkpoint(const std::filesystem::path& path, int threads);
+
+/// Gives all of a board's chunks to the sink, as pack_chunks() does, and returns the whole board's totals.
+using Packer = std::function<Totals(const Board&, const ChunkSink&)>;
+Packer local_packer(int threads);
+
+/// Where processes share the boards, all call this, with a packer that gathers the chunks where `writes` is
+/// true.
+void write_checkpoint(const std::filesystem::path& path, const CheckpointContents& contents,
+                      const Packer& pack, bool writes = true);
 
 /// Throws InputError unless a checkpoint could be saved at `path`. Unlike other outputs, it cannot be a pipe.
 void check_checkpoint_writable(const std::filesystem::path& path);

@@ -56,6 +56,10 @@ public:
     ThreadGovernor& governor() { return governor_; }
     bool tracking() const { return context_.note_changes; }
     std::uint64_t awake_tiles() const;
+    /// The cells that each thread has to compute if none sleeps.
+    std::uint64_t cells_a_thread() const {
+        return grid_of(board_).tile_count() * tile_side * tile_side / threads_;
+    }
     /// What share of the whole board so many tiles are.
     double share_of(std::uint64_t tiles) const;
     bool reached_edge() const { return reached_edge_; }

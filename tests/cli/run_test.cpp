@@ -201,7 +201,8 @@ TEST_F(Cli, WatchAndTheProgressBarUseATerminalAndRestoreIt) {
     // `script` runs its command on a new terminal.
     const std::string screen = output(
         "(sleep 1; printf q) | script -qec 'stty rows 12 cols 70; stty -g >before; life-hpc xq4_153 --size 9 "
-        "--watch; stty -g >after' /dev/null");
+        "--watch --json; stty -g >after' /dev/null");
+    EXPECT_EQ(field(screen, "stopped_by"), "quit");
     EXPECT_NE(screen.find("population 5  q quit"), std::string::npos);
     EXPECT_NE(screen.find("\x1b[?25h\x1b[?1049l"), std::string::npos);
     EXPECT_EQ(file("before"), file("after"));

@@ -34,6 +34,26 @@ std::string refusal(const std::function<void()>& action) {
     return "accepted";
 }
 
+struct FullCheckpoint {
+    Checkpoint checkpoint;
+    NamedArrays arrays;
+    std::optional<Board> first_board;
+};
+
+FullCheckpoint load_full_checkpoint(const fs::path& path, int threads) {
+    const CheckpointReader reader(path);
+    FullCheckpoint full{load_checkpoint(path, threads), reader.arrays(), std::nullopt};
+    if (reader.header().first_totals) full.first_board = reader.board(threads, Layer::first_cells);
+    return full;
+}
+
+void save_full_checkpoint(const fs::path& path, const FullCheckpoint& full, int threads) {
+    const auto& [board, rule, generation, origin] = full.checkpoint;
+    write_checkpoint(
+        path, {board, rule, generation, origin, full.arrays, full.first_board ? &*full.first_board : nullptr},
+        local_packer(threads));
+}
+
 bool same(const FullCheckpoint& a, const FullCheckpoint& b) {
     return a.checkpoint.board == b.checkpoint.board && a.checkpoint.rule == b.checkpoint.rule &&
            a.checkpoint.generation == b.checkpoint.generation && a.checkpoint.origin == b.checkpoint.origin &&
@@ -112,17 +132,18 @@ TEST_F(CheckpointTest, KeepsTheRunAndTheExtras) {
     for (const Origin& origin : {Origin{Soup{0.1, ~0ULL}, 100, 70, "", 0, 1ULL << 63},
                                  Origin{std::nullopt, 0, 0, "dir/gl\xc3\xa4nzend \xff\n.rle", 12, 34},
                                  Origin{std::nullopt, 0, 0, std::string(100'000, 'x'), 0, 0}}) {
-        Checkpoint& saved = full.checkpoint;
-        saved.origin = origin;
-        save_checkpoint_with(path, saved.board, saved.rule, saved.generation, origin, full.arrays,
-                             &*full.first_board, 0);
+        full.checkpoint.origin = origin;
+        save_full_checkpoint(path, full, 0);
         EXPECT_TRUE(same(load_full_checkpoint(path, 0), full));
     }
     save_checkpoint(path, Board(3, 3), {}, 0);
     EXPECT_FALSE(load_full_checkpoint(path, 0).first_board);
     EXPECT_THROW(CheckpointReader(path).board(0, Layer::first_cells), InputError);
-    EXPECT_THROW(save_checkpoint_with(path, Board(3, 3), {}, 0, {}, {{"a b", {}}}, nullptr, 0), InputError);
-    EXPECT_THROW(save_checkpoint_with(path, Board(3, 3), {}, 0, {}, {}, &*full.first_board, 0), InputError);
+    EXPECT_THROW(write_checkpoint(path, {.board = Board(3, 3), .arrays = {{"a b", {}}}}, local_packer(0)),
+                 InputError);
+    EXPECT_THROW(
+        write_checkpoint(path, {.board = Board(3, 3), .first_board = &*full.first_board}, local_packer(0)),
+        InputError);
 }
 
 TEST_F(CheckpointTest, ReadsVersion1ForGood) {
@@ -266,9 +287,7 @@ TEST_F(CheckpointTest, RefusesEveryTruncation) {
 
 TEST_F(CheckpointTest, DamageIsRefusedInOneLineOrHarmless) {
     const FullCheckpoint original = load_full_checkpoint(fixture, 1);
-    save_checkpoint_with(path, original.checkpoint.board, original.checkpoint.rule,
-                         original.checkpoint.generation, original.checkpoint.origin, original.arrays,
-                         &*original.first_board, 1);
+    save_full_checkpoint(path, original, 1);
     const std::string bytes = read_file(path);
     const auto descriptors = open_descriptors();
     std::mt19937 random(1);
