@@ -8,7 +8,7 @@ target_link_options(life_hpc_shared PRIVATE LINKER:--version-script=${PROJECT_SO
 target_compile_features(life_hpc_shared INTERFACE cxx_std_20)
 set_target_properties(life_hpc_shared PROPERTIES
     OUTPUT_NAME life_hpc EXPORT_NAME life_hpc LINKER_LANGUAGE CXX
-    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/life_hpc)
 install(TARGETS life_hpc_shared EXPORT life_hpc INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})

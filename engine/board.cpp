@@ -15,12 +15,13 @@ using detail::TilePos;
 
 namespace {
 
-TilePos tile_of_cell(const Board& board, std::int64_t x, std::int64_t y) {
-    if (x < 0 || y < 0 || x >= board.width() || y >= board.height()) {
+Rect cell_on_grid(const Board& board, std::int64_t x, std::int64_t y) {
+    const Rect area = board.area();
+    if (x < area.x || y < area.y || x >= area.x + area.width || y >= area.y + area.height) {
         throw InputError(
             fmt::format("cell {},{} is off the {}x{} board", x, y, board.width(), board.height()));
     }
-    return TilePos::of_cell(x, y);
+    return detail::to_grid({x, y, 1, 1}, board.boundary());
 }
 
 }  // namespace
@@ -58,19 +59,22 @@ Board::~Board() = default;
 std::int64_t Board::width() const { return grid_->width(); }
 std::int64_t Board::height() const { return grid_->height(); }
 Boundary Board::boundary() const { return grid_->boundary(); }
+Rect Board::area() const { return detail::to_user(grid_->area(), boundary()); }
 
 bool Board::get(std::int64_t x, std::int64_t y) const {
-    const Tile* tile = grid_->find(tile_of_cell(*this, x, y));
-    return tile != nullptr && (tile->rows[y % tile_side] >> x % tile_side & 1) != 0;
+    const Rect cell = cell_on_grid(*this, x, y);
+    const Tile* tile = grid_->find(TilePos::of_cell(cell.x, cell.y));
+    return tile != nullptr && (tile->rows[cell.y % tile_side] >> cell.x % tile_side & 1) != 0;
 }
 
 void Board::set(std::int64_t x, std::int64_t y, bool alive) {
-    const TilePos pos = tile_of_cell(*this, x, y);
+    const Rect cell = cell_on_grid(*this, x, y);
+    const TilePos pos = TilePos::of_cell(cell.x, cell.y);
     if (alive) {
-        grid_->set_bits(x, y, 1);
+        grid_->set_bits(cell.x, cell.y, 1);
     } else if (const Tile* old = grid_->find(pos)) {
         Tile tile = *old;
-        tile.rows[y % tile_side] &= ~(detail::Word{1} << x % tile_side);
+        tile.rows[cell.y % tile_side] &= ~(detail::Word{1} << cell.x % tile_side);
         grid_->put(pos, tile);
     }
 }
@@ -87,12 +91,7 @@ std::uint64_t Board::digest() const {
     return sum;
 }
 
-Rect Board::live_box() const {
-    Rect box;
-    grid_->for_each_tile(
-        [&](TilePos pos, const Tile& tile) { box = detail::enclose(box, detail::live_box_of(pos, tile)); });
-    return box;
-}
+Rect Board::live_box() const { return detail::to_user(detail::live_box_of(*grid_), boundary()); }
 
 bool Board::operator==(const Board& other) const {
     bool same = grid_->area() == other.grid_->area() && boundary() == other.boundary() &&

@@ -5,6 +5,9 @@
 // cell, and a lone glider on the open plane under 3 KiB. Coordinates are always the whole board's, so one MPI
 // rank's part is simply a grid with no tiles elsewhere.
 //
+// A grid counts from its top left, even on the open plane. Users count from that plane's middle, so the
+// public functions convert with to_grid() and to_user().
+//
 // Between calls into the engine, no stored tile is empty and no bit beyond the board's edge is set.
 #pragma once
 
@@ -102,6 +105,19 @@ private:
     TileStock stock_{pool_, 4};
     Chunks chunks_;
 };
+
+constexpr std::int64_t users_zero(Boundary boundary) {
+    return boundary == Boundary::open ? Board::max_side / 2 : 0;
+}
+
+constexpr Rect to_grid(const Rect& cells, Boundary boundary) {
+    return {cells.x + users_zero(boundary), cells.y + users_zero(boundary), cells.width, cells.height};
+}
+/// An empty rectangle stays all zeros.
+constexpr Rect to_user(const Rect& cells, Boundary boundary) {
+    if (cells.width == 0) return {};
+    return {cells.x - users_zero(boundary), cells.y - users_zero(boundary), cells.width, cells.height};
+}
 
 struct BoardAccess {
     static Grid& grid(const Board& board) { return *board.grid_; }

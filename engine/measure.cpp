@@ -47,6 +47,12 @@ Rect live_box_of(TilePos pos, const Tile& tile) {
     return {pos.left() + left, pos.top() + top, tile_side - std::countl_zero(columns) - left, bottom - top};
 }
 
+Rect live_box_of(const Grid& grid) {
+    Rect box;
+    grid.for_each_tile([&](TilePos pos, const Tile& tile) { box = enclose(box, live_box_of(pos, tile)); });
+    return box;
+}
+
 Totals measure(const Grid& grid, int threads) {
     constexpr std::size_t chunks_worth_a_thread = 32;
     std::vector<const Grid::Chunks::value_type*> chunks;

@@ -12,8 +12,10 @@ std::uint64_t population_of(const Tile& tile);
 /// taken in any order, by any rank, and updated tile by tile. An empty tile has no term: do not pass one.
 std::uint64_t digest_of(TilePos pos, const Tile& tile);
 
-/// The live cells' box, in board coordinates, of a tile that is not empty.
+/// The live cells' box, in the grid's coordinates, of a tile that is not empty.
 Rect live_box_of(TilePos pos, const Tile& tile);
+/// All zeros if there is no life.
+Rect live_box_of(const Grid& grid);
 
 struct Totals {
     std::uint64_t population = 0;

@@ -75,7 +75,7 @@ std::optional<Rule> read_sides(std::string_view text) {
     }
     if (letters[0] == letters[1] && (letters[0] != 0 || side == 0)) return std::nullopt;
     const bool birth_first = letters[0] == 'b' || letters[1] == 's';
-    return birth_first ? Rule(masks[0], masks[1]) : Rule(masks[1], masks[0]);
+    return birth_first ? Rule::from_masks(masks[0], masks[1]) : Rule::from_masks(masks[1], masks[0]);
 }
 
 /// Why `text` is not a Life-like rule.
@@ -114,8 +114,12 @@ std::string_view diagnose(std::string_view text) {
 
 }  // namespace
 
-Rule::Rule(unsigned birth_mask, unsigned survival_mask) : birth_(birth_mask), survival_(survival_mask) {
-    if ((birth_mask | survival_mask) >> 9 != 0) throw InputError("a rule's neighbour counts run from 0 to 8");
+Rule Rule::from_masks(unsigned birth, unsigned survival) {
+    if ((birth | survival) >> 9 != 0) throw InputError("a rule's neighbour counts run from 0 to 8");
+    Rule rule;
+    rule.birth_ = birth;
+    rule.survival_ = survival;
+    return rule;
 }
 
 Rule Rule::parse(std::string_view text) {

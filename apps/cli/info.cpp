@@ -10,8 +10,10 @@ namespace {
 Summary describe_checkpoint(const std::string& path) {
     const detail::CheckpointReader reader(path);
     const detail::CheckpointHeader& header = reader.header();
-    return {header.width,      header.height, header.boundary, header.rule,
-            header.generation, header.totals, std::nullopt,    FileFacts{"checkpoint", reader.verify(0)}};
+    return {header.width,      header.height,
+            header.boundary,   header.rule,
+            header.generation, header.totals,
+            std::nullopt,      FileFacts{"checkpoint", detail::to_user(reader.verify(0), header.boundary)}};
 }
 
 Summary describe_pattern(const std::string& source) {

@@ -120,15 +120,7 @@ void check_outputs_suit(const RunRequest& request, const Board& board) {
         board.boundary() != Boundary::open) {
         detail::require_printable(board.width(), board.height());
     }
-    if (request.view.cells) detail::frame_picture(board, {}, view_on(board, request.view));
-}
-
-View view_on(const Board& board, View view) {
-    if (view.cells && board.boundary() == Boundary::open) {
-        view.cells->x += board.width() / 2;
-        view.cells->y += board.height() / 2;
-    }
-    return view;
+    if (request.view.cells) detail::frame_picture(board, {}, request.view);
 }
 
 detail::Picture draw(Team& team, const detail::Stepper& stepper, const detail::Framing& framing) {
@@ -176,7 +168,7 @@ void write_outputs(Team& team, const RunRequest& request, const detail::Stepper&
             save_checkpoint(team, path, stepper, origin);
         } else if (has_extension(path, ".png")) {
             const detail::Picture picture =
-                draw(team, stepper, detail::frame_picture(board, box, view_on(board, request.view)));
+                draw(team, stepper, detail::frame_picture(board, box, request.view));
             if (team.leads()) detail::encode_png(path, picture);
         } else {
             write_tiles(team, board,

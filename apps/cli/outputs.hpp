@@ -28,8 +28,6 @@ private:
 /// Throws InputError if the board is too big for the rows asked for, or lies outside the view.
 void check_outputs_suit(const RunRequest& request, const Board& board);
 
-/// The request's view in the board's coordinates.
-View view_on(const Board& board, View view);
 /// Meaningful on the leader only.
 detail::Picture draw(Team& team, const detail::Stepper& stepper, const detail::Framing& framing);
 

@@ -28,7 +28,7 @@ constexpr auto exit_statuses = R"(
 Exit status: 0 done, 1 failed while running, 2 bad options or input, 128+n stopped by signal n)";
 
 constexpr auto sweep_examples =
-    R"(Lists are separated by commas. A range FIRST:LAST[:STEP] includes both ends.
+    R"(Lists are separated by commas. A range FIRST:LAST[:STEP] includes LAST if a step lands on it.
 
 Example:
   life-hpc sweep --size 64,128 --density 0.05:0.95:0.05 --seeds 1:1000 --until-stable -o runs.csv)";
@@ -204,7 +204,7 @@ Request parse_sweep(const std::vector<std::string>& arguments) {
                   [&](Text, Text text) { sweep.boundary = parse_boundary(text); });
     add_length_options(parser, sweep.generations, sweep.until_stable);
     parser.group("Results");
-    parser.option("-o,--output", "FILE.csv", "A row for each run",
+    parser.option("-o,--output", "FILE.csv", "A row for each run; required",
                   [&](Text, Text text) { sweep.output = text; });
     parser.flag("--resume", sweep.resume, "Keep the rows of an interrupted sweep and do the rest");
     parser.flag("--overwrite", sweep.overwrite, "Discard the rows of an interrupted sweep");

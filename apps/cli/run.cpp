@@ -37,7 +37,7 @@ public:
                    : begin_),
           saved_generation_(start.saved_generation),
           frame_every_(request.frame_every),
-          camera_(view_on(stepper_.board(), request.view)),
+          camera_(request.view),
           progress_(team.leads() && !request.quiet && !request.watch) {
         if (end_ < origin_.generation)
             throw InputError(fmt::format("--gens would take generation {} past 2^64", origin_.generation));
@@ -117,7 +117,10 @@ private:
     void begin_animation(bool resumed) {
         if (!request_.animation || (resumed && finished() && std::filesystem::exists(*request_.animation)))
             return;
-        if (resumed) warn("the animation begins at the checkpoint, not at the run's start");
+        if (resumed)
+            warn(
+                fmt::format("{} will hold only the part after the checkpoint, in place of any earlier frames",
+                            *request_.animation));
         animation_.reset(new detail::GifEncoder(detail::animation_encoder(*request_.animation)));
     }
 
@@ -133,7 +136,7 @@ private:
     void step_to_the_end() {
         Pacer pacer = make_pacer();
         std::optional<Watch> watch;
-        if (request_.watch) watch.emplace(view_on(stepper_.board(), request_.view), request_.frame_every);
+        if (request_.watch) watch.emplace(request_.view, request_.frame_every);
         std::uint64_t next_view = generation();
         const std::uint64_t save_every = request_.checkpoint_every.generations;
         if (request_.animation) add_frame();

@@ -60,10 +60,10 @@ Board load_share(const CheckpointReader& reader, Boundary boundary, int threads,
 
 /// The saved cells on a board of another size, with the two boards' middles together unless `at` is given.
 Board moved(const Board& source, Board target, const std::optional<Point>& at, const std::string& name) {
-    const Rect box = source.live_box();
+    const Rect box = detail::live_box_of(grid_of(source));
     Point shift{target.width() / 2 - source.width() / 2, target.height() / 2 - source.height() / 2};
     if (at) {
-        const std::int64_t origin = target.boundary() == Boundary::open ? Board::max_side / 2 : 0;
+        const std::int64_t origin = detail::users_zero(target.boundary());
         const Rect corner = source.boundary() == Boundary::open ? box : Rect{};
         shift = {origin + at->x - corner.x, origin + at->y - corner.y};
     }
@@ -185,8 +185,13 @@ Start resume(const RunRequest& request, Team& team) {
     const bool must_replay = request.until_stable && !arrays.contains(search_array);
     if (must_replay && !has_input && !header.origin.soup) {
         throw InputError(
-            fmt::format("--until-stable needs the run's INPUT, {}, since {} was saved without that option",
-                        header.origin.input, path));
+            header.origin.input.empty()
+                ? fmt::format("--until-stable cannot resume {}, which does not say how its run began; give "
+                              "it as INPUT instead",
+                              path)
+                : fmt::format(
+                      "--until-stable needs the run's INPUT, {}, since {} was saved without that option",
+                      header.origin.input, path));
     }
     if (has_input || must_replay) {
         const RunRequest original = original_request(request, header, has_input);

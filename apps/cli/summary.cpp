@@ -13,12 +13,6 @@ double updates_per_second(const Summary& summary, const RunFacts& run) {
     return run.seconds > 0 ? cells * static_cast<double>(run.generations) / run.seconds : 0;
 }
 
-/// In the coordinates that --at and --view take.
-Rect users_box(const Summary& summary, Rect box) {
-    if (summary.boundary != Boundary::open || box.width == 0) return box;
-    return {box.x - summary.width / 2, box.y - summary.height / 2, box.width, box.height};
-}
-
 std::string_view stopped_by(const RunFacts& run) {
     if (run.cycle) return "stable";
     if (run.signal != 0) return "signal";
@@ -68,7 +62,7 @@ std::string to_json(const Summary& summary) {
         }
     }
     if (const auto& file = summary.file) {
-        const Rect box = users_box(summary, file->live_box);
+        const Rect& box = file->live_box;
         json["format"] = file->format;
         json["live_box"] = {{"x", box.x}, {"y", box.y}, {"width", box.width}, {"height", box.height}};
     }
@@ -93,7 +87,7 @@ std::string to_text(const Summary& summary) {
                                  : fmt::format(" (density {:.4g})",
                                                density_of(population, summary.width, summary.height))));
     if (summary.file && population > 0) {
-        const Rect box = users_box(summary, summary.file->live_box);
+        const Rect& box = summary.file->live_box;
         line("live cells", fmt::format("within {}x{} at {},{}", box.width, box.height, box.x, box.y));
     }
     line("digest", format_digest(summary.totals.digest));

@@ -19,7 +19,7 @@ detail::Totals Team::sum_of(const detail::Totals& part) {
 Rect Team::live_box(const Board& part) {
     // Each edge as a distance from the opposite side, so that the outermost is the largest.
     constexpr std::int64_t far = Board::max_side;
-    const Rect own = part.live_box();
+    const Rect own = detail::live_box_of(detail::grid_of(part));
     std::array<std::uint64_t, 4> edges{};
     if (own.width != 0) {
         edges = {std::uint64_t(far - own.x), std::uint64_t(far - own.y), std::uint64_t(own.x + own.width),

@@ -105,6 +105,12 @@ Size parse_size(std::string_view option, std::string_view text) {
         split(text, text.find('X') == std::string_view::npos ? 'x' : 'X');
     if (sides.size() > 2 || sides.front().empty() || sides.back().empty())
         refuse_value(option, text, "is not a size such as 512 or 640x480");
+    // 640,480 would pass as a count, and take 51 GB. Nobody means a pair by 16,384 or 131,072.
+    if (text.size() == 7 && text[3] == ',' && text[4] != '0' && plain_digits(text)) {
+        refuse_value(option, text,
+                     fmt::format("is ambiguous: write {0}x{1}, or {0}{1} for a square", text.substr(0, 3),
+                                 text.substr(4)));
+    }
     const auto side = [&](std::string_view count) {
         return static_cast<std::int64_t>(parse_count(option, count, 1, Board::max_side));
     };

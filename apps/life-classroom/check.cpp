@@ -34,6 +34,8 @@ struct Mistake {
 
 /// Why the frame is not a whole board of the run's size; empty if it is.
 std::string shape_fault(const Frame& frame, const Frame& first, bool torus) {
+    if (frame.foreign_row)
+        return fmt::format("it draws cells with '{}', not '{}'", frame.foreign_row->cell, torus ? 'X' : '*');
     if (frame.rows.empty()) return "no rows follow its heading";
     const std::size_t columns = first.rows.front().size();
     const std::size_t rows = torus ? first.rows.size() : columns;
@@ -110,8 +112,14 @@ bool run_check(const CheckOptions& options) {
     const bool torus = options.assignment == "torus";
     if (torus && !options.level.empty()) throw life_hpc::InputError("--level is for the biosphere only");
     const TextFile file = TextFile::read(options.transcript);
-    const std::vector<Run> runs = read_transcript(file, torus);
-    const auto has_a_step = [](const Run& run) { return run.size() > 1 && !run.front().rows.empty(); };
+    std::vector<Run> runs = read_transcript(file, torus);
+    // Nothing but single frames means a counter that is never raised.
+    if (runs.size() > 1 &&
+        std::all_of(runs.begin(), runs.end(), [](const Run& run) { return run.size() == 1; }))
+        runs = {{runs[0].front(), runs[1].front()}};
+    const auto has_a_step = [](const Run& run) {
+        return run.size() > 1 && (!run.front().rows.empty() || run.front().foreign_row);
+    };
     if (std::none_of(runs.begin(), runs.end(), has_a_step)) {
         throw life_hpc::InputError(fmt::format("{} has no two frames in a row to check; a frame is {}",
                                                file.name,

@@ -1,5 +1,6 @@
 #include "transcript.hpp"
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 
@@ -51,6 +52,16 @@ bool is_divider(const std::string& row, const Frame& frame) {
     return !frame.rows.empty() && row.size() != frame.rows.front().size() && row.find('*') == npos;
 }
 
+/// The line as a row, if it would be one but for the character of its live cells.
+std::optional<ForeignRow> foreign_row(std::string_view line, bool torus) {
+    const std::size_t at = line.find_first_not_of(torus ? "-+ \t" : "| ");
+    if (at == npos || line.find(torus ? '-' : ' ') == npos) return std::nullopt;
+    std::string mended(line);
+    std::replace(mended.begin(), mended.end(), line[at], torus ? 'X' : '*');
+    const auto row = torus ? torus_row(mended) : biosphere_row(mended);
+    return row ? std::optional(ForeignRow{line[at], row->size()}) : std::nullopt;
+}
+
 void add_frame(std::vector<Run>& runs, Frame frame) {
     if (runs.empty() || frame.number <= runs.back().front().number) runs.emplace_back();
     runs.back().push_back(std::move(frame));
@@ -86,13 +97,21 @@ std::vector<Run> read_transcript(const TextFile& file, bool torus) {
         } else if (auto row = torus ? torus_row(text) : biosphere_row(text)) {
             if (!frame && !torus) frame = Frame{next_number(runs, *row), line, {}, {}};
             if (frame && !(torus && is_divider(*row, *frame))) {
+                // One of another width was only a line under the heading.
+                if (frame->foreign_row && frame->foreign_row->width != row->size())
+                    frame->foreign_row.reset();
                 frame->rows.push_back(std::move(*row));
                 frame->row_lines.push_back(line);
             } else if (row->find('*') != npos) {
                 file.reject(line, "this row is not in a block of rows under a 'Generation number: N' line");
             }
-        } else if (frame && !frame->rows.empty()) {
-            end_frame();
+        } else if (frame) {
+            const auto foreign = foreign_row(text, torus);
+            if (foreign && (frame->rows.empty() || foreign->width == frame->rows.front().size())) {
+                frame->foreign_row = foreign;
+            } else if (!frame->rows.empty()) {
+                end_frame();
+            }
         }
     }
     end_frame();

@@ -152,7 +152,7 @@ bool Stepper::near_open_edge() {
         std::none_of(all_life.begin(), all_life.end(), close)) {
         return false;
     }
-    reached_edge_ = within(board_.live_box(), 1);
+    reached_edge_ = within(live_box_of(grid()), 1);
     return !reached_edge_;
 }
 
@@ -283,7 +283,7 @@ void Stepper::drop_empty_chunks() {
 void Stepper::set(std::int64_t x, std::int64_t y, bool alive) {
     if (board().get(x, y) == alive) return;
     board_.set(x, y, alive);
-    changes_.push_back({x, y, 1, 1});
+    changes_.push_back(to_grid({x, y, 1, 1}, board_.boundary()));
     asleep_ = false;
     digest_.reset();
     context_.note_digest = false;

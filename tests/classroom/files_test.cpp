@@ -143,7 +143,8 @@ TEST(Check, PassesRightFramesWhateverLiesBetween) {
     }
     const Words torus = torus_frames(handout_example, 6, 6, 9);
     for (const std::string& transcript :
-         {joined(torus), joined(torus, "--------------\n"), replaced(joined(torus), "X", " x "),
+         {joined(torus), joined(torus, "--------------\n"), joined(torus, "=-=-=-=-=\n"),
+          replaced(joined(torus), ": 3\n", ": 3\n=-=-=-=-=\n"), replaced(joined(torus), "X", " x "),
           classroom({"torus", "--input", source_file("data/classroom/LifeInput")}).out}) {
         EXPECT_EQ(check("torus", transcript).out, "Generation 0 to 9: all 10 frames are right.\n")
             << transcript;
@@ -190,6 +191,17 @@ TEST(Check, CatchesATorusThatDoesNotWrap) {
                            "Generation number: 12\n-XXX-\n-----\n-----\n-----\n"
                            "Generation number: 13\n--X--\n--X--\n-----\n-----\n"),
                      "line 10: Generation 13 is wrong: row 3, column 2 (counting from 0) should be alive"));
+}
+
+TEST(Check, NamesAWrongCharacterAndACounterThatNeverRises) {
+    const Words torus = torus_frames(handout_example, 6, 6, 2);
+    EXPECT_TRUE(marked_wrong(check("torus", replaced(joined(torus), "X", "*")),
+                             "Generation 0 is wrong: it draws cells with '*', not 'X'"));
+    EXPECT_TRUE(marked_wrong(
+        check("biosphere", replaced(joined(biosphere_frames(required_case, 10, "B+", 2)), "*", "#")),
+        "Turn 0 is wrong: it draws cells with '#', not '*'"));
+    EXPECT_TRUE(marked_wrong(check("torus", torus[0] + replaced(torus[1], ": 1", ": 0")),
+                             "Generation 1 should come here"));
 }
 
 TEST(Check, CatchesMissingAndMisshapenFrames) {

@@ -107,6 +107,7 @@ TEST_F(Cli, BadInputIsRefusedWithItsCause) {
         {"--size 0", "--size: '0' is too small"},
         {"--size -4", "'-4' is negative"},
         {"--size 5x", "not a size"},
+        {"--size 640,480", "write 640x480, or 640480"},
         {"--size 3e9", "the limit is 2147483648"},
         {"--size 5 --gens 1O", "'1O' is not a whole number"},
         {"--size 5 --gens 1.5", "not a whole number"},

@@ -19,7 +19,7 @@ const Picture glider{".O.", "..O", "OOO"};
 const Picture acorn{".O", "...O", "OO..OOO"};
 
 Board with(const Picture& picture, Board board = Board::open_plane()) {
-    draw(board, board.width() / 2, board.height() / 2, picture);
+    draw(board, board.area().x + board.width() / 2, board.area().y + board.height() / 2, picture);
     return board;
 }
 
@@ -62,7 +62,7 @@ TEST(Soup, DependsOnSeedDensityAndPlaceAlone) {
             const int x = i % 131;
             const int y = i / 131;
             ASSERT_EQ(small.get(x, y), big.get(x, y));
-            ASSERT_EQ(small.get(x, y), open.get(open.width() / 2 - 65 + x, open.height() / 2 - 38 + y));
+            ASSERT_EQ(small.get(x, y), open.get(x - 65, y - 38));
         }
     }
     EXPECT_EQ(Board::random(70, 70, Boundary::torus, {1, 1}).population(), 4900);
@@ -81,8 +81,7 @@ TEST(Soup, AndDigestAreTheSameInEveryRelease) {
 TEST(Tracking, AGliderGivesBackTheTilesItLeaves) {
     Simulation simulation(with(glider));
     simulation.advance(40'000);
-    EXPECT_EQ(simulation.board().live_box(),
-              (Rect{Board::max_side / 2 + 10'000, Board::max_side / 2 + 10'000, 3, 3}));
+    EXPECT_EQ(simulation.board().live_box(), (Rect{10'000, 10'000, 3, 3}));
     EXPECT_EQ(detail::grid_of(simulation.board()).tile_count(), 1);
     EXPECT_EQ(detail::grid_of(simulation.board()).chunks().size(), 1);
 }
@@ -124,7 +123,7 @@ TEST(Tracking, AGliderCrossesTheSeamsOfTheLargestTorus) {
 
 TEST(Tracking, TouchingTheEdgeOfTheOpenPlaneIsReported) {
     Board board = Board::open_plane();
-    draw(board, Board::max_side - 203, 1000, glider);
+    draw(board, Board::max_side / 2 - 203, 1000, glider);
     for (const bool tracking : {true, false}) {
         Simulation simulation(board, Rule(), {.tracking = tracking});
         simulation.advance(796);
@@ -132,6 +131,21 @@ TEST(Tracking, TouchingTheEdgeOfTheOpenPlaneIsReported) {
         simulation.advance(4);
         EXPECT_TRUE(simulation.reached_edge());
     }
+}
+
+TEST(OpenPlane, CoordinatesAreSignedAroundTheMiddle) {
+    constexpr std::int64_t half = Board::max_side / 2;
+    Simulation simulation(Board::open_plane());
+    EXPECT_EQ(simulation.board().area(), (Rect{-half, -half, 2 * half, 2 * half}));
+    simulation.advance(24);
+    for (const int x : {-1, 0, 1}) simulation.set(x, 0);
+    simulation.advance(13);
+    EXPECT_EQ(simulation.board().live_box(), (Rect{0, -1, 1, 3}));
+    EXPECT_TRUE(simulation.board().get(0, -1));
+    EXPECT_FALSE(simulation.board().get(-half, half - 1));
+    EXPECT_THROW(simulation.set(half, 0), InputError);
+    EXPECT_THROW(simulation.set(0, -half - 1), InputError);
+    EXPECT_EQ(Board::open_plane().live_box(), Rect{});
 }
 
 TEST(Sampling, Logarithmic) {
@@ -167,7 +181,7 @@ TEST(UntilStable, AgreesWithRememberingEveryBoard) {
     std::mt19937_64 random(3);
     int long_periods = 0;
     for (int round = 0; round < 400; ++round) {
-        const Rule rule = round % 3 != 0 ? Rule() : Rule(random() % 512, random() % 512);
+        const Rule rule = round % 3 != 0 ? Rule() : Rule::from_masks(random() % 512, random() % 512);
         const std::int64_t most = round % 3 != 0 ? 30 : 5;
         const std::int64_t width = 2 + static_cast<std::int64_t>(random() % most);
         const std::int64_t height = 2 + static_cast<std::int64_t>(random() % most);

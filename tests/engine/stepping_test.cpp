@@ -38,7 +38,9 @@ protected:
     }
 
     Boundary any_boundary() { return one_of({Boundary::torus, Boundary::dead}); }
-    Rule any_rule() { return between(0, 1) == 0 ? Rule() : Rule(random_() % 512, random_() % 512); }
+    Rule any_rule() {
+        return between(0, 1) == 0 ? Rule() : Rule::from_masks(random_() % 512, random_() % 512);
+    }
     Board soup(std::int64_t width, std::int64_t height, Boundary boundary) {
         return Board::random(width, height, boundary, {one_of({0.2, 0.37, 0.5}), random_()});
     }
@@ -65,7 +67,7 @@ protected:
     /// Scatters objects over the corners and edges of the tiles in `area`.
     void scatter(Board& board, const Rect& area, int count, std::initializer_list<Picture> objects) {
         const auto near_edge = [&](std::int64_t first, std::int64_t size) {
-            return std::min((first + between(0, size + 63)) / 64 * 64, first + size) + between(-20, 8);
+            return std::min((first + between(0, size + 63)) & -64, first + size) + between(-20, 8);
         };
         for (int i = 0; i < count; ++i) {
             const std::int64_t x = near_edge(area.x, area.width);
@@ -125,7 +127,7 @@ TEST_P(Stepping, All512NeighbourhoodsInEveryPositionOfTheCircuit) {
                     board.set(i % 32 * 4 + bit % 3 + round % 2, i / 32 * 4 + bit / 3 + round / 2 % 2);
             }
         }
-        check(board, round < 4 ? Rule() : Rule(random_() % 512, random_() % 512), {1});
+        check(board, round < 4 ? Rule() : Rule::from_masks(random_() % 512, random_() % 512), {1});
     }
 }
 
@@ -133,7 +135,8 @@ TEST_P(Stepping, EachNeighbourCountAloneAsARule) {
     for (int count = 0; count < 18; ++count) {
         const unsigned mask = 1U << count;
         for (const double density : {0.2, 0.8})
-            check(Board::random(70, 60, Boundary::torus, {density, 5}), Rule(mask & 511, mask >> 9), {1});
+            check(Board::random(70, 60, Boundary::torus, {density, 5}),
+                  Rule::from_masks(mask & 511, mask >> 9), {1});
     }
 }
 
@@ -199,8 +202,8 @@ TEST_P(Stepping, GrowthAtTheSpeedOfLight) {
     for (int round = 0; round < rounds(12); ++round) {
         Board board(between(380, 460), between(380, 460), any_boundary());
         scatter(board, {0, 0, board.width(), board.height()}, 1, {block, r_pentomino});
-        const Rule rule =
-            one_of({Rule::parse("B2/S"), Rule::parse("B1/S1"), Rule(random_() % 256 * 2, random_() % 512)});
+        const Rule rule = one_of({Rule::parse("B2/S"), Rule::parse("B1/S1"),
+                                  Rule::from_masks(random_() % 256 * 2, random_() % 512)});
         check(board, rule, {72, 120, between(1, 60)});
     }
 }
@@ -210,7 +213,7 @@ TEST_P(Stepping, EmptinessIsNotRestUnderB0) {
         Board board(between(200, 1100), between(60, 140), any_boundary());
         scatter(board, {0, 0, board.width(), board.height()}, 2, {r_pentomino, glider});
         // The last rule is Life with the colours swapped, so it settles and sleeps on a full board.
-        const Rule rule = one_of({Rule(random_() % 512 | 1, random_() % 512), Rule::parse("B0/S"),
+        const Rule rule = one_of({Rule::from_masks(random_() % 512 | 1, random_() % 512), Rule::parse("B0/S"),
                                   Rule::parse("B0123478/S01234678")});
         check(board, rule, {120, between(1, 13), 72});
     }
@@ -219,7 +222,7 @@ TEST_P(Stepping, EmptinessIsNotRestUnderB0) {
 TEST_P(Stepping, PatternsOnTheOpenPlaneAndAHugeTorus) {
     for (int round = 0; round < rounds(8); ++round) {
         Board board = round % 2 == 0 ? Board::open_plane() : Board(1 << 24, 1 << 24);
-        const std::int64_t middle = board.width() / 2;
+        const std::int64_t middle = board.area().x + board.width() / 2;
         scatter(board, {middle - 64, middle - 64, 128, 128}, 6,
                 {r_pentomino, glider, lightweight_ship, pulsar});
         check(board, round % 4 < 2 ? Rule() : Rule::parse("B36/S23"), {120, between(1, 59), 120},

@@ -29,7 +29,7 @@ void check(const Pattern& pattern) {
     const detail::Grid& grid = detail::grid_of(pattern.board);
     grid.for_each_tile([](detail::TilePos, const detail::Tile& tile) { require(!tile.empty()); });
     const Rect box = pattern.board.live_box();
-    require(detail::intersect(box, grid.area()) == box);
+    require(detail::intersect(box, pattern.board.area()) == box);
 
     const auto path = std::filesystem::temp_directory_path() / ("fuzz-" + std::to_string(getpid()) + ".rle");
     write_pattern(path, pattern.board, pattern.rule, pattern.generation);

@@ -68,7 +68,7 @@ protected:
         save_checkpoint(path, board, {}, 0, {}, threads);
         const Board loaded = load_checkpoint(path, threads).board;
         EXPECT_TRUE(loaded == board) << board.width() << "x" << board.height();
-        EXPECT_EQ(CheckpointReader(path).verify(threads), board.live_box());
+        EXPECT_EQ(to_user(CheckpointReader(path).verify(threads), board.boundary()), board.live_box());
     }
 
     /// Runs `script` with the checkpoint open as `f`, and returns what it prints.
@@ -111,13 +111,14 @@ TEST_F(CheckpointTest, AnyNumberOfThreadsSavesTheBoardCompactly) {
 }
 
 TEST_F(CheckpointTest, SparseBoardsCostWhatIsAlive) {
-    constexpr std::int64_t last = Board::max_side - 1;
+    constexpr std::int64_t half = Board::max_side / 2;
     Board plane = Board::open_plane();
     expect_round_trip(plane);
     std::mt19937_64 random(1);
-    for (int i = 0; i < 1000; ++i) plane.set(random() & last, random() & last);
-    for (const std::int64_t x : {std::int64_t{0}, last}) {
-        for (const std::int64_t y : {std::int64_t{0}, last}) plane.set(x, y);
+    std::uniform_int_distribution<std::int64_t> anywhere(-half, half - 1);
+    for (int i = 0; i < 1000; ++i) plane.set(anywhere(random), anywhere(random));
+    for (const std::int64_t x : {-half, half - 1}) {
+        for (const std::int64_t y : {-half, half - 1}) plane.set(x, y);
     }
     expect_round_trip(plane);
     EXPECT_LT(fs::file_size(path), 200 * plane.population());

@@ -16,7 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::int64_t middle = Board::max_side / 2;
 constexpr auto npos = std::string::npos;
 const std::vector<std::string> glider{".O.", "..O", "OOO"};
 
@@ -57,8 +56,9 @@ TEST(Writing, EveryFormatReadsBackTheSame) {
 TEST(Writing, CornersOfThePlaneCostNothing) {
     const TempDir dir;
     Board board = Board::open_plane();
-    for (const std::int64_t x : {std::int64_t{0}, Board::max_side - 3}) {
-        for (const std::int64_t y : {std::int64_t{0}, Board::max_side - 3}) draw(board, x, y, glider);
+    for (const std::int64_t x : {-Board::max_side / 2, Board::max_side / 2 - 3}) {
+        for (const std::int64_t y : {-Board::max_side / 2, Board::max_side / 2 - 3})
+            draw(board, x, y, glider);
     }
     write_pattern(dir / "a.rle", board);
     EXPECT_TRUE(same_cells(read_pattern(dir / "a.rle").board, board));
@@ -81,7 +81,7 @@ TEST(Writing, RowsShowTheBoardOrOnThePlaneTheLiveBox) {
     EXPECT_EQ(printed(board), ".....\n..O..\n...O.\n.OOO.\n.....\n");
     Board plane = Board::open_plane();
     EXPECT_EQ(printed(plane), "");
-    draw(plane, middle - 1, middle - 1, glider);
+    draw(plane, -1, -1, glider);
     EXPECT_EQ(printed(plane), ".O.\n..O\nOOO\n");
 
     std::ostream closed(nullptr);
@@ -103,8 +103,8 @@ TEST(Classics, DoWhatTheirCommentsSay) {
         simulation.advance(generations);
         return simulation.board();
     };
-    EXPECT_EQ(after("glider", 400).live_box(), (Rect{middle + 99, middle + 99, 3, 3}));
-    EXPECT_EQ(after("lightweight-spaceship", 400).live_box(), (Rect{middle - 202, middle - 2, 5, 4}));
+    EXPECT_EQ(after("glider", 400).live_box(), (Rect{99, 99, 3, 3}));
+    EXPECT_EQ(after("lightweight-spaceship", 400).live_box(), (Rect{-202, -2, 5, 4}));
     EXPECT_TRUE(same_cells(after("pulsar", 3), after("pulsar", 0)));
     EXPECT_EQ(after("pulsar", 1).population(), 56U);
     EXPECT_EQ(after("r-pentomino", 1103).population(), 116U);
@@ -134,7 +134,7 @@ protected:
 TEST_F(Golly, OpensOurRleAtTheSamePlaceAndGeneration) {
     const TempDir dir;
     Board plane = Board::open_plane();
-    draw(plane, middle - 1000, middle + 77, glider);
+    draw(plane, -1000, 77, glider);
     for (const Board& board :
          {plane, Board::random(41, 30, Boundary::torus, {0.3, 3}), Board::random(40, 31, Boundary::dead)}) {
         write_pattern(dir / "ours.rle", board, Rule::parse("B36/S23"), 1000);

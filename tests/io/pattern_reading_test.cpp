@@ -15,7 +15,6 @@
 namespace life_hpc::test {
 namespace {
 
-constexpr std::int64_t middle = Board::max_side / 2;
 constexpr auto npos = std::string::npos;
 
 Pattern read(const std::string& text, const Placement& placement = {}) {
@@ -86,7 +85,7 @@ TEST(Rule, TakesEverySpelling) {
         for (const std::string& text : texts) EXPECT_EQ(Rule::parse(text).to_string(), rule) << text;
     }
     for (unsigned mask = 0; mask < 512; ++mask) {
-        const Rule rule(mask, mask * 37 % 512);
+        const Rule rule = Rule::from_masks(mask, mask * 37 % 512);
         EXPECT_EQ(Rule::parse(rule.to_string()), rule);
     }
 }
@@ -206,7 +205,7 @@ TEST(Reading, RefusesRatherThanGuesses) {
              {"#C only words\n", "only comments"},
              {"hello world\n", "line 1: not a recognised"},
              {"1 2\n3 4\n", "not a recognised"},
-             {"\x89HDF\r\n\x1a\n", "checkpoint must be given as a plain file"},
+             {"\x89HDF\r\n\x1a\n", "checkpoint must be a plain file"},
              {"#MCell 4.20\n#L 3A\n", "MCell"},
              {corrupt, "corrupt gzip"},
              {"x = 3, y = 1, B36/S23\n3o!", "cannot read the header"},
@@ -260,7 +259,7 @@ TEST(Reading, FindsASmallPatternInADeepMacrocell) {
     std::string text = "[M2]\n**$\n";
     for (int level = 4; level < 200; ++level)
         text += std::to_string(level) + " " + std::to_string(level - 3) + " 0 0 0\n";
-    EXPECT_EQ(read(text + "200 0 0 0 197\n").board.live_box(), (Rect{middle, middle + 1, 2, 1}));
+    EXPECT_EQ(read(text + "200 0 0 0 197\n").board.live_box(), (Rect{0, 1, 2, 1}));
     EXPECT_TRUE(refused(text + "200 197 0 0 197\n", "too large"));
 }
 
@@ -279,13 +278,13 @@ TEST(Placement, FollowsTheFileUnlessOverridden) {
     EXPECT_EQ(corner("x = 99, y = 99\n5o!", ten), (Point{3, 5}));
     EXPECT_EQ(corner("x = 99, y = 99\n50$50b5o!", ten), (Point{3, 5}));
     EXPECT_EQ(corner("O.........\n" + repeated("..........\n", 9), ten), (Point{0, 0}));
-    EXPECT_EQ(corner("x = 2000000000, y = 2000000000\n5o!"), (Point{middle - 2, middle}));
+    EXPECT_EQ(corner("x = 2000000000, y = 2000000000\n5o!"), (Point{-2, 0}));
     EXPECT_EQ(corner("#CXRLE Pos=-5,2\nbo!", ten), (Point{1, 7}));
     EXPECT_EQ(corner("#Life 1.06\n-5 2\n", ten), (Point{0, 7}));
     EXPECT_EQ(corner("#CXRLE Pos=-5,2\nbo!", {.size = ten.size, .at = Point{3, 4}}), (Point{4, 4}));
     EXPECT_EQ(corner("#Life 1.06\n9000000000 7\n8999999999 8\n", {.size = ten.size, .at = Point{3, 4}}),
               (Point{3, 4}));
-    EXPECT_EQ(corner("[M2]\n$..*$\n", {.at = Point{-3, 4}}), (Point{middle - 3, middle + 4}));
+    EXPECT_EQ(corner("[M2]\n$..*$\n", {.at = Point{-3, 4}}), (Point{-3, 4}));
 
     const std::string plane = "x = 1, y = 1, rule = B3/S23:P4,6\no!";
     EXPECT_EQ(read("o!", ten).board.boundary(), Boundary::torus);

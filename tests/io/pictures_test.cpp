@@ -85,7 +85,7 @@ TEST(Png, EnlargesCellsCrisply) {
 TEST(Png, ShowsTheLiveBoxOfTheOpenPlane) {
     Board plane = Board::open_plane();
     EXPECT_EQ(photograph(plane, {.image_size = 8}).size, (Size{8, 8}));
-    draw(plane, middle - 1, middle - 1, {"O..O", ".OO."});
+    draw(plane, -1, -1, {"O..O", ".OO."});
     const Picture picture = photograph(plane, {.image_size = 4});
     std::string seen;
     for (const std::uint8_t grey : picture.shades) seen += grey > 128 ? 'O' : '.';

@@ -6,8 +6,7 @@
 
 namespace life_hpc::test {
 
-NaiveLife::NaiveLife(const Board& board, const Rule& rule)
-    : NaiveLife(board, rule, {0, 0, board.width(), board.height()}) {}
+NaiveLife::NaiveLife(const Board& board, const Rule& rule) : NaiveLife(board, rule, board.area()) {}
 
 NaiveLife::NaiveLife(const Board& board, const Rule& rule, const Rect& window)
     : empty_board_(board.width(), board.height(), board.boundary()),
@@ -104,7 +103,9 @@ void draw(Board& board, std::int64_t x, std::int64_t y, const std::vector<std::s
     for (std::int64_t row = 0; row < std::ssize(rows); ++row) {
         for (std::int64_t column = 0; column < std::ssize(rows[row]); ++column) {
             if (rows[row][column] != 'O') continue;
-            board.set(detail::wrap(x + column, board.width()), detail::wrap(y + row, board.height()));
+            const Rect area = board.area();
+            board.set(area.x + detail::wrap(x + column - area.x, area.width),
+                      area.y + detail::wrap(y + row - area.y, area.height));
         }
     }
 }

@@ -4,6 +4,8 @@
 #include <memory>
 #include <string_view>
 
+#include "life_hpc/error.hpp"
+
 namespace life_hpc {
 
 namespace detail {
@@ -21,7 +23,23 @@ enum class Boundary {
 Boundary parse_boundary(std::string_view name);
 std::string_view to_string(Boundary boundary);
 
-/// A rectangle of cells. x is the column and y the row, from 0 at the top left.
+/// x is the column and y the row, from 0 at the top left. On the open plane they are signed, with 0,0 in the
+/// middle, as in Golly.
+struct Point {
+    std::int64_t x = 0;
+    std::int64_t y = 0;
+
+    bool operator==(const Point&) const = default;
+};
+
+struct Size {
+    std::int64_t width = 0;
+    std::int64_t height = 0;
+
+    bool operator==(const Size&) const = default;
+};
+
+/// A rectangle of cells, by its top left.
 struct Rect {
     std::int64_t x = 0;
     std::int64_t y = 0;
@@ -40,6 +58,7 @@ struct Soup {
 };
 
 /// The cells of one generation. Memory, and the time of every measurement, follow the live area.
+/// Any number of threads may read a board while none changes it.
 class Board {
 public:
     /// The longest side of any board, and the side of the open plane.
@@ -54,6 +73,7 @@ public:
                         const Soup& soup = {}, int threads = 0);
 
     Board(const Board& other);
+    /// What is moved from may only be assigned to or destroyed, here and in the library's other classes.
     Board(Board&& other) noexcept;
     Board& operator=(const Board& other);
     Board& operator=(Board&& other) noexcept;
@@ -62,6 +82,8 @@ public:
     std::int64_t width() const;
     std::int64_t height() const;
     Boundary boundary() const;
+    /// All of the board's cells.
+    Rect area() const;
 
     /// Both throw InputError for a cell off the board.
     bool get(std::int64_t x, std::int64_t y) const;

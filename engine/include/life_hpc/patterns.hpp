@@ -12,27 +12,12 @@
 
 namespace life_hpc {
 
-struct Point {
-    std::int64_t x = 0;
-    std::int64_t y = 0;
-
-    bool operator==(const Point&) const = default;
-};
-
-struct Size {
-    std::int64_t width = 0;
-    std::int64_t height = 0;
-
-    bool operator==(const Size&) const = default;
-};
-
 /// Overrides what a pattern file says.
 struct Placement {
     std::optional<Size> size{};          ///< default: the file's grid
     std::optional<Boundary> boundary{};  ///< default: the file's; else torus with a size; else open
     std::optional<Rule> rule{};          ///< default: the file's; else B3/S23
-    /// The pattern's top left. On the open plane it is signed, with 0,0 in the middle, as in Golly.
-    /// Default: where the file says; else centred.
+    /// The pattern's top left. Default: where the file says; else centred.
     std::optional<Point> at{};
 };
 

@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "life_hpc/error.hpp"
+
 namespace life_hpc {
 
 /// A Life-like rule: which counts of live neighbours, 0 to 8, give birth, and which let a cell survive.
@@ -11,8 +13,8 @@ class Rule {
 public:
     /// Conway's Life, B3/S23.
     Rule() = default;
-    /// Bit n of each mask stands for n live neighbours.
-    Rule(unsigned birth_mask, unsigned survival_mask);
+    /// Bit n of each mask stands for n live neighbours. Throws InputError past bit 8.
+    static Rule from_masks(unsigned birth, unsigned survival);
     /// Reads "B3/S23", "b3s23", "23/3", "Life" and the like. Throws InputError.
     static Rule parse(std::string_view text);
 

@@ -23,13 +23,14 @@ struct Options {
     bool tracking = true;  ///< let quiet regions sleep
 };
 
-/// Which generations of a run to count the population in: `first`, and then as chosen.
+/// Which generations to count the population in: `first`, and then `every` so many after it.
 struct Sampling {
     std::uint64_t every = 1;
-    bool logarithmic =
-        false;  ///< instead ten in each decade: 1, 2, 3, 4, 5, 6, 8, 10, 13, 16, ... after `first`
+    /// Instead ten in each decade: 1, 2, 3, 4, 5, 6, 8, 10, 13, 16, ... after `first`.
+    bool logarithmic = false;
     std::uint64_t first = 0;
 
+    /// The first of them past `generation`, or UINT64_MAX.
     std::uint64_t next_after(std::uint64_t generation) const;
 };
 
@@ -52,7 +53,7 @@ struct Cycle {
 /// The kernels that this processor can run, best first, "reference" last.
 std::vector<std::string> available_kernels();
 
-/// A board that advances under a rule.
+/// A board that advances under a rule. For one thread at a time; different simulations may run at once.
 class Simulation {
 public:
     /// Throws InputError for unusable options, and for a B0 rule on the open plane.
@@ -76,7 +77,7 @@ public:
     std::uint64_t generation() const;
     std::string kernel() const;
     int threads() const;
-    /// The share of the board, 0 to 1, that was changing or next to a change at the last step.
+    /// The share of the board, 0 to 1, that the last step computed. A diagnostic: releases may differ in it.
     double awake_share() const;
     /// Whether a live cell has touched the edge of the open plane.
     bool reached_edge() const;

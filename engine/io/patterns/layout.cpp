@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/format.hpp"
+#include "engine/grid.hpp"
 #include "engine/io/patterns/text_input.hpp"
 #include "engine/tile.hpp"
 #include "life_hpc/error.hpp"
@@ -128,7 +129,7 @@ std::string misfit(const Board& board, const Rect& live, Point origin) {
         return fmt::format("{}the {}x{} pattern does not fit the {}", open ? "too large: " : "", live.width,
                            live.height, where);
     }
-    const std::int64_t zero = open ? Board::max_side / 2 : 0;
+    const std::int64_t zero = users_zero(board.boundary());
     return fmt::format("the {}x{} pattern at {},{} lies outside the {}: give it another position{}",
                        live.width, live.height, placed.x - zero, placed.y - zero, where,
                        open ? "" : " or a larger board");

@@ -18,7 +18,9 @@ namespace detail {
 namespace {
 
 constexpr std::array<std::pair<std::string_view, std::string_view>, 10> foreign_formats{{
-    {"\x89HDF", "this is HDF5: a checkpoint must be given as a plain file, not gzipped or through a pipe"},
+    {"\x89HDF",
+     "this is HDF5, not a pattern: a checkpoint must be a plain file, not gzipped or through a pipe, and the "
+     "library reads it with load_checkpoint"},
     {"PK\x03\x04", "not a recognised pattern format: this is a zip archive, so unpack it first"},
     {"BZh", "not a recognised pattern format: this is bzip2, so unpack it first"},
     {"\xfd\x37zXZ", "not a recognised pattern format: this is xz, so unpack it first"},

@@ -11,6 +11,7 @@
 #include "engine/grid.hpp"
 #include "engine/io/patterns/text_input.hpp"
 #include "engine/io/patterns/text_output.hpp"
+#include "engine/measure.hpp"
 #include "life_hpc/error.hpp"
 #include "life_hpc/patterns.hpp"
 
@@ -247,11 +248,14 @@ std::unique_ptr<TileWriter> row_printer(std::ostream& stream, const Board& board
 
 void write_pattern(const std::filesystem::path& path, const Board& board, const Rule& rule,
                    std::uint64_t generation) {
-    detail::write_tiles(*detail::pattern_writer(path, board, board.live_box(), rule, generation), board);
+    detail::write_tiles(
+        *detail::pattern_writer(path, board, detail::live_box_of(detail::grid_of(board)), rule, generation),
+        board);
 }
 
 void print_rows(std::ostream& stream, const Board& board) {
-    detail::write_tiles(*detail::row_printer(stream, board, board.live_box()), board);
+    detail::write_tiles(*detail::row_printer(stream, board, detail::live_box_of(detail::grid_of(board))),
+                        board);
 }
 
 }  // namespace life_hpc

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/format.hpp"
-#include "engine/tile.hpp"
+#include "engine/measure.hpp"
 #include "life_hpc/error.hpp"
 
 namespace life_hpc::detail {
@@ -50,14 +50,14 @@ void check_view(const View& view) {
 }
 
 Rect box_to_frame(const Board& board) {
-    return board.boundary() == Boundary::open ? board.live_box() : Rect{};
+    return board.boundary() == Boundary::open ? live_box_of(grid_of(board)) : Rect{};
 }
 
 Framing frame_picture(const Board& board, const Rect& live_box, const View& view) {
     check_view(view);
     const Rect whole{0, 0, board.width(), board.height()};
-    const Rect cells = intersect(
-        whole, view.cells.value_or(board.boundary() == Boundary::open ? or_middle_cell(live_box) : whole));
+    const Rect usual = board.boundary() == Boundary::open ? or_middle_cell(live_box) : whole;
+    const Rect cells = view.cells ? intersect(whole, to_grid(*view.cells, board.boundary())) : usual;
     if (cells.width == 0)
         throw InputError(fmt::format("the view lies outside the {}x{} board", board.width(), board.height()));
     return fit(cells, view.image_size);
