@@ -16,7 +16,13 @@ struct Avx512 {
 
     template <int table>
     LIFE_HPC_INLINE static Vec ternary(Vec a, Vec b, Vec c) {
+#ifdef __clang__
         return (Vec)_mm512_ternarylogic_epi64((__m512i)a, (__m512i)b, (__m512i)c, table);
+#else
+        // With the intrinsic's casts, GCC carries each value round the loop in both types.
+        asm("vpternlogq %3, %2, %1, %0" : "+v"(a) : "v"(b), "vm"(c), "n"(table));
+        return a;
+#endif
     }
 };
 

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <type_traits>
 #include <utility>
 
 #include "kernels/kernel.hpp"
@@ -15,13 +16,13 @@
 #define LIFE_HPC_BEGIN_TARGET(features) \
     LIFE_HPC_PRAGMA(clang attribute push(__attribute__((target(features))), apply_to = function))
 #define LIFE_HPC_END_TARGET LIFE_HPC_PRAGMA(clang attribute pop)
-#define LIFE_HPC_SCHEDULED
+#define LIFE_HPC_INNER_LOOP
 #else
 #define LIFE_HPC_BEGIN_TARGET(features) \
     LIFE_HPC_PRAGMA(GCC push_options) LIFE_HPC_PRAGMA(GCC target(features))
 #define LIFE_HPC_END_TARGET LIFE_HPC_PRAGMA(GCC pop_options)
-// On x86, GCC orders instructions before it allocates registers only if asked.
-#define LIFE_HPC_SCHEDULED [[gnu::optimize("schedule-insns", "sched-pressure")]]
+// Keeps GCC from reordering a circuit's gates, which costs register copies and spills.
+#define LIFE_HPC_INNER_LOOP [[gnu::optimize("no-tree-ter", "no-tree-reassoc")]]
 #endif
 
 #define LIFE_HPC_INLINE [[gnu::always_inline]] inline

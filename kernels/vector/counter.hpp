@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/vector/circuits.hpp"
+#include "kernels/vector/sums.hpp"
 
 namespace life_hpc::kernels {
 

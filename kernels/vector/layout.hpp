@@ -8,7 +8,7 @@
 // counting by band they run up the bits first, so that each byte is one band.
 #pragma once
 
-#include "kernels/vector/circuits.hpp"
+#include "kernels/vector/sums.hpp"
 
 namespace life_hpc::kernels {
 

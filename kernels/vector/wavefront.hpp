@@ -8,7 +8,9 @@
 // A batch of loaded columns, small enough for the L1 cache, moves the whole staircase to the right.
 #pragma once
 
+#include "kernels/vector/any_rule_circuit.hpp"
 #include "kernels/vector/counter.hpp"
+#include "kernels/vector/life_circuit.hpp"
 #include "kernels/vector/step.hpp"
 
 namespace life_hpc::kernels {
@@ -19,7 +21,7 @@ class Wavefront {
 
 public:
     Wavefront(const Sweep& sweep, StripIo& io, Scratch& scratch)
-        : circuit_(sweep),
+        : table_(sweep),
           layout_(sweep),
           sweep_(sweep),
           io_(io),
@@ -89,7 +91,11 @@ private:
                 begin -= 2;
                 first = (first == ring_ ? marks_ : first) - 2 * layout_.stride;
             }
-            step(first, (end - begin) / 2);
+            if (keeps_differences<Isa> && begin == 0) {
+                for (int plane = 0; plane < layout_.planes; ++plane)
+                    first[plane] ^= first[layout_.stride + plane];
+            }
+            step(first, end - begin);
             if (sweep_.has_walls) clear_walls(generation, first, begin, end);
             if (!sweep_.counts.empty()) count(generation, first, begin, end);
         }
@@ -100,21 +106,16 @@ private:
         return pair == marks_ ? ring_ : pair;
     }
 
-    [[gnu::noinline]] void step(V* pair, std::int64_t pairs) requires(!Circuit::gains_from_scheduling) {
-        step_pairs(pair, pairs);
-    }
-    [[gnu::noinline]] LIFE_HPC_SCHEDULED void step(V* pair, std::int64_t pairs) requires(
-        Circuit::gains_from_scheduling) {
-        step_pairs(pair, pairs);
-    }
-
-    LIFE_HPC_INLINE void step_pairs(V* pair, std::int64_t pairs) {
+    [[gnu::noinline]] LIFE_HPC_INNER_LOOP void step(V* left, std::int64_t columns) {
         const Layout<Isa> layout = layout_;
-        for (; pairs > 0; --pairs) {
-            V* following = next_pair(pair);
-            step_columns<Isa>(layout, circuit_, pair, pair + layout.stride, following,
-                              following + layout.stride);
-            pair = following;
+        V* const ring = ring_;
+        const V* const ring_end = marks_;
+        for (V* middle = left + layout.stride; columns > 0; --columns) {
+            V* right = middle + layout.stride;
+            if (right == ring_end) right = ring;
+            step_column<Isa, Circuit>(layout, table_, left, middle, right);
+            left = middle;
+            middle = right;
         }
     }
 
@@ -158,7 +159,7 @@ private:
             counters_[i / sizeof(V)].flush(&sweep_.counts[i]);
     }
 
-    Circuit circuit_;
+    typename Circuit::Table table_;
     const Layout<Isa> layout_;
     const Sweep& sweep_;
     StripIo& io_;

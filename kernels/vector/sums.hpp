@@ -1,0 +1,62 @@
+// Adding up cells with logic gates. Every bit of a vector is a different cell.
+//
+// An instruction set `Isa` gives a vector type Vec and says whether it has three-input gates: then
+// Isa::ternary<table>(a, b, c) is bit 4a + 2b + c of the table. The instruction overwrites `a`, so a value
+// that is not needed again goes there, to save a copy.
+#pragma once
+
+#include "kernels/target.hpp"
+
+namespace life_hpc::kernels {
+
+template <class Isa>
+using Vec = typename Isa::Vec;
+
+template <class Isa>
+inline constexpr int lanes = sizeof(Vec<Isa>) / sizeof(Word);
+
+/// A count from 0 to 3.
+template <class Isa>
+struct Sum {
+    Vec<Isa> ones;
+    Vec<Isa> twos;
+};
+
+/// Two calls that differ only in `c` share two of their five gates, which the compiler sees.
+template <class Isa>
+LIFE_HPC_INLINE Sum<Isa> add(Vec<Isa> a, Vec<Isa> b, Vec<Isa> c) {
+    if constexpr (Isa::has_ternary) {
+        const Vec<Isa> ones = Isa::template ternary<0x96>(c, a, b);
+        return {ones, Isa::template ternary<0xd4>(a, b, ones)};
+    } else {
+        const Vec<Isa> differ = a ^ b;
+        return {differ ^ c, (differ & c) | (a & b)};
+    }
+}
+
+/// The count of a cell and its left and right neighbours, in the two bits that are cheapest to get.
+template <class Isa>
+struct RowSum {
+    Vec<Isa> ones;
+    Vec<Isa> other;  ///< with three-input gates the twos; without, whether the count is 1 or 2
+
+    LIFE_HPC_INLINE Vec<Isa> twos() const { return Isa::has_ternary ? other : ones ^ other; }
+};
+
+/// Without three-input gates, a sum is made from the differences between adjacent cells. Each serves two
+/// columns, so a step leaves the one to its right in place of the cell, and expects `left` to be such a one.
+template <class Isa>
+inline constexpr bool keeps_differences = !Isa::has_ternary;
+
+template <class Isa>
+LIFE_HPC_INLINE RowSum<Isa> sum_row(Vec<Isa> left, Vec<Isa>& cell, Vec<Isa> right) {
+    if constexpr (keeps_differences<Isa>) {
+        cell ^= right;
+        return {left ^ right, left | cell};
+    } else {
+        const Sum<Isa> sum = add<Isa>(right, cell, left);
+        return {sum.ones, sum.twos};
+    }
+}
+
+}  // namespace life_hpc::kernels
