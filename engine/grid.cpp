@@ -75,6 +75,13 @@ std::vector<PlacedTile> Grid::tiles_in_reading_order() const {
     return tiles;
 }
 
+void Grid::add_all_chunks() {
+    for (std::int64_t x = 0; x < width_; x += chunk_cells) {
+        for (std::int64_t y = 0; y < height_; y += chunk_cells)
+            chunks_.try_emplace(chunk_of(TilePos::of_cell(x, y)));
+    }
+}
+
 void Grid::drop_empty_chunks() {
     std::erase_if(chunks_, [](const auto& entry) { return entry.second.empty(); });
 }

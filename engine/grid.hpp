@@ -95,6 +95,7 @@ public:
     Chunks& chunks() { return chunks_; }
     const Chunks& chunks() const { return chunks_; }
     TilePool& pool() { return pool_; }
+    void add_all_chunks();
     void drop_empty_chunks();
 
 private:

@@ -31,10 +31,16 @@ void Pacer::run_slice(std::uint64_t most, const std::function<void(std::uint64_t
 }
 
 void Pacer::aim(double generations_per_second, double most) {
-    const double wanted = std::max(generations_per_second * usual_seconds,
-                                   std::min<double>(deep_depth, generations_per_second * patience_));
+    constexpr double most_for_deepest = 2;  // seconds: they gain only a few per cent
+    const auto within = [&](double seconds, double generations) {
+        return std::min(generations_per_second * seconds, generations);
+    };
+    const double wanted = std::max({generations_per_second * usual_seconds, within(patience_, deep_depth),
+                                    within(std::min(patience_, most_for_deepest), deepest_depth)});
     const auto generations = static_cast<std::uint64_t>(std::min({wanted, most, 0x1p62}));
-    const std::uint64_t unit = generations >= deep_depth ? deep_depth : shallow_depth;
+    const std::uint64_t unit = generations >= deepest_depth ? deepest_depth
+                               : generations >= deep_depth  ? deep_depth
+                                                            : shallow_depth;
     slice_ = std::max<std::uint64_t>(generations / unit * unit, shallow_depth / 2);
 }
 

@@ -2,8 +2,7 @@
 
 #ifdef __x86_64__
 LIFE_HPC_BEGIN_TARGET("avx2")
-#include "kernels/row_functions.hpp"
-#include "kernels/vector/wavefront.hpp"
+#include "kernels/vector/vector_kernel.hpp"
 
 namespace life_hpc::kernels {
 namespace {
@@ -17,8 +16,8 @@ struct Avx2 {
 }  // namespace
 LIFE_HPC_END_TARGET
 
-const Kernel avx2_kernel{"avx2", lanes<Avx2>, []() -> bool { return __builtin_cpu_supports("avx2"); },
-                         run_sweep<Avx2>, row_functions<Avx2>};
+constinit const Kernel avx2_kernel =
+    vector_kernel<Avx2>("avx2", []() -> bool { return __builtin_cpu_supports("avx2"); });
 
 }  // namespace life_hpc::kernels
 #endif

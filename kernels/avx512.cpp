@@ -4,8 +4,7 @@
 #include <immintrin.h>
 
 LIFE_HPC_BEGIN_TARGET("avx512f")
-#include "kernels/row_functions.hpp"
-#include "kernels/vector/wavefront.hpp"
+#include "kernels/vector/vector_kernel.hpp"
 
 namespace life_hpc::kernels {
 namespace {
@@ -29,9 +28,8 @@ struct Avx512 {
 }  // namespace
 LIFE_HPC_END_TARGET
 
-const Kernel avx512_kernel{"avx512", lanes<Avx512>,
-                           []() -> bool { return __builtin_cpu_supports("avx512f"); }, run_sweep<Avx512>,
-                           row_functions<Avx512>};
+constinit const Kernel avx512_kernel =
+    vector_kernel<Avx512>("avx512", []() -> bool { return __builtin_cpu_supports("avx512f"); });
 
 }  // namespace life_hpc::kernels
 #endif

@@ -12,6 +12,8 @@
 // caller ignores them. By the same token the caller may stack unrelated rectangles in one strip, each with g
 // rows of margin above and below. That is how one kernel serves a huge soup, scattered tiles and many small
 // boards.
+//
+// A kernel may also offer to advance a small board whole, which saves the margins.
 #pragma once
 
 #include <cstddef>
@@ -24,7 +26,7 @@ namespace life_hpc::kernels {
 
 using Word = std::uint64_t;
 
-inline constexpr int max_generations = 64;
+inline constexpr int max_generations = 120;
 inline constexpr int max_planes = 120;
 
 /// Moves cells in and out in blocks of 64 columns, as one word for each row of the strip, leftmost cell in
@@ -47,13 +49,18 @@ inline constexpr int counted_row_bit = 1;        ///< the row's output columns a
 inline constexpr int first_wall_column_bit = 2;  ///< plus i: its cell in wall_columns[i] dies likewise
 inline constexpr int max_wall_columns = 64 - first_wall_column_bit;
 
-struct Sweep {
-    unsigned birth = 0;  ///< bit n: with n live neighbours
+/// Bit n: with n live neighbours.
+struct RuleMasks {
+    unsigned birth = 0;
     unsigned survival = 0;
+};
+
+struct Sweep {
+    RuleMasks rule;
     int generations = 1;     ///< 1 to max_generations
     int planes = 1;          ///< 1 to max_planes
     std::int64_t width = 1;  ///< output columns
-    int batch = 16;          ///< a hint: this many columns, an even number, fit the L1 cache
+    int batch = 16;          ///< a hint: this many columns, an even number, fit the cache
 
     bool has_walls = false;                        ///< whether any row has a wall mark
     std::span<const std::int64_t> wall_columns{};  ///< counted from the first output column
@@ -64,6 +71,19 @@ struct Sweep {
     /// band.
     std::span<std::uint64_t> counts{};
     bool count_by_band = false;
+};
+
+/// A board to be advanced in one piece, with no margins. All its blocks are loaded before any is stored, and
+/// have just `height` rows.
+struct WholeBoard {
+    RuleMasks rule;
+    int generations = 1;
+    int width = 1;
+    int height = 1;
+    bool wraps = false;  ///< else the edges are dead
+
+    /// The vectors that a column takes, with a row to spare at either end.
+    static constexpr int planes_for(int rows) { return rows < 64 ? 2 : (rows + 2 + 63) / 64; }
 };
 
 /// A kernel's working memory, which one thread reuses from sweep to sweep.
@@ -91,6 +111,7 @@ struct Kernel {
     int lanes;  ///< words in a vector
     bool (*supported)();
     void (*run)(const Sweep& sweep, StripIo& io, Scratch& scratch);
+    void (*run_whole)(const WholeBoard& board, StripIo& io, Scratch& scratch);  ///< may be null
     RowFunctions rows;
 
     int rows_per_plane() const { return 64 * lanes; }

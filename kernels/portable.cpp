@@ -1,5 +1,4 @@
-#include "kernels/row_functions.hpp"
-#include "kernels/vector/wavefront.hpp"
+#include "kernels/vector/vector_kernel.hpp"
 
 namespace life_hpc::kernels {
 namespace {
@@ -13,7 +12,6 @@ struct Portable {
 
 }  // namespace
 
-const Kernel portable_kernel{"portable", lanes<Portable>, [] { return true; }, run_sweep<Portable>,
-                             row_functions<Portable>};
+constinit const Kernel portable_kernel = vector_kernel<Portable>("portable", [] { return true; });
 
 }  // namespace life_hpc::kernels

@@ -34,7 +34,7 @@ public:
                 const std::uint8_t* cell = &cells_[x * rows_ + y];
                 const int neighbours = cell[-rows_ - 1] + cell[-rows_] + cell[-rows_ + 1] + cell[-1] +
                                        cell[1] + cell[rows_ - 1] + cell[rows_] + cell[rows_ + 1];
-                const unsigned rule = *cell ? sweep_.survival : sweep_.birth;
+                const unsigned rule = *cell ? sweep_.rule.survival : sweep_.rule.birth;
                 if ((rule >> neighbours & 1) == 0 || (marks_[y] & walls) != 0) continue;
                 next[x * rows_ + y] = 1;
                 if (counted && (marks_[y] >> counted_row_bit & 1)) {
@@ -91,6 +91,6 @@ void run(const Sweep& sweep, StripIo& io, Scratch& /*scratch*/) {
 
 }  // namespace
 
-const Kernel reference_kernel{"reference", 1, [] { return true; }, run, row_functions<Window>};
+const Kernel reference_kernel{"reference", 1, [] { return true; }, run, nullptr, row_functions<Window>};
 
 }  // namespace life_hpc::kernels

@@ -31,7 +31,8 @@ void append_runs(const Grid& grid, const AwakeChunk& chunk, int depth, std::vect
     constexpr int narrow = tile_side / 2;
     for (Rect& run : std::span(runs).subspan(first_run)) {
         const std::int64_t left = run.x / tile_side * tile_side;
-        const bool is_narrow = run.width <= narrow && left > 0 && left + 2 * tile_side <= grid.width();
+        const bool is_narrow =
+            run.width <= narrow && left >= depth && left + tile_side + depth <= grid.width();
         run = intersect(grid.area(), {is_narrow ? std::min(run.x, left + tile_side - narrow) : left, run.y,
                                       is_narrow ? narrow : tile_side, run.height});
     }

@@ -19,9 +19,13 @@ class DepthPolicy {
 public:
     int depth() const { return deep_ ? deep_depth : shallow_depth; }
 
+    /// Whether so much changes that waking all of the board would cost little more.
+    bool busy_all_over() const { return deep_ && busy_all_over_; }
+
     void start(const Activity& activity, bool counting) { deep_ = saving_when_deep(activity, counting) > 0; }
 
     void observe(const Activity& activity, int generations, bool counting) {
+        busy_all_over_ = 2 * activity.clustered > activity.stored;
         const double saving = saving_when_deep(activity, counting) * generations;
         regret_ = std::max(0.0, regret_ + (deep_ ? -saving : saving));
         // A board that sleeps can be counted for free, but only after a shallow pass.
@@ -47,6 +51,7 @@ private:
     }
 
     bool deep_ = true;
+    bool busy_all_over_ = false;
     double regret_ = 0;
 };
 

@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "engine/stepping/cover.hpp"
+#include "engine/stepping/tile_counts.hpp"
 
 namespace life_hpc::detail {
 namespace {
@@ -21,6 +22,11 @@ long cache_bytes([[maybe_unused]] int level, long fallback) {
     if (bytes > 0) return bytes;
 #endif
     return fallback;
+}
+
+double sweep_cost(std::int64_t width, std::int64_t planes, int depth, const Blocking& blocking) {
+    return (static_cast<double>(planes) + end_cost) *
+           cost_of(width, blocking.rows_per_plane - 2 * depth, depth);
 }
 
 double total_cost(std::span<const Piece> pieces, int depth) {
@@ -124,7 +130,8 @@ private:
     }
 
     std::int64_t strips_for(std::int64_t rows, int threads) const {
-        return divide_up(divide_up(rows, blocking_.max_planes * blocking_.rows_per_plane), threads) * threads;
+        return divide_up(divide_up(rows, blocking_.max_planes(depth()) * blocking_.rows_per_plane), threads) *
+               threads;
     }
 
     /// The time that `threads` take over `count` rectangles, stacked.
@@ -135,9 +142,9 @@ private:
             count % strips == 0   ? rows / strips
             : strips % count == 0 ? divide_up(height, strips / count * tile_side) * tile_side + margins()
                                   : rows / strips + margins() + tile_side;
-        const double planes = static_cast<double>(divide_up(strip_rows, blocking_.rows_per_plane)) + end_cost;
         const std::int64_t rounds = strips / threads;
-        return static_cast<double>(rounds) * planes * cost_of(width, 1 - margins(), depth());
+        return static_cast<double>(rounds) *
+               sweep_cost(width, divide_up(strip_rows, blocking_.rows_per_plane), depth(), blocking_);
     }
 
     void fill_strips(std::span<const Piece> pieces, int planes) {
@@ -176,14 +183,23 @@ Blocking::Blocking(const kernels::Kernel& kernel) : rows_per_plane(kernel.rows_p
     static const long l1 = cache_bytes(1, 32 << 10);
     static const long l2 = cache_bytes(2, 512 << 10);
     l1_bytes = l1;
-    // Tall strips have few ends and margins. But the ring must stay in L2, and a fair batch of it in L1.
-    constexpr int ring_columns = 224;
+    l2_bytes = l2;
+}
+
+int Blocking::max_planes(int depth) const {
+    // Tall strips have few ends and margins. But a batch must stay in its cache, and if that is L1, the ring
+    // in L2.
+    constexpr int block_and_its_rows = 160;
     constexpr int least_batch_columns = 13;
-    const long column_bytes = std::min(l2 / ring_columns, l1 / least_batch_columns);
-    max_planes = static_cast<int>(std::clamp<long>(column_bytes / (rows_per_plane / 8), 16, 96));
+    const int ring_columns = 2 * std::max(depth, deep_depth) + 104;
+    const long column_bytes = l2_keeps_up()
+                                  ? l2_bytes / block_and_its_rows
+                                  : std::min(l2_bytes / ring_columns, l1_bytes / least_batch_columns);
+    return static_cast<int>(std::clamp<long>(column_bytes / (rows_per_plane / 8), 16, 96));
 }
 
 int Blocking::batch(int planes) const {
+    if (l2_keeps_up()) return 64;
     const long fitting = l1_bytes * 3 / 4 / (planes * rows_per_plane / 8) - 2;
     return static_cast<int>(std::bit_floor(static_cast<unsigned long>(std::clamp<long>(fitting, 4, 64))));
 }
@@ -210,6 +226,37 @@ Schedule make_schedule_by_tile(std::vector<Piece> tiles, int depth, const Blocki
     Scheduler scheduler(blocking, depth, total_cost(tiles, depth), threads);
     for_each_width(tiles, [&](std::span<const Piece> group) { scheduler.stack_by_tile(group); });
     return scheduler.finish();
+}
+
+std::optional<Schedule> make_schedule_whole(Grid& grid, int depth, const Blocking& blocking) {
+    if (static_cast<double>(tiles_in(grid.area())) * sizeof(Tile) > static_cast<double>(blocking.l2_bytes))
+        return std::nullopt;
+    const int lanes = blocking.rows_per_plane / 64;
+    const int planes = kernels::WholeBoard::planes_for(static_cast<int>(grid.height()));
+    const std::int64_t band_width = divide_up(grid.width(), lanes);
+    // Ghost columns are copied a word at a time.
+    const std::int64_t columns =
+        (band_width + lanes) * depth + 3 * transfer_cost * divide_up(band_width, 64) * 64;
+    return Schedule{.pieces = {{&grid, grid.area()}},
+                    .strips = {{0, 1, planes}},
+                    .depth = depth,
+                    .cost = (planes + end_cost) * blocking.rows_per_plane * static_cast<double>(columns),
+                    .whole = true};
+}
+
+double duration_of(const Schedule& schedule, const Blocking& blocking) {
+    if (schedule.whole) return schedule.cost;
+    double cost = 0;
+    for (const Strip& strip : schedule.strips)
+        cost += sweep_cost(schedule.pieces[strip.first_piece].cells.width, strip.planes, schedule.depth,
+                           blocking);
+    constexpr double worth_of_another_thread = 0.7;
+    return cost / (1 + worth_of_another_thread * (schedule.threads - 1));
+}
+
+bool gains_from_deepest(const Schedule& schedule) {
+    return schedule.whole || total_cost(schedule.pieces, deepest_depth) / deepest_depth <
+                                 total_cost(schedule.pieces, deep_depth) / deep_depth;
 }
 
 }  // namespace life_hpc::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -31,6 +32,7 @@ struct Schedule {
     double cost = 0;       ///< as cost_of() has it
     int threads = 1;       ///< as many as are worth waking
     bool by_tile = false;  ///< each piece is one tile, and has one of the kernel's counting bands to itself
+    bool whole = false;    ///< the one piece is a whole board, without margins
 
     std::span<const Piece> pieces_of(const Strip& strip) const {
         return std::span(pieces).subspan(strip.first_piece, strip.piece_count);
@@ -40,15 +42,25 @@ struct Schedule {
 /// Block sizes that suit a kernel on this processor's caches.
 struct Blocking {
     explicit Blocking(const kernels::Kernel& kernel);
-    /// The columns of a strip that fit the L1 cache.
+    /// Whether the L2 cache can feed the kernel. Narrow vectors take so many gates that it does.
+    bool l2_keeps_up() const { return rows_per_plane <= 256; }
+    /// The columns of a strip that go through the generations together.
     int batch(int planes) const;
+    int max_planes(int depth) const;
 
     int rows_per_plane;
-    int max_planes;  ///< so that a sweep stays in the L2 cache
     long l1_bytes;
+    long l2_bytes;
 };
 
 Schedule make_schedule(std::vector<Piece> pieces, int depth, const Blocking& blocking, int threads);
 Schedule make_schedule_by_tile(std::vector<Piece> tiles, int depth, const Blocking& blocking, int threads);
+/// Nothing if the board does not fit the cache.
+std::optional<Schedule> make_schedule_whole(Grid& grid, int depth, const Blocking& blocking);
+
+/// An estimate from start to end, in the units of cost_of().
+double duration_of(const Schedule& schedule, const Blocking& blocking);
+/// Whether a generation of these pieces costs less at deepest_depth than at deep_depth.
+bool gains_from_deepest(const Schedule& schedule);
 
 }  // namespace life_hpc::detail

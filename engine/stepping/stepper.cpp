@@ -134,7 +134,10 @@ std::uint64_t Stepper::sleep_through(std::uint64_t generations, SampleLog* log) 
 
 int Stepper::next_depth(std::uint64_t generations) {
     if (near_open_edge()) return 1;
-    return static_cast<int>(std::min<std::uint64_t>(generations, policy_.depth()));
+    // The way back from the deepest passes wakes everything. Partners exchange edges for deep ones only.
+    const bool deepest = tactics_.deepest || (!partners_ && (policy_.busy_all_over() || !tracking()) &&
+                                              gains_from_deepest(zones_[0].schedule));
+    return static_cast<int>(std::min<std::uint64_t>(generations, deepest ? deepest_depth : policy_.depth()));
 }
 
 /// Whether life that changes is so close to the open plane's edge that it could touch it unseen within a
@@ -147,7 +150,7 @@ bool Stepper::near_open_edge() {
     };
     const std::vector<Rect> all_life =
         last_depth_ == 0 || !tracking() ? live_places(grid()) : std::vector<Rect>();
-    const auto close = [&](const Rect& cells) { return within(cells, 2 * deep_depth); };
+    const auto close = [&](const Rect& cells) { return within(cells, 2 * deepest_depth); };
     if (std::none_of(changes_.begin(), changes_.end(), close) &&
         std::none_of(all_life.begin(), all_life.end(), close)) {
         return false;
@@ -202,22 +205,34 @@ void Stepper::wake_around(std::span<const Rect> places, int depth) {
     for (std::size_t part = 1; part < parts; ++part) wake_maps_[0].merge(wake_maps_[part]);
 }
 
+Schedule Stepper::plan(const Zone& zone, int depth, bool by_tile) {
+    const Blocking& blocking = context_.blocking;
+    const std::vector<Rect> rects =
+        by_tile ? cover_tile_by_tile(grid(), zone.awake) : cover(grid(), zone.awake, depth);
+    std::vector<Piece> pieces;
+    pieces.reserve(rects.size());
+    for (const Rect& cells : rects) pieces.push_back({&grid(), cells});
+    Schedule strips = (by_tile ? make_schedule_by_tile : make_schedule)(std::move(pieces), depth, blocking,
+                                                                        zone.allowed_threads);
+    if (partners_ || context_.count || kernel().run_whole == nullptr) return strips;
+    std::optional<Schedule> whole = make_schedule_whole(grid(), depth, blocking);
+    if (whole && tactics_.whole.value_or(duration_of(*whole, blocking) < duration_of(strips, blocking)))
+        return std::move(*whole);
+    return strips;
+}
+
 void Stepper::compute(Zone& zone, int depth, bool by_tile) {
     std::vector<AwakeChunk> awake = wake_maps_[0].within(zone.rows);
     const int allowed =
         governor_.allowed(static_cast<double>(count_awake(awake)) * tile_side * tile_side * depth, work_);
     if (awake != zone.awake || allowed != zone.allowed_threads || depth != zone.schedule.depth ||
-        by_tile != zone.schedule.by_tile) {
+        by_tile != zone.schedule.by_tile || context_.count != zone.counted) {
         zone.awake = std::move(awake);
         zone.allowed_threads = allowed;
-        const std::vector<Rect> rects =
-            by_tile ? cover_tile_by_tile(grid(), zone.awake) : cover(grid(), zone.awake, depth);
-        std::vector<Piece> pieces;
-        pieces.reserve(rects.size());
-        for (const Rect& cells : rects) pieces.push_back({&grid(), cells});
-        zone.schedule = (by_tile ? make_schedule_by_tile : make_schedule)(std::move(pieces), depth,
-                                                                          context_.blocking, allowed);
+        zone.counted = context_.count;
+        zone.schedule = plan(zone, depth, by_tile);
     }
+    if (zone.schedule.whole) grid().add_all_chunks();
     for (const AwakeChunk& chunk : zone.awake) {
         grid().chunks().try_emplace(chunk.key());
         if (by_tile) tile_counts_.try_emplace(chunk.key());
@@ -240,7 +255,7 @@ void Stepper::finish_pass(int depth, bool by_tile, SampleLog* log) {
     governor_.run(threads, threads, [&](std::size_t worker, int) { workers_[worker].commit(context_); });
     drop_empty_chunks();
 
-    std::array<std::uint64_t, deep_depth> totals{};
+    std::array<std::uint64_t, deepest_depth> totals{};
     if (phase_totals_) std::copy(phase_totals_->begin(), phase_totals_->end(), totals.begin());
     changes_.clear();
     for (const Worker& worker : workers_) {
@@ -260,6 +275,7 @@ void Stepper::finish_pass(int depth, bool by_tile, SampleLog* log) {
     if (!tracking()) return;
 
     activity.stored = static_cast<double>(grid().chunks().size()) * tiles_in_chunk(grid());
+
     if (partners_) partners_->add_up(activity);
     asleep_ = activity.clustered + activity.scattered == 0;
     // After other depths even blinkers have changed, which says nothing about the passes to come.
@@ -267,6 +283,7 @@ void Stepper::finish_pass(int depth, bool by_tile, SampleLog* log) {
 }
 
 void Stepper::drop_empty_chunks() {
+    if (last_pass_was_whole()) return grid().drop_empty_chunks();
     for (const Zone& zone : zones_) {
         for (const AwakeChunk& awake : zone.awake) {
             const auto chunk = grid().chunks().find(awake.key());

@@ -27,6 +27,12 @@ struct SampleLog {
     std::vector<Sample> samples{};
 };
 
+/// For tests, whose boards are too small to bring every way of stepping about.
+struct Tactics {
+    std::optional<bool> whole{};  ///< wherever that is possible
+    bool deepest = false;
+};
+
 class Stepper {
 public:
     Stepper(Board board, const Rule& rule, const kernels::Kernel& kernel, const Options& options,
@@ -54,6 +60,9 @@ public:
     const kernels::Kernel& kernel() const { return context_.kernel; }
     int threads() const { return threads_; }
     ThreadGovernor& governor() { return governor_; }
+    void insist_on(const Tactics& tactics) { tactics_ = tactics; }
+    int last_depth() const { return last_depth_; }
+    bool last_pass_was_whole() const { return zones_[0].schedule.whole; }
     bool tracking() const { return context_.note_changes; }
     std::uint64_t awake_tiles() const;
     /// The cells that each thread has to compute if none sleeps.
@@ -74,6 +83,7 @@ private:
         std::vector<AwakeChunk> awake{};
         Schedule schedule{};
         int allowed_threads = 0;
+        bool counted = false;
     };
 
     Grid& grid() { return grid_of(board_); }
@@ -82,6 +92,7 @@ private:
     void pass(int depth, SampleLog* log);
     std::vector<Rect> places_that_can_change();
     void wake_around(std::span<const Rect> places, int depth);
+    Schedule plan(const Zone& zone, int depth, bool by_tile);
     void compute(Zone& zone, int depth, bool by_tile);
     void finish_pass(int depth, bool by_tile, SampleLog* log);
     void drop_empty_chunks();
@@ -97,6 +108,7 @@ private:
     std::vector<Worker> workers_;
     std::vector<WakeMap> wake_maps_{1};
     DepthPolicy policy_;
+    Tactics tactics_;
 
     int last_depth_ = 0;         // 0 before the first pass
     std::vector<Rect> changes_;  // since last_depth_ generations ago

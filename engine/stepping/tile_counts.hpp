@@ -13,6 +13,8 @@ namespace life_hpc::detail {
 inline constexpr int shallow_depth = 12;
 /// The generations in a pass over busy regions, where margins matter little and trips through memory much.
 inline constexpr int deep_depth = 60;
+/// For a board that is busy all over, if it is large enough to bear the margins or small enough to need none.
+inline constexpr int deepest_depth = 2 * deep_depth;
 
 /// Each tile's population in each generation of its last shallow pass. A sleeping tile repeats these, so the
 /// board's population is known in every generation without waking it.

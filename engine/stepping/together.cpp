@@ -23,11 +23,7 @@ void advance_together(std::span<Board> boards, const Rule& rule, const kernels::
     std::vector<Piece> pieces;
     for (Board& board : boards) {
         pieces.push_back({&grid_of(board), area});
-        for (std::int64_t x = 0; x < area.width; x += chunk_cells) {
-            for (std::int64_t y = 0; y < area.height; y += chunk_cells) {
-                grid_of(board).chunks().try_emplace(chunk_of(TilePos::of_cell(x, y)));
-            }
-        }
+        grid_of(board).add_all_chunks();
     }
     const PassContext context{.kernel = kernel, .blocking = Blocking(kernel), .rule = rule};
     const int usual_depth = cheapest_depth(area);

@@ -46,12 +46,13 @@ std::uint64_t digest_term(TilePos pos, const Word* rows) {
 /// Moves one strip's cells between the tiles and the kernel.
 class Worker::Transfer final : public kernels::StripIo {
 public:
-    Transfer(Worker& worker, const PassContext& context, std::span<const Piece> pieces, int depth, int planes)
+    Transfer(Worker& worker, const PassContext& context, std::span<const Piece> pieces, int margin,
+             int planes)
         : worker_(worker),
           context_(context),
           reader_(context.ghosts, context.kernel.rows),
           pieces_(pieces),
-          depth_(depth),
+          margin_(margin),
           planes_(planes) {
         for (const Piece& piece : pieces) {
             for_each_wall(
@@ -69,9 +70,9 @@ public:
         for (const Piece& piece : pieces_) {
             const Rect& cells = piece.cells;
             const auto columns =
-                static_cast<int>(std::min<std::int64_t>(64, cells.width + 2 * depth_ - 64 * block));
-            reader_.read(*piece.grid, cells.x - depth_ + 64 * block, cells.y - depth_, columns,
-                         cells.height + 2 * depth_, rows + piece.row);
+                static_cast<int>(std::min<std::int64_t>(64, cells.width + 2 * margin_ - 64 * block));
+            reader_.read(*piece.grid, cells.x - margin_ + 64 * block, cells.y - margin_, columns,
+                         cells.height + 2 * margin_, rows + piece.row);
         }
     }
 
@@ -81,7 +82,7 @@ public:
             for (std::int64_t y = cells.y / chunk_cells * chunk_cells; y < cells.y + cells.height;
                  y += chunk_cells) {
                 const Rect column = intersect(cells, {cells.x + 64 * block, y, tile_side, chunk_cells});
-                store_column(piece, column, rows + piece.row + depth_ + (column.y - cells.y));
+                store_column(piece, column, rows + piece.row + margin_ + (column.y - cells.y));
             }
         }
     }
@@ -89,7 +90,7 @@ public:
     void mark(Word* rows) override {
         std::fill_n(rows, planes_ * context_.kernel.rows_per_plane(), 0);
         for (const Piece& piece : pieces_) {
-            Word* first = rows + piece.row + depth_;
+            Word* first = rows + piece.row + margin_;
             Word walls = 0;
             for_each_wall(
                 piece,
@@ -99,7 +100,7 @@ public:
                     walls |= Word{1} << (kernels::first_wall_column_bit + index);
                 },
                 [&](std::int64_t row) { first[row] = Word{1} << kernels::wall_row_bit; });
-            for (std::int64_t y = -depth_; y < piece.cells.height + depth_; ++y) first[y] |= walls;
+            for (std::int64_t y = -margin_; y < piece.cells.height + margin_; ++y) first[y] |= walls;
             for (std::int64_t y = 0; y < piece.cells.height; ++y)
                 first[y] |= Word{1} << kernels::counted_row_bit;
         }
@@ -115,10 +116,10 @@ private:
     void for_each_wall(const Piece& piece, Column&& column, Row&& row) const {
         if (piece.grid->boundary() == Boundary::torus) return;
         const Rect& cells = piece.cells;
-        if (cells.x < depth_) column(-1 - cells.x);
-        if (piece.grid->width() < cells.x + cells.width + depth_) column(piece.grid->width() - cells.x);
-        if (cells.y < depth_) row(-1 - cells.y);
-        if (piece.grid->height() < cells.y + cells.height + depth_) row(piece.grid->height() - cells.y);
+        if (cells.x < margin_) column(-1 - cells.x);
+        if (piece.grid->width() < cells.x + cells.width + margin_) column(piece.grid->width() - cells.x);
+        if (cells.y < margin_) row(-1 - cells.y);
+        if (piece.grid->height() < cells.y + cells.height + margin_) row(piece.grid->height() - cells.y);
     }
 
     /// Stores up to a chunk's height of tiles. If most of them changed, one change stands for them all.
@@ -171,8 +172,8 @@ private:
             worker_.findings.digest_change += digest_term(pos, rows) - digest_term(pos, old);
 
         const Rect& whole = piece.cells;
-        const Rect unshared{whole.x + depth_, whole.y + depth_, whole.width - 2 * depth_,
-                            whole.height - 2 * depth_};
+        const Rect unshared{whole.x + margin_, whole.y + margin_, whole.width - 2 * margin_,
+                            whole.height - 2 * margin_};
         if (intersect(cells, unshared) == cells) {
             replacer_.replace(*piece.grid, slot, rows);
         } else {
@@ -185,7 +186,7 @@ private:
     TileReader reader_;
     Replacer replacer_{context_.kernel.rows};
     std::span<const Piece> pieces_;
-    int depth_;
+    int margin_;
     int planes_;
 };
 
@@ -197,10 +198,16 @@ void Findings::clear() {
 
 void Worker::run(const PassContext& context, const Schedule& schedule, const Strip& strip) {
     const std::span<const Piece> pieces = schedule.pieces_of(strip);
-    Transfer transfer(*this, context, pieces, schedule.depth, strip.planes);
+    const kernels::RuleMasks rule{context.rule.birth_mask(), context.rule.survival_mask()};
+    Transfer transfer(*this, context, pieces, schedule.whole ? 0 : schedule.depth, strip.planes);
+    if (schedule.whole) {
+        const Grid& grid = *pieces.front().grid;
+        return context.kernel.run_whole({rule, schedule.depth, static_cast<int>(grid.width()),
+                                         static_cast<int>(grid.height()), grid.boundary() == Boundary::torus},
+                                        transfer, scratch_);
+    }
     counts_.assign(context.count ? schedule.depth * 8 * context.kernel.lanes : 0, 0);
-    context.kernel.run({.birth = context.rule.birth_mask(),
-                        .survival = context.rule.survival_mask(),
+    context.kernel.run({.rule = rule,
                         .generations = schedule.depth,
                         .planes = strip.planes,
                         .width = pieces.front().cells.width,

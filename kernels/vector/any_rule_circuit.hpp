@@ -16,11 +16,11 @@ class AnyRuleCircuit {
 public:
     class Table {
     public:
-        explicit Table(const Sweep& sweep) {
+        explicit Table(RuleMasks rule) {
             // Bit 0 is for a dead cell, and bit 1 for a live one, which is part of its total.
             unsigned terms[totals];
             for (int total = 0; total < totals; ++total)
-                terms[total] = (sweep.birth >> total & 1) | (sweep.survival << 1 >> total & 1) << 1;
+                terms[total] = (rule.birth >> total & 1) | (rule.survival << 1 >> total & 1) << 1;
             for (int bit = 1; bit < totals; bit *= 2) {
                 for (int total = 0; total < totals; ++total) {
                     if ((total & bit) != 0) terms[total] ^= terms[total - bit];

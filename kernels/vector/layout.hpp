@@ -4,8 +4,8 @@
 // rows above and below a vector's cells are simply the vectors before and after it, and the cells to the left
 // and right are the same vector of the next columns. Only at a column's two ends is a shift needed.
 //
-// Positions run across the lanes first, then up the bits, which makes that shift two instructions. When
-// counting by band they run up the bits first, so that each byte is one band.
+// Positions run across the lanes first, then up the bits, which makes that shift two instructions. In a
+// layout by band they run up the bits first, so that each byte, or each lane, can be a band of its own.
 #pragma once
 
 #include "kernels/vector/sums.hpp"
@@ -18,11 +18,11 @@ class Layout {
     static constexpr int L = lanes<Isa>;
 
 public:
-    explicit Layout(const Sweep& sweep)
-        : planes(sweep.planes),
+    Layout(int plane_count, bool by_band)
+        : planes(plane_count),
           // Whole groups of planes, then an odd number of cache lines, to spread the columns over the cache.
           stride(((planes + group - 1) / group * group * L / 8 | 1) * 8 / L),
-          by_band_(sweep.count_by_band) {}
+          by_band_(by_band) {}
 
     /// Planes are converted and counted this many at a time.
     static constexpr int group = L < 4 ? 4 : L;
@@ -45,8 +45,7 @@ public:
     }
 
     /// Converts a word for each row into 64 columns, of which the first `wanted` are right. Reads up to a
-    /// vector
-    /// past the last row.
+    /// vector past the last row.
     void import_block(const Word* rows, V* columns, int wanted) const {
         for (int plane = 0; plane < planes; plane += L) {
             for (int bit = 0; bit < 64; ++bit) {

@@ -10,7 +10,7 @@ namespace life_hpc::kernels {
 
 /// A circuit that is made for one rule has nothing to look up.
 struct NoTable {
-    explicit NoTable(const Sweep& /*sweep*/) {}
+    explicit NoTable(RuleMasks /*rule*/) {}
 };
 
 template <class Isa>

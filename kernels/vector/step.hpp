@@ -55,4 +55,33 @@ LIFE_HPC_INLINE void step_column(const Layout<Isa>& layout, typename Circuit::Ta
     left[last] = circuit.upper(beyond, last_cell);
 }
 
+/// Where a run of slots ends, and where it goes on.
+template <class Isa>
+struct Ring {
+    Vec<Isa>* begin = nullptr;
+    const Vec<Isa>* end = nullptr;
+};
+
+/// Readies the leftmost slot, before a generation's first step.
+template <class Isa>
+LIFE_HPC_INLINE void begin_steps(const Layout<Isa>& layout, Vec<Isa>* left) {
+    if constexpr (keeps_differences<Isa>) {
+        for (int plane = 0; plane < layout.planes; ++plane) left[plane] ^= left[layout.stride + plane];
+    }
+}
+
+/// Fills so many slots from `left` on, each with the next generation of the slot to its right.
+template <class Isa, class Circuit>
+[[gnu::noinline]] LIFE_HPC_INNER_LOOP void step_columns(const Layout<Isa> layout,
+                                                        typename Circuit::Table& table, Vec<Isa>* left,
+                                                        std::int64_t columns, const Ring<Isa> ring) {
+    for (Vec<Isa>* middle = left + layout.stride; columns > 0; --columns) {
+        Vec<Isa>* right = middle + layout.stride;
+        if (right == ring.end) right = ring.begin;
+        step_column<Isa, Circuit>(layout, table, left, middle, right);
+        left = middle;
+        middle = right;
+    }
+}
+
 }  // namespace life_hpc::kernels

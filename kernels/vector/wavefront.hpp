@@ -1,16 +1,14 @@
-// The vector kernel: all generations of a sweep follow each other through a ring of columns in the cache.
+// The vector sweep: all generations follow each other through a ring of columns in the cache.
 //
 // Each step writes its result one column to the left, over cells that are no longer needed. So slot s of
 // generation g holds input column s + g, and the ring holds a staircase of generations:
 //
 //     slot         ... finished | g=3 | g=2 | g=1 | loaded ...      each stair is two columns wide
 //
-// A batch of loaded columns, small enough for the L1 cache, moves the whole staircase to the right.
+// A batch of loaded columns, small enough for a faster cache, moves the whole staircase to the right.
 #pragma once
 
-#include "kernels/vector/any_rule_circuit.hpp"
 #include "kernels/vector/counter.hpp"
-#include "kernels/vector/life_circuit.hpp"
 #include "kernels/vector/step.hpp"
 
 namespace life_hpc::kernels {
@@ -21,11 +19,11 @@ class Wavefront {
 
 public:
     Wavefront(const Sweep& sweep, StripIo& io, Scratch& scratch)
-        : table_(sweep),
-          layout_(sweep),
+        : table_(sweep.rule),
+          layout_(sweep.planes, sweep.count_by_band),
           sweep_(sweep),
           io_(io),
-          ring_columns_(sweep.generations <= 32 ? 128 : 192) {
+          ring_columns_((2 * sweep.generations + 63) / 64 * 64 + 64) {
         const int mark_columns = first_wall_column_bit + static_cast<int>(sweep.wall_columns.size());
         const int row_vectors = 64 * sweep.planes + 2;
         const int counter_vectors = sweep.generations * sizeof(Counter<Isa>) / sizeof(V);
@@ -91,11 +89,8 @@ private:
                 begin -= 2;
                 first = (first == ring_ ? marks_ : first) - 2 * layout_.stride;
             }
-            if (keeps_differences<Isa> && begin == 0) {
-                for (int plane = 0; plane < layout_.planes; ++plane)
-                    first[plane] ^= first[layout_.stride + plane];
-            }
-            step(first, end - begin);
+            if (begin == 0) begin_steps(layout_, first);
+            step_columns<Isa, Circuit>(layout_, table_, first, end - begin, {ring_, marks_});
             if (sweep_.has_walls) clear_walls(generation, first, begin, end);
             if (!sweep_.counts.empty()) count(generation, first, begin, end);
         }
@@ -104,19 +99,6 @@ private:
     LIFE_HPC_INLINE V* next_pair(V* pair) const {
         pair += 2 * layout_.stride;
         return pair == marks_ ? ring_ : pair;
-    }
-
-    [[gnu::noinline]] LIFE_HPC_INNER_LOOP void step(V* left, std::int64_t columns) {
-        const Layout<Isa> layout = layout_;
-        V* const ring = ring_;
-        const V* const ring_end = marks_;
-        for (V* middle = left + layout.stride; columns > 0; --columns) {
-            V* right = middle + layout.stride;
-            if (right == ring_end) right = ring;
-            step_column<Isa, Circuit>(layout, table_, left, middle, right);
-            left = middle;
-            middle = right;
-        }
     }
 
     /// The slot that holds an output column in a generation.
@@ -172,14 +154,5 @@ private:
     int wall_plane_count_ = 0;
     std::uint8_t wall_planes_[max_planes];
 };
-
-template <class Isa>
-void run_sweep(const Sweep& sweep, StripIo& io, Scratch& scratch) {
-    if (sweep.birth == 1 << 3 && sweep.survival == (1 << 2 | 1 << 3)) {
-        Wavefront<Isa, LifeCircuit<Isa>>(sweep, io, scratch).run();
-    } else {
-        Wavefront<Isa, AnyRuleCircuit<Isa>>(sweep, io, scratch).run();
-    }
-}
 
 }  // namespace life_hpc::kernels

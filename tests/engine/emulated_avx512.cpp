@@ -1,7 +1,6 @@
 #include "tests/engine/emulated_avx512.hpp"
 
-#include "kernels/row_functions.hpp"
-#include "kernels/vector/wavefront.hpp"
+#include "kernels/vector/vector_kernel.hpp"
 
 namespace life_hpc::test {
 namespace {
@@ -23,7 +22,7 @@ struct Emulated {
 
 }  // namespace
 
-const kernels::Kernel emulated_avx512_kernel{"emulated_avx512", 8, [] { return true; },
-                                             kernels::run_sweep<Emulated>, kernels::row_functions<Emulated>};
+constinit const kernels::Kernel emulated_avx512_kernel =
+    kernels::vector_kernel<Emulated>("emulated_avx512", [] { return true; });
 
 }  // namespace life_hpc::test

@@ -235,6 +235,7 @@ TEST(Pacer, KeepsWholePassesUnlessTheyTakeTooLong) {
         return pacer.slice();
     };
     EXPECT_EQ(settled_slice(1e-5), 9960);
+    EXPECT_EQ(settled_slice(0.005), 120);
     EXPECT_EQ(settled_slice(0.01), 60);
     EXPECT_EQ(settled_slice(0.025), 24);
     EXPECT_EQ(settled_slice(5), 6);

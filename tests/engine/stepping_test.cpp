@@ -82,13 +82,17 @@ protected:
                std::optional<Rect> window = {}) {
         const Rect area = window.value_or(Rect{0, 0, start.width(), start.height()});
         const Options options{.threads = one_of({1, 2, 3, 7}), .tracking = between(0, 4) != 0};
-        SCOPED_TRACE(fmt::format("{}x{} {} {}, {} threads, tracking {}", start.width(), start.height(),
-                                 to_string(start.boundary()), rule.to_string(), options.threads,
-                                 options.tracking));
+        const detail::Tactics tactics = tactics_.value_or(
+            detail::Tactics{one_of<std::optional<bool>>({false, false, std::nullopt}), between(0, 3) == 0});
+        SCOPED_TRACE(fmt::format(
+            "{}x{} {} {}, {} threads, tracking {}, whole {}, deepest {}", start.width(), start.height(),
+            to_string(start.boundary()), rule.to_string(), options.threads, options.tracking,
+            tactics.whole ? (*tactics.whole ? "always" : "never") : "at will", tactics.deepest));
         Stepper stepper(start, rule, *GetParam(), options, 0);
         stepper.governor().insist();
+        stepper.insist_on(tactics);
         NaiveLife naive(start, rule, area);
-        const auto counting_odds = one_of({0, 2, 4});
+        const auto counting_odds = tactics.whole.value_or(false) ? one_of({0, 0, 1}) : one_of({0, 2, 4});
         for (const std::int64_t generations : calls) {
             const bool counting = between(0, 3) < counting_odds;
             detail::SampleLog log{{.every = one_of({1U, 1U, 7U, 100U})}};
@@ -114,6 +118,7 @@ protected:
     }
 
     std::mt19937_64 random_{20261225};
+    std::optional<detail::Tactics> tactics_;  // else check() draws them
 };
 
 TEST_P(Stepping, All512NeighbourhoodsInEveryPositionOfTheCircuit) {
@@ -158,11 +163,33 @@ TEST_P(Stepping, SizesAroundEveryWordVectorAndChunkEdge) {
     }
 }
 
+TEST_P(Stepping, WholeBoardsAroundEveryBandAndPlaneEdge) {
+    tactics_ = {.whole = true, .deepest = true};
+    for (int round = 0; round < rounds(120); ++round) {
+        const std::int64_t width = one_of({5, 13, 64, 128, 256, 512}) + between(-4, 9);
+        const std::int64_t height = one_of({4, 63, 126, 190}) + between(-3, 3);
+        check(soup(width, height, any_boundary()), any_rule(),
+              {between(1, 4), between(1, round % 8 == 0 ? 130 : 12)});
+    }
+}
+
+TEST_P(Stepping, TheDeepestPassesOverScatteredTilesNearDeadEdges) {
+    tactics_ = {.whole = false, .deepest = true};
+    for (int round = 0; round < rounds(4); ++round) {
+        // Blinkers at many offsets from the sides, where each offset could need a wall of its own.
+        Board board(400 + between(0, 63), 700, Boundary::dead);
+        for (int i = 0; i < 20; ++i)
+            draw(board, i % 2 == 0 ? 70 + 2 * i : board.width() - 70 - 2 * i, 35 * i, blinker);
+        scatter(board, board.area(), 4, {glider, r_pentomino});
+        check(board, Rule(), {240, between(65, 119), 120});
+    }
+}
+
 TEST_P(Stepping, BoardsCutIntoManyStrips) {
     for (int round = 0; round < rounds(8); ++round) {
         const auto [width, height] = one_of({std::pair(1100, 1200), {130, 20000}, {9000, 200}});
         check(soup(width + between(0, 64), height + between(0, 64), any_boundary()), any_rule(),
-              {between(60, 72)});
+              {between(60, 72) + round % 2 * 50});
     }
 }
 
@@ -255,6 +282,19 @@ TEST_P(Stepping, SmallBoardsSteppedTogether) {
             ASSERT_TRUE(same_cells(boards[i], naive.board())) << "round " << round << ", board " << i;
         }
     }
+}
+
+TEST(Planning, BusyBoardsTakeTheDeepestPassesAndSmallOnesGoWhole) {
+    const auto after_a_while = [](Board board) {
+        Stepper stepper(std::move(board), Rule(), detail::find_kernel(""), {.threads = 1}, 0);
+        stepper.advance(180);
+        return std::pair(stepper.last_depth(), stepper.last_pass_was_whole());
+    };
+    EXPECT_EQ(after_a_while(Board::random(1025, 1025)), std::pair(detail::deepest_depth, true));
+    EXPECT_EQ(after_a_while(Board::random(10'000, 10'000)), std::pair(detail::deepest_depth, false));
+    Board sparse(1025, 1025);
+    draw(sparse, 0, 0, glider);
+    EXPECT_EQ(after_a_while(sparse), std::pair(detail::shallow_depth, false));
 }
 
 std::vector<const kernels::Kernel*> kernels_to_test() {

@@ -1,0 +1,30 @@
+// The kernel contract, fulfilled for any vector type.
+#pragma once
+
+#include "kernels/vector/any_rule_circuit.hpp"
+#include "kernels/vector/life_circuit.hpp"
+#include "kernels/vector/wavefront.hpp"
+#include "kernels/vector/whole_board.hpp"
+
+namespace life_hpc::kernels {
+
+template <template <class, class> class Run, class Isa, class Job>
+void run_with_best_circuit(const Job& job, StripIo& io, Scratch& scratch) {
+    if (job.rule.birth == 1 << 3 && job.rule.survival == (1 << 2 | 1 << 3)) {
+        Run<Isa, LifeCircuit<Isa>>(job, io, scratch).run();
+    } else {
+        Run<Isa, AnyRuleCircuit<Isa>>(job, io, scratch).run();
+    }
+}
+
+template <class Isa>
+constexpr Kernel vector_kernel(std::string_view name, bool (*supported)()) {
+    return {name,
+            lanes<Isa>,
+            supported,
+            run_with_best_circuit<Wavefront, Isa, Sweep>,
+            run_with_best_circuit<WholeBoardRun, Isa, WholeBoard>,
+            row_functions<Isa>};
+}
+
+}  // namespace life_hpc::kernels
