@@ -11,49 +11,95 @@ class Counter {
     using V = Vec<Isa>;
 
 public:
-    /// Counts what the mask leaves of two columns. Reads up to the next multiple of four planes.
-    LIFE_HPC_INLINE void add_columns(const V* a, const V* b, const V* mask, int planes) {
+    /// Counts what the mask leaves of four columns.
+    [[gnu::noinline]] LIFE_HPC_INNER_LOOP void add_columns(const V* const (&columns)[4], const V* mask,
+                                                           int planes) {
         V ones = ones_;
         V twos = twos_;
         V fours = fours_;
-        V eights{};
-        for (int i = 0; i < planes; i += 4) {
-            const V first = carry(twos, carry(ones, a[i] & mask[i], b[i] & mask[i]),
-                                  carry(ones, a[i + 1] & mask[i + 1], b[i + 1] & mask[i + 1]));
-            const V second = carry(twos, carry(ones, a[i + 2] & mask[i + 2], b[i + 2] & mask[i + 2]),
-                                   carry(ones, a[i + 3] & mask[i + 3], b[i + 3] & mask[i + 3]));
-            eights += count_in_bytes(carry(fours, first, second));
+        V eights = eights_;
+        V sixteens{};
+        int i = 0;
+        for (; i + 4 <= planes; i += 4) {
+            const Two first =
+                add_four(twos, add_plane(ones, columns, mask, i), add_plane(ones, columns, mask, i + 1));
+            const Two second =
+                add_four(twos, add_plane(ones, columns, mask, i + 2), add_plane(ones, columns, mask, i + 3));
+            sixteens += count_in_bytes(add_two(eights, add_four(fours, first, second)));
+        }
+        for (; i < planes; ++i) {
+            const V four = add_two(twos, add_plane(ones, columns, mask, i));
+            const V eight = fours & four;
+            sixteens += count_in_bytes(eights & eight);
+            fours ^= four;
+            eights ^= eight;
         }
         ones_ = ones;
         twos_ = twos;
         fours_ = fours;
-        even_eights_ += eights & even_bytes;
-        odd_eights_ += eights >> 8 & even_bytes;
+        eights_ = eights;
+        even_sixteens_ += sixteens & even_bytes;
+        odd_sixteens_ += sixteens >> 8 & even_bytes;
     }
 
     /// The 16-bit sums hold this many columns of max_planes planes.
-    static constexpr int columns_between_flushes = 256;
+    static constexpr int columns_between_flushes = 512;
 
     /// Moves the counts to one total for each byte.
     void flush(std::uint64_t* totals) {
-        const V rest = count_in_bytes(ones_) + (count_in_bytes(twos_) << 1) + (count_in_bytes(fours_) << 2);
+        const V rest = count_in_bytes(ones_) + (count_in_bytes(twos_) << 1) + (count_in_bytes(fours_) << 2) +
+                       (count_in_bytes(eights_) << 3);
         for (int lane = 0; lane < lanes<Isa>; ++lane) {
             for (int byte = 0; byte < 8; ++byte) {
-                const Word eights =
-                    (byte % 2 == 0 ? even_eights_ : odd_eights_)[lane] >> 16 * (byte / 2) & 0xffff;
-                totals[8 * lane + byte] += 8 * eights + (rest[lane] >> 8 * byte & 0xff);
+                const Word sixteens =
+                    (byte % 2 == 0 ? even_sixteens_ : odd_sixteens_)[lane] >> 16 * (byte / 2) & 0xffff;
+                totals[8 * lane + byte] += 16 * sixteens + (rest[lane] >> 8 * byte & 0xff);
             }
         }
-        ones_ = twos_ = fours_ = even_eights_ = odd_eights_ = V{};
+        ones_ = twos_ = fours_ = eights_ = even_sixteens_ = odd_sixteens_ = V{};
     }
 
 private:
     static constexpr Word even_bytes = 0x00ff00ff00ff00ff;
 
-    LIFE_HPC_INLINE static V carry(V& digit, V a, V b) {
-        const Sum<Isa> sum = add<Isa>(a, b, digit);
-        digit = sum.ones;
-        return sum.twos;
+    /// Two bits of one weight. Without three-input gates they are held as the first and their XOR, in which
+    /// form two adders take eight gates, not ten (Demenkov, Kojevnikov, Kulikov and Yaroslavtsev, 2010).
+    struct Two {
+        V first;
+        V second;
+    };
+
+    LIFE_HPC_INLINE static Two masked(V a, V b, V mask) {
+        return {a & mask, (Isa::has_ternary ? b : a ^ b) & mask};
+    }
+
+    /// Adds the bits to the digit, and returns the carry.
+    LIFE_HPC_INLINE static V add_two(V& digit, Two bits) {
+        if constexpr (Isa::has_ternary) {
+            const Sum<Isa> sum = add<Isa>(bits.first, bits.second, digit);
+            digit = sum.ones;
+            return sum.twos;
+        } else {
+            const V uneven = (bits.first ^ digit) | bits.second;
+            digit ^= bits.second;
+            return uneven ^ digit;
+        }
+    }
+
+    LIFE_HPC_INLINE static Two add_four(V& digit, Two a, Two b) {
+        if constexpr (Isa::has_ternary) {
+            return {add_two(digit, a), add_two(digit, b)};
+        } else {
+            const V uneven = (a.first ^ digit) | a.second;
+            const V between = digit ^ a.second;
+            digit = between ^ b.second;
+            return {uneven ^ between, uneven ^ ((b.first ^ between) & ~b.second)};
+        }
+    }
+
+    LIFE_HPC_INLINE static Two add_plane(V& ones, const V* const (&columns)[4], const V* mask, int i) {
+        return add_four(ones, masked(columns[0][i], columns[1][i], mask[i]),
+                        masked(columns[2][i], columns[3][i], mask[i]));
     }
 
     LIFE_HPC_INLINE static V count_in_bytes(V v) {
@@ -62,7 +108,7 @@ private:
         return (v + (v >> 4)) & 0x0f0f0f0f0f0f0f0f;
     }
 
-    V ones_, twos_, fours_, even_eights_, odd_eights_;
+    V ones_, twos_, fours_, eights_, even_sixteens_, odd_sixteens_;
 };
 
 }  // namespace life_hpc::kernels

@@ -24,7 +24,7 @@ public:
           stride(((planes + group - 1) / group * group * L / 8 | 1) * 8 / L),
           by_band_(by_band) {}
 
-    /// Planes are converted and counted this many at a time.
+    /// Planes are converted `lanes` at a time, and a group is whole cache lines too.
     static constexpr int group = L < 4 ? 4 : L;
     const int planes;
     const int stride;  ///< vectors from one column to the next

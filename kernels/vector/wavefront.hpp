@@ -127,12 +127,17 @@ private:
 
     void count(int generation, V* pair, std::int64_t begin, std::int64_t end) {
         const std::int64_t low = slot_of(0, generation);
-        const std::int64_t high = slot_of(sweep_.width, generation);
-        for (std::int64_t index = begin; index < end && index < high; index += 2, pair = next_pair(pair)) {
-            if (index + 1 < low) continue;
-            counters_[generation - 1].add_columns(index >= low ? pair : blank_,
-                                                  index + 1 < high ? pair + layout_.stride : blank_,
-                                                  mark(counted_row_bit), layout_.planes);
+        const std::int64_t high = std::min(end, slot_of(sweep_.width, generation));
+        const auto counted = [&](std::int64_t index) { return index >= low && index < high; };
+        for (std::int64_t index = begin; index < high; index += 4) {
+            V* const next = next_pair(pair);
+            if (index + 3 >= low) {
+                counters_[generation - 1].add_columns(
+                    {counted(index) ? pair : blank_, counted(index + 1) ? pair + layout_.stride : blank_,
+                     counted(index + 2) ? next : blank_, counted(index + 3) ? next + layout_.stride : blank_},
+                    mark(counted_row_bit), layout_.planes);
+            }
+            pair = next_pair(next);
         }
     }
 

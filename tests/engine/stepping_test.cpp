@@ -193,6 +193,16 @@ TEST_P(Stepping, BoardsCutIntoManyStrips) {
     }
 }
 
+TEST_P(Stepping, CountersHoldAFullBoard) {
+    constexpr std::int64_t width = 1200;
+    const std::int64_t height = 96 * GetParam()->rows_per_plane() - 64;
+    Stepper stepper(Board::random(width, height, Boundary::torus, {1, 1}), Rule::parse("B3/S8"), *GetParam(),
+                    {.threads = 1}, 0);
+    detail::SampleLog log;
+    stepper.advance(1, &log);
+    EXPECT_EQ(log.samples, (std::vector{Sample{1, static_cast<std::uint64_t>(width * height)}}));
+}
+
 TEST_P(Stepping, BirthsBeyondADeadEdgeNeverFeedBack) {
     for (const std::int64_t side : {5, 64, 65, 128}) {
         Board board(side, side, Boundary::dead);
