@@ -10,6 +10,7 @@ add_library(life_hpc STATIC
     simulation.cpp
     soup.cpp
     stepping/awake_chunk.cpp
+    stepping/blocking.cpp
     stepping/cover.cpp
     stepping/live_places.cpp
     stepping/schedule.cpp
@@ -18,6 +19,7 @@ add_library(life_hpc STATIC
     stepping/together.cpp
     stepping/wake_map.cpp
     stepping/worker.cpp
+    stepping/zone.cpp
     tbb_arena.cpp
     tile_pool.cpp
     $<TARGET_OBJECTS:life_hpc_kernels>)

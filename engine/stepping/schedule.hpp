@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "engine/grid.hpp"
-#include "kernels/kernel.hpp"
+#include "engine/stepping/blocking.hpp"
 
 namespace life_hpc::detail {
 
@@ -37,20 +37,6 @@ struct Schedule {
     std::span<const Piece> pieces_of(const Strip& strip) const {
         return std::span(pieces).subspan(strip.first_piece, strip.piece_count);
     }
-};
-
-/// Block sizes that suit a kernel on this processor's caches.
-struct Blocking {
-    explicit Blocking(const kernels::Kernel& kernel);
-    /// Whether the L2 cache can feed the kernel. Narrow vectors take so many gates that it does.
-    bool l2_keeps_up() const { return rows_per_plane <= 256; }
-    /// The columns of a strip that go through the generations together.
-    int batch(int planes) const;
-    int max_planes(int depth) const;
-
-    int rows_per_plane;
-    long l1_bytes;
-    long l2_bytes;
 };
 
 Schedule make_schedule(std::vector<Piece> pieces, int depth, const Blocking& blocking, int threads);

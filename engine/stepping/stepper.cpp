@@ -52,7 +52,7 @@ Stepper::Stepper(Board board, const Rule& rule, const kernels::Kernel& kernel, c
       threads_(resolve_threads(options.threads)),
       governor_(threads_),
       generation_(generation),
-      zones_{{grid().area()}} {
+      zones_{Zone(grid().area())} {
     check_rule(rule, board_.boundary());
     context_.ghosts.owned = grid().area();
 }
@@ -63,7 +63,7 @@ Stepper Stepper::twin(Board board) const {
 
 Board Stepper::replace_board(Board board, std::uint64_t generation) {
     generation_ = generation;
-    zones_ = {{grid().area()}};
+    zones_ = {Zone(grid().area())};
     last_depth_ = 0;
     asleep_ = false;
     digest_.reset();
@@ -77,9 +77,8 @@ void Stepper::share_with(Partners& partners) {
     const std::int64_t end = own.y + own.height;
     const std::int64_t top = std::min(own.y + tile_side, end);
     const std::int64_t bottom = std::max(top, (end - deep_depth) / tile_side * tile_side);
-    zones_ = {{{0, top, own.width, bottom - top}},
-              {{0, own.y, own.width, top - own.y}},
-              {{0, bottom, own.width, end - bottom}}};
+    zones_ = {Zone({0, top, own.width, bottom - top}), Zone({0, own.y, own.width, top - own.y}),
+              Zone({0, bottom, own.width, end - bottom})};
 }
 
 const Board& Stepper::board() const {
@@ -136,7 +135,7 @@ int Stepper::next_depth(std::uint64_t generations) {
     if (near_open_edge()) return 1;
     // The way back from the deepest passes wakes everything. Partners exchange edges for deep ones only.
     const bool deepest = tactics_.deepest || (!partners_ && (policy_.busy_all_over() || !tracking()) &&
-                                              gains_from_deepest(zones_[0].schedule));
+                                              gains_from_deepest(zones_[0].schedule()));
     return static_cast<int>(std::min<std::uint64_t>(generations, deepest ? deepest_depth : policy_.depth()));
 }
 
@@ -205,39 +204,19 @@ void Stepper::wake_around(std::span<const Rect> places, int depth) {
     for (std::size_t part = 1; part < parts; ++part) wake_maps_[0].merge(wake_maps_[part]);
 }
 
-Schedule Stepper::plan(const Zone& zone, int depth, bool by_tile) {
-    const Blocking& blocking = context_.blocking;
-    const std::vector<Rect> rects =
-        by_tile ? cover_tile_by_tile(grid(), zone.awake) : cover(grid(), zone.awake, depth);
-    std::vector<Piece> pieces;
-    pieces.reserve(rects.size());
-    for (const Rect& cells : rects) pieces.push_back({&grid(), cells});
-    Schedule strips = (by_tile ? make_schedule_by_tile : make_schedule)(std::move(pieces), depth, blocking,
-                                                                        zone.allowed_threads);
-    if (partners_ || context_.count || kernel().run_whole == nullptr) return strips;
-    std::optional<Schedule> whole = make_schedule_whole(grid(), depth, blocking);
-    if (whole && tactics_.whole.value_or(duration_of(*whole, blocking) < duration_of(strips, blocking)))
-        return std::move(*whole);
-    return strips;
-}
-
 void Stepper::compute(Zone& zone, int depth, bool by_tile) {
-    std::vector<AwakeChunk> awake = wake_maps_[0].within(zone.rows);
+    std::vector<AwakeChunk> awake = wake_maps_[0].within(zone.rows());
     const int allowed =
         governor_.allowed(static_cast<double>(count_awake(awake)) * tile_side * tile_side * depth, work_);
-    if (awake != zone.awake || allowed != zone.allowed_threads || depth != zone.schedule.depth ||
-        by_tile != zone.schedule.by_tile || context_.count != zone.counted) {
-        zone.awake = std::move(awake);
-        zone.allowed_threads = allowed;
-        zone.counted = context_.count;
-        zone.schedule = plan(zone, depth, by_tile);
-    }
-    if (zone.schedule.whole) grid().add_all_chunks();
-    for (const AwakeChunk& chunk : zone.awake) {
+    const bool can_go_whole = !partners_ && !context_.count && kernel().run_whole != nullptr;
+    zone.plan(grid(), std::move(awake), {depth, allowed, by_tile, can_go_whole ? tactics_.whole : false},
+              context_.blocking);
+    if (zone.schedule().whole) grid().add_all_chunks();
+    for (const AwakeChunk& chunk : zone.awake()) {
         grid().chunks().try_emplace(chunk.key());
         if (by_tile) tile_counts_.try_emplace(chunk.key());
     }
-    const Schedule& schedule = zone.schedule;
+    const Schedule& schedule = zone.schedule();
     work_ += schedule.cost;
     if (std::ssize(workers_) < schedule.threads) workers_.resize(schedule.threads);
     governor_.run(schedule.strips.size(), schedule.threads, [&](std::size_t strip, int thread) {
@@ -249,8 +228,8 @@ void Stepper::finish_pass(int depth, bool by_tile, SampleLog* log) {
     int threads = 1;
     Activity activity;
     for (const Zone& zone : zones_) {
-        threads = std::max(threads, zone.schedule.threads);
-        activity.nearby += static_cast<double>(zone.awake.size()) * tiles_in_chunk(grid());
+        threads = std::max(threads, zone.schedule().threads);
+        activity.nearby += static_cast<double>(zone.awake().size()) * tiles_in_chunk(grid());
     }
     governor_.run(threads, threads, [&](std::size_t worker, int) { workers_[worker].commit(context_); });
     drop_empty_chunks();
@@ -285,7 +264,7 @@ void Stepper::finish_pass(int depth, bool by_tile, SampleLog* log) {
 void Stepper::drop_empty_chunks() {
     if (last_pass_was_whole()) return grid().drop_empty_chunks();
     for (const Zone& zone : zones_) {
-        for (const AwakeChunk& awake : zone.awake) {
+        for (const AwakeChunk& awake : zone.awake()) {
             const auto chunk = grid().chunks().find(awake.key());
             if (chunk == grid().chunks().end() || !chunk->second.empty()) continue;
             grid().chunks().erase(chunk);
@@ -315,7 +294,7 @@ std::uint64_t Stepper::digest() {
 std::uint64_t Stepper::awake_tiles() const {
     if (last_depth_ == 0) return tiles_in(context_.ghosts.owned);
     std::uint64_t tiles = 0;
-    for (const Zone& zone : zones_) tiles += count_awake(zone.awake);
+    for (const Zone& zone : zones_) tiles += count_awake(zone.awake());
     return asleep_ ? 0 : tiles;
 }
 

@@ -12,6 +12,7 @@
 #include "engine/stepping/partners.hpp"
 #include "engine/stepping/thread_governor.hpp"
 #include "engine/stepping/worker.hpp"
+#include "engine/stepping/zone.hpp"
 #include "life_hpc/simulation.hpp"
 
 namespace life_hpc::detail {
@@ -62,7 +63,7 @@ public:
     ThreadGovernor& governor() { return governor_; }
     void insist_on(const Tactics& tactics) { tactics_ = tactics; }
     int last_depth() const { return last_depth_; }
-    bool last_pass_was_whole() const { return zones_[0].schedule.whole; }
+    bool last_pass_was_whole() const { return zones_[0].schedule().whole; }
     bool tracking() const { return context_.note_changes; }
     std::uint64_t awake_tiles() const;
     /// The cells that each thread has to compute if none sleeps.
@@ -77,22 +78,12 @@ public:
     double work() const { return work_; }
 
 private:
-    /// A set of rows that is computed in one go, with the schedule of its last pass, which often fits again.
-    struct Zone {
-        Rect rows;
-        std::vector<AwakeChunk> awake{};
-        Schedule schedule{};
-        int allowed_threads = 0;
-        bool counted = false;
-    };
-
     Grid& grid() { return grid_of(board_); }
     int next_depth(std::uint64_t generations);
     std::uint64_t sleep_through(std::uint64_t generations, SampleLog* log);
     void pass(int depth, SampleLog* log);
     std::vector<Rect> places_that_can_change();
     void wake_around(std::span<const Rect> places, int depth);
-    Schedule plan(const Zone& zone, int depth, bool by_tile);
     void compute(Zone& zone, int depth, bool by_tile);
     void finish_pass(int depth, bool by_tile, SampleLog* log);
     void drop_empty_chunks();

@@ -10,6 +10,8 @@
 
 namespace life_hpc::detail {
 
+static_assert(deepest_depth <= kernels::max_generations);
+
 /// What the workers of a pass have in common.
 struct PassContext {
     const kernels::Kernel& kernel;

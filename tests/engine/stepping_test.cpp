@@ -176,7 +176,7 @@ TEST_P(Stepping, WholeBoardsAroundEveryBandAndPlaneEdge) {
 TEST_P(Stepping, TheDeepestPassesOverScatteredTilesNearDeadEdges) {
     tactics_ = {.whole = false, .deepest = true};
     for (int round = 0; round < rounds(4); ++round) {
-        // Blinkers at many offsets from the sides, where each offset could need a wall of its own.
+        // Margins two tiles wide, which reach the sides from the second column of tiles too.
         Board board(400 + between(0, 63), 700, Boundary::dead);
         for (int i = 0; i < 20; ++i)
             draw(board, i % 2 == 0 ? 70 + 2 * i : board.width() - 70 - 2 * i, 35 * i, blinker);

@@ -63,8 +63,8 @@ public:
     Simulation& operator=(Simulation&& other) noexcept;
     ~Simulation();
 
-    /// Fastest in multiples of 60 generations, since any other count wakes the sleeping regions once.
-    /// Throws ResourceError if the pattern outgrows the memory; the board is then lost.
+    /// Fastest in multiples of 120 generations: a count that is no multiple of 60 wakes the sleeping regions
+    /// once. Throws ResourceError if the pattern outgrows the memory; the board is then lost.
     void advance(std::uint64_t generations);
     /// Advances likewise, and returns the samples that fall after the present generation.
     std::vector<Sample> advance_sampling(std::uint64_t generations, const Sampling& sampling = {});
@@ -77,7 +77,8 @@ public:
     std::uint64_t generation() const;
     std::string kernel() const;
     int threads() const;
-    /// The share of the board, 0 to 1, that the last step computed. A diagnostic: releases may differ in it.
+    /// The share of the board, 0 to 1, that was awake in the last step. A diagnostic: releases may differ in
+    /// it.
     double awake_share() const;
     /// Whether a live cell has touched the edge of the open plane.
     bool reached_edge() const;

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "engine/stepping/schedule.hpp"
+#include "engine/stepping/wake_map.hpp"
+
+namespace life_hpc::detail {
+
+/// What a pass asks of its schedule.
+struct PassTerms {
+    int depth = 0;
+    int threads = 1;  ///< at most
+    bool by_tile = false;
+    std::optional<bool> whole{};  ///< where the board fits the cache; by default, if that is quicker
+
+    bool operator==(const PassTerms&) const = default;
+};
+
+/// A set of rows that is computed in one go, with the schedule of its last pass, which often fits again.
+class Zone {
+public:
+    explicit Zone(const Rect& rows) : rows_(rows) {}
+
+    void plan(Grid& grid, std::vector<AwakeChunk> awake, const PassTerms& terms, const Blocking& blocking);
+
+    const Rect& rows() const { return rows_; }
+    const std::vector<AwakeChunk>& awake() const { return awake_; }
+    const Schedule& schedule() const { return schedule_; }
+
+private:
+    Rect rows_;
+    std::vector<AwakeChunk> awake_;
+    PassTerms terms_;
+    Schedule schedule_;
+};
+
+}  // namespace life_hpc::detail
