@@ -78,7 +78,7 @@ void ceiling(benchmark::State& state) {
             }
         }
         report_rate(
-            state, instructions_a_round * rounds * omp_get_max_threads() * (avx512 ? 512 / 8.0 : 256 / 15.5));
+            state, instructions_a_round * rounds * omp_get_max_threads() * (avx512 ? 512 / 8.0 : 256 / 15.0));
         return;
     }
 #endif
