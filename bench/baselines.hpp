@@ -9,7 +9,7 @@ namespace life_hpc::bench {
 void streaming(benchmark::State& state);
 
 /// The cell rate if all cores did nothing but issue vector logic instructions: 8 for 512 cells with AVX-512,
-/// or the kernel's 15.5 for 256 cells with AVX2.
+/// or the kernel's 15 for 256 cells with AVX2.
 void ceiling(benchmark::State& state);
 
 inline void report_rate(benchmark::State& state, double cell_updates_an_iteration) {

@@ -116,8 +116,7 @@ OutputClaim::OutputClaim(const RunRequest& request) {
 }
 
 void check_outputs_suit(const RunRequest& request, const Board& board) {
-    if ((request.print || std::any_of(request.outputs.begin(), request.outputs.end(), is_cells)) &&
-        board.boundary() != Boundary::open) {
+    if ((request.print || has_output(request, ".cells")) && board.boundary() != Boundary::open) {
         detail::require_printable(board.width(), board.height());
     }
     if (request.view.cells) detail::frame_picture(board, {}, request.view);

@@ -152,10 +152,8 @@ Request parse_run(const std::string& program, const std::vector<std::string>& ar
         return names;
     }
     check_combinations(parser);
-    const auto is_png = [](const std::string& path) { return has_extension(path, ".png"); };
     for (const std::string option : {"--view", "--image-size"}) {
-        if (parser.given(option) && !run.animation && !run.watch &&
-            std::none_of(run.outputs.begin(), run.outputs.end(), is_png)) {
+        if (parser.given(option) && !run.animation && !run.watch && !has_output(run, ".png")) {
             throw InputError(option + " needs a picture: -o FILE.png, --animate or --watch");
         }
     }
@@ -225,6 +223,11 @@ Request parse_sweep(const std::vector<std::string>& arguments) {
 }
 
 }  // namespace
+
+bool has_output(const RunRequest& request, const char* extension) {
+    return std::any_of(request.outputs.begin(), request.outputs.end(),
+                       [&](const std::string& path) { return has_extension(path, extension); });
+}
 
 Request parse_command_line(const std::string& program, std::vector<std::string> arguments) {
     const std::string command = arguments.empty() ? "" : arguments.front();

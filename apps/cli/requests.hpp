@@ -44,6 +44,9 @@ struct RunRequest {
     bool watch = false;
 };
 
+/// Whether some -o has this extension.
+bool has_output(const RunRequest& request, const char* extension);
+
 struct InfoRequest {
     std::string input;
     bool json = false;

@@ -156,8 +156,7 @@ Start start_afresh(const RunRequest& request, Team& team) {
                   : is_checkpoint(*request.input) ? from_checkpoint(*request.input, request, team)
                                                   : from_pattern(*request.input, request.placement, team);
     start.origin.generation = start.generation;
-    const auto is_h5 = [](const std::string& path) { return has_extension(path, ".h5"); };
-    if (request.checkpoint || std::any_of(request.outputs.begin(), request.outputs.end(), is_h5)) {
+    if (request.checkpoint || has_output(request, ".h5")) {
         start.origin.digest = team.sum_of(detail::measure(grid_of(start.board),
                                                           detail::resolve_threads(request.options.threads)))
                                   .digest;

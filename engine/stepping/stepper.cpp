@@ -254,7 +254,6 @@ void Stepper::finish_pass(int depth, bool by_tile, SampleLog* log) {
     if (!tracking()) return;
 
     activity.stored = static_cast<double>(grid().chunks().size()) * tiles_in_chunk(grid());
-
     if (partners_) partners_->add_up(activity);
     asleep_ = activity.clustered + activity.scattered == 0;
     // After other depths even blinkers have changed, which says nothing about the passes to come.

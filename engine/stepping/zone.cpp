@@ -16,8 +16,10 @@ void Zone::plan(Grid& grid, std::vector<AwakeChunk> awake, const PassTerms& term
     schedule_ = (terms.by_tile ? make_schedule_by_tile : make_schedule)(std::move(pieces), terms.depth,
                                                                         blocking, terms.threads);
 
+    if (!terms.whole.value_or(true)) return;
     std::optional<Schedule> whole = make_schedule_whole(grid, terms.depth, blocking);
-    if (whole && terms.whole.value_or(duration_of(*whole, blocking) < duration_of(schedule_, blocking)))
+    if (whole &&
+        (terms.whole.has_value() || duration_of(*whole, blocking) < duration_of(schedule_, blocking)))
         schedule_ = std::move(*whole);
 }
 
