@@ -24,7 +24,9 @@ endfunction()
 life_hpc_test(engine_test engine/emulated_avx512.cpp engine/simulation_test.cpp engine/stepping_test.cpp)
 set_source_files_properties(engine/emulated_avx512.cpp PROPERTIES COMPILE_OPTIONS "-Wno-psabi;-O1")
 
-life_hpc_test(cli_test cli/interruption_test.cpp cli/run_test.cpp)
+find_package(nlohmann_json REQUIRED)
+life_hpc_test(cli_test cli/interruption_test.cpp cli/run_test.cpp promises/release_test.cpp)
+target_link_libraries(cli_test PRIVATE nlohmann_json::nlohmann_json)
 add_dependencies(cli_test life-hpc life-hpc-mpi)
 
 life_hpc_test(classroom_test classroom/assignments_test.cpp classroom/files_test.cpp)
@@ -38,12 +40,15 @@ find_package(ZLIB REQUIRED)
 life_hpc_test(formats_test io/pattern_reading_test.cpp io/pattern_exchange_test.cpp io/pictures_test.cpp)
 target_link_libraries(formats_test PRIVATE PNG::PNG ZLIB::ZLIB)
 
-# Compiled with the tests so that it keeps up with the library; LIFE_HPC_FUZZ links it.
-add_library(fuzz_patterns_check OBJECT fuzz/fuzz_patterns.cpp)
-target_link_libraries(fuzz_patterns_check PRIVATE life_hpc)
+# Other builds link these. Here they get the compiler's warnings and clang-tidy.
+add_library(compiled_only OBJECT fuzz/fuzz_patterns.cpp promises/release_1_0.cpp)
+target_link_libraries(compiled_only PRIVATE life_hpc)
 
 if(NOT LIFE_HPC_SANITIZE)
-    add_test(NAME Package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+    add_test(NAME Package/Installed COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+    add_test(NAME Package/Debian COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/debian.sh ${PROJECT_BINARY_DIR})
+    # Both write the build folder's install manifest.
+    set_tests_properties(Package/Installed Package/Debian PROPERTIES RESOURCE_LOCK install SKIP_RETURN_CODE 77)
 
     # One binary must run on processors without AVX2, and without AVX-512.
     find_program(QEMU qemu-x86_64)

@@ -1,0 +1,38 @@
+// Commands that worked in a release still give its answers, and what it stored still resumes.
+
+#include <nlohmann/json.hpp>
+
+#include "tests/cli/command.hpp"
+
+namespace life_hpc::test {
+namespace {
+
+namespace fs = std::filesystem;
+using Promises = Command;
+
+/// These follow the machine or the tuning, so only their presence and type are promised.
+bool describes_speed(const std::string& key) {
+    return key == "seconds" || key == "cell_updates_per_second" || key == "kernel" || key == "threads" ||
+           key == "threads_used" || key == "awake_share";
+}
+
+TEST_F(Promises, TheCommandsAndFilesOfRelease1GiveItsSummaries) {
+    const fs::path fixtures = source_file("tests/fixtures/release-1.0");
+    const std::vector<std::string> lines = lines_of(read_file(fixtures / "summaries.txt"));
+    ASSERT_EQ(lines.size(), 50);
+    for (std::size_t i = 0; i < lines.size(); i += 2) {
+        SCOPED_TRACE(lines[i]);
+        const std::string copy = folder_ / std::to_string(i);
+        fs::copy(fixtures, copy);
+        const auto released = nlohmann::json::parse(lines[i + 1]);
+        const auto present = nlohmann::json::parse(output("cd " + copy + " && " + lines[i]));
+        for (const auto& [key, value] : released.items()) {
+            ASSERT_TRUE(present.contains(key)) << key;
+            EXPECT_EQ(present[key].type(), value.type()) << key;
+            EXPECT_TRUE(describes_speed(key) || present[key] == value) << key << " is " << present[key];
+        }
+    }
+}
+
+}  // namespace
+}  // namespace life_hpc::test
