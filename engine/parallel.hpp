@@ -24,13 +24,18 @@ inline int resolve_threads(int requested) {
     return requested == 0 ? omp_get_max_threads() : requested;
 }
 
+struct Sharing {
+    /// OpenMP ends the threads that a loop does not ask for and must then start them again, so a caller with
+    /// many loops in a row asks for the most that it has used; the surplus threads idle.
+    int keep_alive = 1;
+    bool helps = true;  ///< else each thread does exactly its own share
+};
+
 /// Calls body(index, thread) for each index below `count`, and rethrows the first exception.
 /// Each thread starts on its own contiguous share, so that it keeps to the memory that it touched first, and
 /// then helps the others. With one thread or one index, OpenMP is not entered at all.
-/// OpenMP ends the threads that a team lacks and must then start them again, so a caller with many loops in a
-/// row passes its largest team as `team_size`; the surplus threads idle.
 template <class Body>
-void parallel_for(std::size_t count, int threads, Body&& body, int team_size = 1) {
+void parallel_for(std::size_t count, int threads, Body&& body, const Sharing& sharing = {}) {
     if (threads <= 1 || count <= 1) {
         for (std::size_t index = 0; index < count; ++index) body(index, 0);
         return;
@@ -38,17 +43,18 @@ void parallel_for(std::size_t count, int threads, Body&& body, int team_size = 1
     struct alignas(64) Share {
         std::atomic<std::size_t> taken{0};
     };
-    const std::size_t team = std::min<std::size_t>(threads, count);
-    std::vector<Share> shares(team);
+    const std::size_t crew = std::min<std::size_t>(threads, count);
+    const std::size_t turns = sharing.helps ? crew : 1;
+    std::vector<Share> shares(crew);
     std::atomic<bool> failed{false};
     std::exception_ptr failure;
-#pragma omp parallel num_threads(std::max <int>(team, team_size))
+#pragma omp parallel num_threads(std::max <int>(crew, sharing.keep_alive))
     try {
         const int thread = omp_get_thread_num();
-        for (std::size_t turn = 0; turn < team && static_cast<std::size_t>(thread) < team; ++turn) {
-            const std::size_t owner = (thread + turn) % team;
-            const std::size_t first = count * owner / team;
-            const std::size_t size = count * (owner + 1) / team - first;
+        for (std::size_t turn = 0; turn < turns && static_cast<std::size_t>(thread) < crew; ++turn) {
+            const std::size_t owner = (thread + turn) % crew;
+            const std::size_t first = count * owner / crew;
+            const std::size_t size = count * (owner + 1) / crew - first;
             while (!failed && shares[owner].taken.load(std::memory_order_relaxed) < size) {
                 const std::size_t offset = shares[owner].taken++;
                 if (offset < size) body(first + offset, thread);

@@ -44,10 +44,10 @@ void for_each_width(std::vector<Piece>& pieces, Visit&& visit) {
 
 class Scheduler {
 public:
-    Scheduler(const Blocking& blocking, int depth, double cost, int threads) : blocking_(blocking) {
+    Scheduler(const Blocking& blocking, const PassTerms& terms, double cost) : blocking_(blocking) {
         schedule_.cost = cost;
-        schedule_.depth = depth;
-        schedule_.threads = threads_worth_waking(cost, threads);
+        schedule_.depth = terms.depth;
+        schedule_.threads = terms.all_threads ? terms.threads : threads_worth_waking(cost, terms.threads);
     }
 
     /// Cuts a piece into bands of equal width, which make work for more threads or stack into taller strips.
@@ -167,14 +167,19 @@ private:
 
 }  // namespace
 
-Schedule make_schedule(std::vector<Piece> pieces, int depth, const Blocking& blocking, int threads) {
-    const double cost = total_cost(pieces, depth);
-    Scheduler scheduler(blocking, depth, cost, threads);
+Schedule make_schedule(std::vector<Piece> pieces, const PassTerms& terms, const Blocking& blocking) {
+    const double cost = total_cost(pieces, terms.depth);
+    Scheduler scheduler(blocking, terms, cost);
+    if (terms.by_tile) {
+        for_each_width(pieces, [&](std::span<const Piece> group) { scheduler.stack_by_tile(group); });
+        return scheduler.finish();
+    }
     std::vector<Piece> bands;
     bands.reserve(pieces.size());
     for (const Piece& piece : pieces) {
         // Lesser pieces share their strips and threads with others as they are.
-        const bool major = 4 * threads * cost_of(piece.cells.width, piece.cells.height, depth) > cost;
+        const bool major =
+            4 * terms.threads * cost_of(piece.cells.width, piece.cells.height, terms.depth) > cost;
         if (major && piece.cells.width > tile_side) {
             scheduler.cut_into_bands(piece, bands);
         } else {
@@ -182,12 +187,6 @@ Schedule make_schedule(std::vector<Piece> pieces, int depth, const Blocking& blo
         }
     }
     for_each_width(bands, [&](std::span<const Piece> group) { scheduler.stack(group); });
-    return scheduler.finish();
-}
-
-Schedule make_schedule_by_tile(std::vector<Piece> tiles, int depth, const Blocking& blocking, int threads) {
-    Scheduler scheduler(blocking, depth, total_cost(tiles, depth), threads);
-    for_each_width(tiles, [&](std::span<const Piece> group) { scheduler.stack_by_tile(group); });
     return scheduler.finish();
 }
 

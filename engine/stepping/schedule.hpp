@@ -24,6 +24,17 @@ struct Strip {
     int planes;
 };
 
+/// What a pass asks of its schedule.
+struct PassTerms {
+    int depth = 0;
+    int threads = 1;           ///< at most
+    bool all_threads = false;  ///< even if they are not worth waking
+    bool by_tile = false;
+    std::optional<bool> whole{};  ///< where the board fits the cache; by default, if that is quicker
+
+    bool operator==(const PassTerms&) const = default;
+};
+
 /// The work of a pass, cut to fit the caches and to keep the threads busy.
 struct Schedule {
     std::vector<Piece> pieces;
@@ -39,8 +50,7 @@ struct Schedule {
     }
 };
 
-Schedule make_schedule(std::vector<Piece> pieces, int depth, const Blocking& blocking, int threads);
-Schedule make_schedule_by_tile(std::vector<Piece> tiles, int depth, const Blocking& blocking, int threads);
+Schedule make_schedule(std::vector<Piece> pieces, const PassTerms& terms, const Blocking& blocking);
 /// Nothing if the board does not fit the cache.
 std::optional<Schedule> make_schedule_whole(Grid& grid, int depth, const Blocking& blocking);
 

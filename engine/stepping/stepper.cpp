@@ -191,7 +191,7 @@ std::vector<Rect> Stepper::places_that_can_change() {
 }
 
 void Stepper::wake_around(std::span<const Rect> places, int depth) {
-    constexpr std::size_t places_worth_a_thread = 2048;
+    const std::size_t places_worth_a_thread = tactics_.all_threads ? 1 : 2048;
     const std::size_t parts =
         std::clamp<std::size_t>(places.size() / places_worth_a_thread, 1, governor_.allowed(0, work_));
     if (wake_maps_.size() < parts) wake_maps_.resize(parts);
@@ -209,7 +209,8 @@ void Stepper::compute(Zone& zone, int depth, bool by_tile) {
     const int allowed =
         governor_.allowed(static_cast<double>(count_awake(awake)) * tile_side * tile_side * depth, work_);
     const bool can_go_whole = !partners_ && !context_.count && kernel().run_whole != nullptr;
-    zone.plan(grid(), std::move(awake), {depth, allowed, by_tile, can_go_whole ? tactics_.whole : false},
+    zone.plan(grid(), std::move(awake),
+              {depth, allowed, tactics_.all_threads, by_tile, can_go_whole ? tactics_.whole : false},
               context_.blocking);
     if (zone.schedule().whole) grid().add_all_chunks();
     for (const AwakeChunk& chunk : zone.awake()) {
@@ -261,7 +262,7 @@ void Stepper::finish_pass(int depth, bool by_tile, SampleLog* log) {
 }
 
 void Stepper::drop_empty_chunks() {
-    if (last_pass_was_whole()) return grid().drop_empty_chunks();
+    if (zones_[0].schedule().whole) return grid().drop_empty_chunks();
     for (const Zone& zone : zones_) {
         for (const AwakeChunk& awake : zone.awake()) {
             const auto chunk = grid().chunks().find(awake.key());
@@ -288,6 +289,15 @@ std::uint64_t Stepper::digest() {
     if (!digest_) digest_ = measure(grid_of(board()), threads_).digest;
     context_.note_digest = true;
     return *digest_;
+}
+
+PassReport Stepper::last_pass() const {
+    PassReport report{last_depth_, zones_[0].schedule().whole, zones_[0].schedule().by_tile};
+    for (const Worker& worker : workers_) {
+        report.strips += worker.findings.strips;
+        report.threads += worker.findings.strips > 0 ? 1 : 0;
+    }
+    return report;
 }
 
 std::uint64_t Stepper::awake_tiles() const {

@@ -32,6 +32,16 @@ struct SampleLog {
 struct Tactics {
     std::optional<bool> whole{};  ///< wherever that is possible
     bool deepest = false;
+    bool all_threads = false;  ///< however little work each gets, and however busy the cores are
+};
+
+/// For tests: how a pass was done.
+struct PassReport {
+    int depth = 0;
+    bool whole = false;
+    bool by_tile = false;
+    int strips = 0;
+    int threads = 0;  ///< that computed a strip
 };
 
 class Stepper {
@@ -61,9 +71,11 @@ public:
     const kernels::Kernel& kernel() const { return context_.kernel; }
     int threads() const { return threads_; }
     ThreadGovernor& governor() { return governor_; }
-    void insist_on(const Tactics& tactics) { tactics_ = tactics; }
-    int last_depth() const { return last_depth_; }
-    bool last_pass_was_whole() const { return zones_[0].schedule().whole; }
+    void insist_on(const Tactics& tactics) {
+        tactics_ = tactics;
+        if (tactics.all_threads) governor_.insist();
+    }
+    PassReport last_pass() const;
     bool tracking() const { return context_.note_changes; }
     std::uint64_t awake_tiles() const;
     /// The cells that each thread has to compute if none sleeps.

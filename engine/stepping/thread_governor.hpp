@@ -33,14 +33,13 @@ public:
         most_used_ = std::max(most_used_, static_cast<int>(std::min<std::size_t>(count, threads)));
         std::atomic<double> busy{0};
         const double start = now();
-        parallel_for(
-            count, threads,
-            [&](std::size_t index, int thread) {
-                const double begun = now();
-                body(index, thread);
-                busy += now() - begun;
-            },
-            most_used_);
+        parallel_for(count, threads,
+                     [&](std::size_t index, int thread) {
+                         const double begun = now();
+                         body(index, thread);
+                         busy += now() - begun;
+                     },
+                     {most_used_, !insistent_});
         record(busy - (now() - start));
     }
 

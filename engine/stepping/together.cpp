@@ -30,7 +30,7 @@ void advance_together(std::span<Board> boards, const Rule& rule, const kernels::
     Schedule schedule;
     for (; generations > 0; generations -= schedule.depth) {
         const int depth = static_cast<int>(std::min<std::uint64_t>(generations, usual_depth));
-        if (depth != schedule.depth) schedule = make_schedule(pieces, depth, context.blocking, 1);
+        if (depth != schedule.depth) schedule = make_schedule(pieces, {depth}, context.blocking);
         for (const Strip& strip : schedule.strips) worker.run(context, schedule, strip);
         worker.commit(context);
     }

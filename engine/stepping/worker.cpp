@@ -192,11 +192,12 @@ private:
 
 void Findings::clear() {
     changes.clear();
-    clustered_tiles = scattered_tiles = digest_change = 0;
+    clustered_tiles = scattered_tiles = digest_change = strips = 0;
     populations.fill(0);
 }
 
 void Worker::run(const PassContext& context, const Schedule& schedule, const Strip& strip) {
+    ++findings.strips;
     const std::span<const Piece> pieces = schedule.pieces_of(strip);
     const kernels::RuleMasks rule{context.rule.birth_mask(), context.rule.survival_mask()};
     Transfer transfer(*this, context, pieces, schedule.whole ? 0 : schedule.depth, strip.planes);

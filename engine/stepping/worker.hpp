@@ -30,6 +30,7 @@ struct Findings {
     std::uint64_t clustered_tiles = 0;  ///< changed, among mostly changed neighbours
     std::uint64_t scattered_tiles = 0;  ///< changed, elsewhere
     std::uint64_t digest_change = 0;
+    int strips = 0;
     /// For each generation, the population computed; in a schedule by tile, less what those tiles had before.
     std::array<std::uint64_t, deepest_depth> populations{};
 

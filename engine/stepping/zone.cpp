@@ -13,8 +13,7 @@ void Zone::plan(Grid& grid, std::vector<AwakeChunk> awake, const PassTerms& term
     std::vector<Piece> pieces;
     pieces.reserve(rects.size());
     for (const Rect& cells : rects) pieces.push_back({&grid, cells});
-    schedule_ = (terms.by_tile ? make_schedule_by_tile : make_schedule)(std::move(pieces), terms.depth,
-                                                                        blocking, terms.threads);
+    schedule_ = make_schedule(std::move(pieces), terms, blocking);
 
     if (!terms.whole.value_or(true)) return;
     std::optional<Schedule> whole = make_schedule_whole(grid, terms.depth, blocking);

@@ -8,16 +8,6 @@
 
 namespace life_hpc::detail {
 
-/// What a pass asks of its schedule.
-struct PassTerms {
-    int depth = 0;
-    int threads = 1;  ///< at most
-    bool by_tile = false;
-    std::optional<bool> whole{};  ///< where the board fits the cache; by default, if that is quicker
-
-    bool operator==(const PassTerms&) const = default;
-};
-
 /// A set of rows that is computed in one go, with the schedule of its last pass, which often fits again.
 class Zone {
 public:

@@ -257,14 +257,16 @@ TEST(Threads, ManyGiveWhatOneGivesOnABoardWithThousandsOfScatteredChanges) {
     const Board board = Board::random(9000, 8000, Boundary::torus, {0.02, 1});
     Simulation one(board, Rule(), {.threads = 1, .tracking = false});
     Simulation many(board, Rule(), {.threads = 64});
-    detail::stepper_of(many).governor().insist();
+    detail::stepper_of(many).insist_on({.all_threads = true});
+    int most_threads = 0;
     for (const int generations : {1, 2, 12, 120}) {
         EXPECT_EQ(many.advance_sampling(generations), one.advance_sampling(generations));
         many.advance(generations);
         one.advance(generations);
+        most_threads = std::max(most_threads, detail::stepper_of(many).last_pass().threads);
         ASSERT_TRUE(same_cells(many.board(), one.board()));
     }
-    EXPECT_GT(detail::stepper_of(many).governor().most_used(), 32);
+    EXPECT_GT(most_threads, 32);
 }
 
 TEST(Memory, TheTightestCgroupLimitCountsAndPageCacheIsFree) {

@@ -82,14 +82,14 @@ protected:
                std::optional<Rect> window = {}) {
         const Rect area = window.value_or(Rect{0, 0, start.width(), start.height()});
         const Options options{.threads = one_of({1, 2, 3, 7}), .tracking = between(0, 4) != 0};
-        const detail::Tactics tactics = tactics_.value_or(
+        detail::Tactics tactics = tactics_.value_or(
             detail::Tactics{one_of<std::optional<bool>>({false, false, std::nullopt}), between(0, 3) == 0});
+        tactics.all_threads = true;
         SCOPED_TRACE(fmt::format(
             "{}x{} {} {}, {} threads, tracking {}, whole {}, deepest {}", start.width(), start.height(),
             to_string(start.boundary()), rule.to_string(), options.threads, options.tracking,
             tactics.whole ? (*tactics.whole ? "always" : "never") : "at will", tactics.deepest));
         Stepper stepper(start, rule, *GetParam(), options, 0);
-        stepper.governor().insist();
         stepper.insist_on(tactics);
         NaiveLife naive(start, rule, area);
         const auto counting_odds = tactics.whole.value_or(false) ? one_of({0, 0, 1}) : one_of({0, 2, 4});
@@ -107,6 +107,8 @@ protected:
             ASSERT_TRUE(same_cells(stepper.board(), truth)) << "at generation " << stepper.generation();
             ASSERT_EQ(log.samples, expected) << "up to generation " << stepper.generation();
             ASSERT_EQ(stepper.digest(), truth.digest());
+            const detail::PassReport pass = stepper.last_pass();
+            ASSERT_EQ(pass.threads, std::min(options.threads, pass.strips));
             if (between(0, 2) != 0) continue;
             const std::int64_t x = area.x + between(area.width / 3, area.width * 2 / 3);
             const std::int64_t y = area.y + between(area.height / 3, area.height * 2 / 3);
@@ -229,6 +231,33 @@ TEST_P(Stepping, ShipsWakeSleepingAshAcrossEdgesCornersAndSeams) {
     }
 }
 
+TEST_P(Stepping, SevenThreadsShareSparseShallowPasses) {
+    for (const bool counting : {false, true}) {
+        // Enough scattered activity for seven strips of the widest kernel, even counted tile by tile.
+        Board board(5200, 2600, any_boundary());
+        scatter(board, board.area(), 260, {glider, lightweight_ship, octagon, pentadecathlon});
+        scatter(board, board.area(), 100, {block, blinker, pulsar});
+        Stepper stepper(board, Rule(), *GetParam(), {.threads = 7}, 0);
+        stepper.insist_on({.whole = false, .all_threads = true});
+        NaiveLife naive(board, Rule());
+        detail::SampleLog log;
+        std::vector<Sample> expected;
+        for (int round = 0; round < 3; ++round) {
+            stepper.advance(detail::shallow_depth, counting ? &log : nullptr);
+            const detail::PassReport pass = stepper.last_pass();
+            EXPECT_EQ(std::tuple(pass.threads, pass.depth, pass.by_tile),
+                      std::tuple(7, detail::shallow_depth, counting));
+        }
+        for (std::uint64_t generation = 1; generation <= stepper.generation(); ++generation) {
+            naive.advance(1);
+            if (counting) expected.push_back({generation, naive.population()});
+        }
+        EXPECT_LT(stepper.share_of(stepper.awake_tiles()), 0.5);
+        EXPECT_TRUE(same_cells(stepper.board(), naive.board()));
+        EXPECT_EQ(log.samples, expected);
+    }
+}
+
 TEST_P(Stepping, StopsAtEveryOffsetWhileOscillatorsSleep) {
     Board board(330, 200);
     scatter(board, {0, 0, 330, 200}, 5, {blinker, pulsar, mold, octagon, pentadecathlon});
@@ -298,7 +327,7 @@ TEST(Planning, BusyBoardsTakeTheDeepestPassesAndSmallOnesGoWhole) {
     const auto after_a_while = [](Board board) {
         Stepper stepper(std::move(board), Rule(), detail::find_kernel(""), {.threads = 1}, 0);
         stepper.advance(180);
-        return std::pair(stepper.last_depth(), stepper.last_pass_was_whole());
+        return std::pair(stepper.last_pass().depth, stepper.last_pass().whole);
     };
     EXPECT_EQ(after_a_while(Board::random(1025, 1025)), std::pair(detail::deepest_depth, true));
     EXPECT_EQ(after_a_while(Board::random(10'000, 10'000)), std::pair(detail::deepest_depth, false));

@@ -20,7 +20,7 @@ NaiveLife::NaiveLife(const Board& board, const Rule& rule, const Rect& window)
 }
 
 // The loops are too plain to hide a memory fault, and the sanitizers would make them most of the tests' time.
-__attribute__((no_sanitize("address", "undefined"))) static void step_row(
+__attribute__((no_sanitize("address", "thread", "undefined"))) static void step_row(
     const std::uint8_t* __restrict row, std::uint8_t* __restrict out, std::int64_t width,
     const std::vector<std::uint8_t>& living) {
     const std::uint8_t* up = row - width - 2;
@@ -64,7 +64,7 @@ void NaiveLife::advance(std::uint64_t generations) {
     }
 }
 
-__attribute__((no_sanitize("address", "undefined"))) std::uint64_t NaiveLife::population() const {
+__attribute__((no_sanitize("address", "thread", "undefined"))) std::uint64_t NaiveLife::population() const {
     std::uint32_t sum = 0;
     const std::uint8_t* const end = cells_.data() + cells_.size();
     for (const std::uint8_t* cell = cells_.data(); cell != end; ++cell) sum += *cell;
