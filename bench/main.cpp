@@ -1,7 +1,7 @@
 #include <omp.h>
 
 #include "bench/baselines.hpp"
-#include "engine/format.hpp"
+#include "engine/base/format.hpp"
 #include "life_hpc/simulation.hpp"
 
 namespace life_hpc::bench {

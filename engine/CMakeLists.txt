@@ -1,35 +1,66 @@
+set(HDF5_PREFER_PARALLEL OFF)
+find_package(HDF5 1.10.7 REQUIRED COMPONENTS C)
+find_package(GIF 5.1 REQUIRED)
+find_package(PNG REQUIRED)
+find_package(ZLIB REQUIRED)
+find_path(ISAL_INCLUDE_DIR isa-l/igzip_lib.h REQUIRED)
+find_library(ISAL_LIBRARY isal REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+
 add_library(life_hpc STATIC
-    board.cpp
-    cycle_search.cpp
-    grid.cpp
-    measure.cpp
-    memory.cpp
-    pacer.cpp
-    rule.cpp
-    sampling.cpp
-    simulation.cpp
-    soup.cpp
-    stepping/awake_chunk.cpp
-    stepping/blocking.cpp
-    stepping/cover.cpp
-    stepping/live_places.cpp
-    stepping/schedule.cpp
-    stepping/stepper.cpp
-    stepping/tile_reader.cpp
-    stepping/together.cpp
-    stepping/wake_map.cpp
-    stepping/worker.cpp
-    stepping/zone.cpp
-    tbb_arena.cpp
-    tile_pool.cpp
+    base/memory.cpp
+    base/tbb_arena.cpp
+    model/rule.cpp
+    board/board.cpp
+    board/grid.cpp
+    board/measure.cpp
+    board/soup.cpp
+    board/tile_pool.cpp
+    algorithms/pacer.cpp
+    algorithms/sampling.cpp
+    algorithms/tiles/awake_sector.cpp
+    algorithms/tiles/blocking.cpp
+    algorithms/tiles/cover.cpp
+    algorithms/tiles/live_places.cpp
+    algorithms/tiles/schedule.cpp
+    algorithms/tiles/stepper.cpp
+    algorithms/tiles/tile_reader.cpp
+    algorithms/tiles/together.cpp
+    algorithms/tiles/wake_map.cpp
+    algorithms/tiles/worker.cpp
+    algorithms/tiles/zone.cpp
+    analysis/cycle_search.cpp
+    io/checkpoint/checkpoint.cpp
+    io/checkpoint/chunks.cpp
+    io/checkpoint/format.cpp
+    io/checkpoint/hdf5_handle.cpp
+    io/checkpoint/lock.cpp
+    io/checkpoint/reader.cpp
+    io/checkpoint/writer.cpp
+    io/checkpoint/zlib_codec.cpp
+    io/files/atomic_file.cpp
+    io/files/file_lock.cpp
+    io/patterns/builder.cpp
+    io/patterns/layout.cpp
+    io/patterns/read_macrocell.cpp
+    io/patterns/read_plain.cpp
+    io/patterns/read_rle.cpp
+    io/patterns/reader.cpp
+    io/patterns/writer.cpp
+    io/pictures/counts.cpp
+    io/pictures/encoding.cpp
+    io/pictures/framing.cpp
+    io/pictures/gif.cpp
+    io/pictures/shading.cpp
+    io/text/text_input.cpp
+    io/text/text_output.cpp
+    run/simulation.cpp
     $<TARGET_OBJECTS:life_hpc_kernels>)
 add_library(life_hpc::life_hpc ALIAS life_hpc)
 
-find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 target_compile_features(life_hpc PUBLIC cxx_std_20)
 target_include_directories(life_hpc
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
-target_include_directories(life_hpc SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
-target_link_libraries(life_hpc PRIVATE OpenMP::OpenMP_CXX fmt::fmt TBB::tbb)
-
-add_subdirectory(io)
+target_include_directories(life_hpc SYSTEM PRIVATE ${HDF5_C_INCLUDE_DIRS} ${ISAL_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
+target_link_libraries(life_hpc PRIVATE
+    OpenMP::OpenMP_CXX fmt::fmt TBB::tbb ${HDF5_C_LIBRARIES} ${ISAL_LIBRARY} GIF::GIF PNG::PNG ZLIB::ZLIB)

@@ -1,7 +1,7 @@
 // The contract between the engine and its kernels.
 //
-// A kernel performs one sweep: it advances a strip of cells several generations while moving through it once
-// from left to right. The strip is `planes * 64 * lanes` rows tall and `width + 2 * generations` columns
+// A kernel advances a strip of cells several generations while moving through it once
+// from left to right. The strip is `sheets * 64 * lanes` rows tall and `width + 2 * generations` columns
 // wide. Whatever lies outside is unknown, so every generation spoils one more cell along each side:
 //
 //     input     |<-- g -->|<-------- width -------->|<-- g -->|
@@ -27,7 +27,7 @@ namespace life_hpc::kernels {
 using Word = std::uint64_t;
 
 inline constexpr int max_generations = 120;
-inline constexpr int max_planes = 120;
+inline constexpr int max_sheets = 120;
 
 /// Moves cells in and out in blocks of 64 columns, as one word for each row of the strip, leftmost cell in
 /// bit 0. Blocks come in order, and output block i is stored only after the input blocks that it overlaps
@@ -36,7 +36,7 @@ class StripIo {
 public:
     virtual void load(std::int64_t block, Word* rows) = 0;
     virtual void store(std::int64_t block, const Word* rows) = 0;
-    /// Fills in Sweep's marks, a word for each row.
+    /// Fills in StripTask's marks, a word for each row.
     virtual void mark(Word* rows) = 0;
 
 protected:
@@ -55,10 +55,10 @@ struct RuleMasks {
     unsigned survival = 0;
 };
 
-struct Sweep {
+struct StripTask {
     RuleMasks rule;
     int generations = 1;     ///< 1 to max_generations
-    int planes = 1;          ///< 1 to max_planes
+    int sheets = 1;          ///< 1 to max_sheets
     std::int64_t width = 1;  ///< output columns
     int batch = 16;          ///< a hint: this many columns, an even number, fit the cache
 
@@ -66,11 +66,11 @@ struct Sweep {
     std::span<const std::int64_t> wall_columns{};  ///< counted from the first output column
 
     /// If not empty, `generations` x `8 * lanes` counters, to which each generation's counted cells are
-    /// added. A generation's counters sum to its count. If `count_by_band`, counter i covers just the i-th
-    /// band of `8 * planes` rows, and in return the caller must keep each rectangle, with margins, within one
-    /// band.
+    /// added. A generation's counters sum to its count. If `count_by_bin`, counter i covers just the i-th
+    /// bin of `8 * sheets` rows, and in return the caller must keep each rectangle, with margins, within one
+    /// bin.
     std::span<std::uint64_t> counts{};
-    bool count_by_band = false;
+    bool count_by_bin = false;
 };
 
 /// A board to be advanced in one piece, with no margins. All its blocks are loaded before any is stored, and
@@ -83,10 +83,10 @@ struct WholeBoard {
     bool wraps = false;  ///< else the edges are dead
 
     /// The vectors that a column takes, with a row to spare at either end.
-    static constexpr int planes_for(int rows) { return rows < 64 ? 2 : (rows + 2 + 63) / 64; }
+    static constexpr int sheets_for(int rows) { return rows < 64 ? 2 : (rows + 2 + 63) / 64; }
 };
 
-/// A kernel's working memory, which one thread reuses from sweep to sweep.
+/// A kernel's working memory, which one thread reuses from strip to strip.
 class Scratch {
 public:
     /// At least this many words, aligned to 64 bytes, with arbitrary contents.
@@ -96,7 +96,7 @@ private:
     std::vector<Word> memory_;
 };
 
-/// What the engine does to every tile on its way into and out of a sweep.
+/// What the engine does to every tile on its way into and out of a strip.
 struct RowFunctions {
     /// out[i] = left[i] >> down | right[i] << up
     void (*join)(const Word* left, int down, const Word* right, int up, int count, Word* out);
@@ -110,11 +110,11 @@ struct Kernel {
     std::string_view name;
     int lanes;  ///< words in a vector
     bool (*supported)();
-    void (*run)(const Sweep& sweep, StripIo& io, Scratch& scratch);
+    void (*run)(const StripTask& task, StripIo& io, Scratch& scratch);
     void (*run_whole)(const WholeBoard& board, StripIo& io, Scratch& scratch);  ///< may be null
     RowFunctions rows;
 
-    int rows_per_plane() const { return 64 * lanes; }
+    int rows_per_sheet() const { return 64 * lanes; }
 };
 
 /// The kernels that this processor can run, best first.

@@ -9,12 +9,12 @@ namespace {
 /// The strip's input for one output block, a byte a cell, column by column.
 class Window {
 public:
-    Window(const Sweep& sweep, const std::vector<Word>& marks, std::int64_t first_column, int width)
-        : sweep_(sweep),
+    Window(const StripTask& task, const std::vector<Word>& marks, std::int64_t first_column, int width)
+        : task_(task),
           marks_(marks),
           first_column_(first_column),
           rows_(static_cast<int>(marks.size())),
-          columns_(width + 2 * sweep.generations),
+          columns_(width + 2 * task.generations),
           cells_(static_cast<std::size_t>(rows_) * columns_) {}
 
     void fill(const std::vector<std::vector<Word>>& blocks, std::int64_t first_block) {
@@ -27,18 +27,18 @@ public:
     void step(int generation) {
         std::vector<std::uint8_t> next(cells_.size());
         for (int x = generation; x < columns_ - generation; ++x) {
-            const Word walls = wall_bits(first_column_ + x - sweep_.generations);
+            const Word walls = wall_bits(first_column_ + x - task_.generations);
             const bool counted =
-                !sweep_.counts.empty() && x >= sweep_.generations && x < columns_ - sweep_.generations;
+                !task_.counts.empty() && x >= task_.generations && x < columns_ - task_.generations;
             for (int y = 1; y < rows_ - 1; ++y) {
                 const std::uint8_t* cell = &cells_[x * rows_ + y];
                 const int neighbours = cell[-rows_ - 1] + cell[-rows_] + cell[-rows_ + 1] + cell[-1] +
                                        cell[1] + cell[rows_ - 1] + cell[rows_] + cell[rows_ + 1];
-                const unsigned rule = *cell ? sweep_.rule.survival : sweep_.rule.birth;
+                const unsigned rule = *cell ? task_.rule.survival : task_.rule.birth;
                 if ((rule >> neighbours & 1) == 0 || (marks_[y] & walls) != 0) continue;
                 next[x * rows_ + y] = 1;
                 if (counted && (marks_[y] >> counted_row_bit & 1)) {
-                    ++sweep_.counts[(generation - 1) * 8 + y / (8 * sweep_.planes)];
+                    ++task_.counts[(generation - 1) * 8 + y / (8 * task_.sheets)];
                 }
             }
         }
@@ -47,9 +47,8 @@ public:
 
     std::vector<Word> output() const {
         std::vector<Word> rows(rows_);
-        for (int x = 0; x < columns_ - 2 * sweep_.generations; ++x) {
-            for (int y = 0; y < rows_; ++y)
-                rows[y] |= Word{cells_[(x + sweep_.generations) * rows_ + y]} << x;
+        for (int x = 0; x < columns_ - 2 * task_.generations; ++x) {
+            for (int y = 0; y < rows_; ++y) rows[y] |= Word{cells_[(x + task_.generations) * rows_ + y]} << x;
         }
         return rows;
     }
@@ -57,13 +56,13 @@ public:
 private:
     Word wall_bits(std::int64_t column) const {
         Word bits = Word{1} << wall_row_bit;
-        for (std::size_t i = 0; i < sweep_.wall_columns.size(); ++i) {
-            if (sweep_.wall_columns[i] == column) bits |= Word{1} << (first_wall_column_bit + i);
+        for (std::size_t i = 0; i < task_.wall_columns.size(); ++i) {
+            if (task_.wall_columns[i] == column) bits |= Word{1} << (first_wall_column_bit + i);
         }
         return bits;
     }
 
-    const Sweep& sweep_;
+    const StripTask& task_;
     const std::vector<Word>& marks_;
     std::int64_t first_column_;
     int rows_;
@@ -71,20 +70,20 @@ private:
     std::vector<std::uint8_t> cells_;
 };
 
-void run(const Sweep& sweep, StripIo& io, Scratch& /*scratch*/) {
-    std::vector<Word> marks(64 * sweep.planes);
+void run(const StripTask& task, StripIo& io, Scratch& /*scratch*/) {
+    std::vector<Word> marks(64 * task.sheets);
     io.mark(marks.data());
     std::vector<std::vector<Word>> blocks;
-    for (std::int64_t block = 0; 64 * block < sweep.width; ++block) {
-        const int width = static_cast<int>(std::min<std::int64_t>(64, sweep.width - 64 * block));
-        while (64 * std::ssize(blocks) < 64 * block + width + 2 * sweep.generations) {
+    for (std::int64_t block = 0; 64 * block < task.width; ++block) {
+        const int width = static_cast<int>(std::min<std::int64_t>(64, task.width - 64 * block));
+        while (64 * std::ssize(blocks) < 64 * block + width + 2 * task.generations) {
             blocks.emplace_back(marks.size());
             io.load(std::ssize(blocks) - 1, blocks.back().data());
         }
-        Window window(sweep, marks, 64 * block, width);
+        Window window(task, marks, 64 * block, width);
         window.fill(blocks, block);
         blocks[block] = std::vector<Word>();
-        for (int generation = 1; generation <= sweep.generations; ++generation) window.step(generation);
+        for (int generation = 1; generation <= task.generations; ++generation) window.step(generation);
         io.store(block, window.output().data());
     }
 }

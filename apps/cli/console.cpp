@@ -10,8 +10,8 @@
 #include <new>
 
 #include "apps/cli/signals.hpp"
-#include "engine/format.hpp"
-#include "engine/pacer.hpp"
+#include "engine/algorithms/pacer.hpp"
+#include "engine/base/format.hpp"
 #include "life_hpc/error.hpp"
 
 namespace life_hpc::cli {

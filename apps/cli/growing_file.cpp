@@ -7,9 +7,9 @@
 #include <cstring>
 #include <fstream>
 
-#include "engine/format.hpp"
-#include "engine/io/atomic_file.hpp"
-#include "engine/io/file_lock.hpp"
+#include "engine/base/format.hpp"
+#include "engine/io/files/atomic_file.hpp"
+#include "engine/io/files/file_lock.hpp"
 #include "life_hpc/error.hpp"
 
 namespace life_hpc::cli {

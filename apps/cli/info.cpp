@@ -1,8 +1,8 @@
 #include "apps/cli/commands.hpp"
 #include "apps/cli/console.hpp"
 #include "apps/cli/summary.hpp"
-#include "engine/io/checkpoint_file.hpp"
-#include "engine/parallel.hpp"
+#include "engine/base/threads.hpp"
+#include "engine/io/checkpoint/file.hpp"
 
 namespace life_hpc::cli {
 namespace {

@@ -6,8 +6,8 @@
 
 #include "apps/cli/console.hpp"
 #include "apps/cli/signals.hpp"
-#include "engine/format.hpp"
-#include "engine/io/atomic_file.hpp"
+#include "engine/base/format.hpp"
+#include "engine/io/files/atomic_file.hpp"
 #include "engine/io/patterns/writer.hpp"
 #include "engine/io/pictures/encoding.hpp"
 #include "life_hpc/error.hpp"

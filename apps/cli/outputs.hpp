@@ -5,8 +5,8 @@
 
 #include "apps/cli/requests.hpp"
 #include "apps/cli/team.hpp"
-#include "engine/io/checkpoint_file.hpp"
-#include "engine/io/checkpoint_lock.hpp"
+#include "engine/io/checkpoint/file.hpp"
+#include "engine/io/checkpoint/lock.hpp"
 #include "engine/io/pictures/shading.hpp"
 
 namespace life_hpc::cli {

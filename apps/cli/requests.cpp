@@ -1,9 +1,9 @@
 #include "apps/cli/requests.hpp"
 
 #include "apps/cli/parser.hpp"
-#include "engine/format.hpp"
-#include "engine/parallel.hpp"
-#include "engine/stepping/stepper.hpp"
+#include "engine/algorithms/tiles/stepper.hpp"
+#include "engine/base/format.hpp"
+#include "engine/base/threads.hpp"
 
 namespace life_hpc::cli {
 namespace {

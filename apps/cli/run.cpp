@@ -9,10 +9,10 @@
 #include "apps/cli/stats_file.hpp"
 #include "apps/cli/summary.hpp"
 #include "apps/cli/watch.hpp"
-#include "engine/cycle_search.hpp"
-#include "engine/format.hpp"
+#include "engine/algorithms/pacer.hpp"
+#include "engine/analysis/cycle_search.hpp"
+#include "engine/base/format.hpp"
 #include "engine/io/pictures/encoding.hpp"
-#include "engine/pacer.hpp"
 #include "life_hpc/error.hpp"
 
 namespace life_hpc::cli {

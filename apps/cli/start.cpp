@@ -3,10 +3,10 @@
 #include <bit>
 
 #include "apps/cli/console.hpp"
-#include "engine/format.hpp"
+#include "engine/base/format.hpp"
+#include "engine/base/threads.hpp"
+#include "engine/board/soup.hpp"
 #include "engine/io/patterns/reader.hpp"
-#include "engine/parallel.hpp"
-#include "engine/soup.hpp"
 
 namespace life_hpc::cli {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "apps/cli/requests.hpp"
 #include "apps/cli/team.hpp"
-#include "engine/io/checkpoint_file.hpp"
+#include "engine/io/checkpoint/file.hpp"
 
 namespace life_hpc::cli {
 

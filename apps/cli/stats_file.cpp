@@ -6,7 +6,7 @@
 #include <charconv>
 
 #include "apps/cli/summary.hpp"
-#include "engine/format.hpp"
+#include "engine/base/format.hpp"
 #include "life_hpc/error.hpp"
 
 namespace life_hpc::cli {

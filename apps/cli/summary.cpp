@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "apps/cli/console.hpp"
-#include "engine/format.hpp"
+#include "engine/base/format.hpp"
 
 namespace life_hpc::cli {
 namespace {

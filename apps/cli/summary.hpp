@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "engine/measure.hpp"
+#include "engine/board/measure.hpp"
 #include "life_hpc/simulation.hpp"
 
 namespace life_hpc::cli {

@@ -6,11 +6,11 @@
 #include "apps/cli/growing_file.hpp"
 #include "apps/cli/signals.hpp"
 #include "apps/cli/sweep_batch.hpp"
-#include "engine/format.hpp"
-#include "engine/memory.hpp"
-#include "engine/parallel.hpp"
-#include "engine/soup.hpp"
-#include "engine/tbb_arena.hpp"
+#include "engine/base/format.hpp"
+#include "engine/base/memory.hpp"
+#include "engine/base/tbb_arena.hpp"
+#include "engine/base/threads.hpp"
+#include "engine/board/soup.hpp"
 
 namespace life_hpc::cli {
 namespace {

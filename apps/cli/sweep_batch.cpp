@@ -1,9 +1,9 @@
 #include "apps/cli/sweep_batch.hpp"
 
 #include "apps/cli/signals.hpp"
-#include "engine/cycle_search.hpp"
-#include "engine/pacer.hpp"
-#include "engine/stepping/together.hpp"
+#include "engine/algorithms/pacer.hpp"
+#include "engine/algorithms/tiles/together.hpp"
+#include "engine/analysis/cycle_search.hpp"
 
 namespace life_hpc::cli {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "apps/cli/sweep_rows.hpp"
-#include "engine/stepping/worker.hpp"
+#include "engine/algorithms/tiles/worker.hpp"
 
 namespace life_hpc::cli {
 

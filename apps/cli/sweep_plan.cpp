@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "apps/cli/values.hpp"
-#include "engine/format.hpp"
+#include "engine/base/format.hpp"
 #include "life_hpc/error.hpp"
 
 namespace life_hpc::cli {

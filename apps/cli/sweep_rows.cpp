@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "apps/cli/summary.hpp"
-#include "engine/format.hpp"
+#include "engine/base/format.hpp"
 
 namespace life_hpc::cli {
 

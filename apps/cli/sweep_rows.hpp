@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "apps/cli/requests.hpp"
-#include "engine/measure.hpp"
+#include "engine/board/measure.hpp"
 
 namespace life_hpc::cli {
 

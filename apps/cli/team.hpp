@@ -4,8 +4,8 @@
 #include <functional>
 #include <span>
 
-#include "engine/measure.hpp"
-#include "engine/stepping/stepper.hpp"
+#include "engine/algorithms/tiles/stepper.hpp"
+#include "engine/board/measure.hpp"
 
 namespace life_hpc::cli {
 

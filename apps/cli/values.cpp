@@ -8,7 +8,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "engine/format.hpp"
+#include "engine/base/format.hpp"
 #include "life_hpc/error.hpp"
 
 namespace life_hpc::cli {

@@ -7,9 +7,9 @@
 
 #include "apps/cli/console.hpp"
 #include "apps/cli/signals.hpp"
-#include "engine/format.hpp"
+#include "engine/algorithms/pacer.hpp"
+#include "engine/base/format.hpp"
 #include "engine/io/pictures/shading.hpp"
-#include "engine/pacer.hpp"
 #include "life_hpc/error.hpp"
 
 namespace life_hpc::cli {

@@ -4,8 +4,8 @@
 
 #include <optional>
 
+#include "engine/algorithms/tiles/stepper.hpp"
 #include "engine/io/pictures/framing.hpp"
-#include "engine/stepping/stepper.hpp"
 
 namespace life_hpc::cli {
 

@@ -8,7 +8,7 @@
 #include "biosphere_drawings.hpp"
 #include "board_files.hpp"
 #include "commands.hpp"
-#include "engine/format.hpp"
+#include "engine/base/format.hpp"
 
 namespace classroom {
 namespace {

@@ -4,7 +4,7 @@
 #include <sstream>
 #include <utility>
 
-#include "engine/format.hpp"
+#include "engine/base/format.hpp"
 
 namespace classroom {
 namespace {

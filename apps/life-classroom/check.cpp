@@ -4,7 +4,7 @@
 
 #include "algorithms.hpp"
 #include "commands.hpp"
-#include "engine/format.hpp"
+#include "engine/base/format.hpp"
 #include "life_hpc/error.hpp"
 #include "transcript.hpp"
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/format.hpp"
+#include "engine/base/format.hpp"
 #include "engine/io/pictures/gif.hpp"
 #include "life_hpc/error.hpp"
 

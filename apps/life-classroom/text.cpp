@@ -11,7 +11,7 @@
 #include <sstream>
 #include <utility>
 
-#include "engine/format.hpp"
+#include "engine/base/format.hpp"
 #include "life_hpc/error.hpp"
 
 namespace classroom {

@@ -8,7 +8,7 @@
 #include "algorithms.hpp"
 #include "board_files.hpp"
 #include "commands.hpp"
-#include "engine/format.hpp"
+#include "engine/base/format.hpp"
 #include "life_hpc/error.hpp"
 #include "picture.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/measure.hpp"
+#include "engine/board/measure.hpp"
 
 namespace life_hpc::mpi {
 namespace {

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "apps/life-hpc-mpi/world.hpp"
-#include "engine/stepping/partners.hpp"
+#include "engine/algorithms/tiles/partners.hpp"
 
 namespace life_hpc::mpi {
 

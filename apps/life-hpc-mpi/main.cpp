@@ -6,7 +6,7 @@
 #include "apps/cli/commands.hpp"
 #include "apps/cli/signals.hpp"
 #include "apps/life-hpc-mpi/ranks.hpp"
-#include "engine/parallel.hpp"
+#include "engine/base/threads.hpp"
 
 namespace life_hpc::mpi {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <cstdlib>
 
-#include "engine/format.hpp"
+#include "engine/base/format.hpp"
 #include "life_hpc/error.hpp"
 
 namespace life_hpc::mpi {

@@ -13,22 +13,22 @@ class Counter {
 public:
     /// Counts what the mask leaves of four columns.
     [[gnu::noinline]] LIFE_HPC_INNER_LOOP void add_columns(const V* const (&columns)[4], const V* mask,
-                                                           int planes) {
+                                                           int sheets) {
         V ones = ones_;
         V twos = twos_;
         V fours = fours_;
         V eights = eights_;
         V sixteens{};
         int i = 0;
-        for (; i + 4 <= planes; i += 4) {
+        for (; i + 4 <= sheets; i += 4) {
             const Two first =
-                add_four(twos, add_plane(ones, columns, mask, i), add_plane(ones, columns, mask, i + 1));
+                add_four(twos, add_sheet(ones, columns, mask, i), add_sheet(ones, columns, mask, i + 1));
             const Two second =
-                add_four(twos, add_plane(ones, columns, mask, i + 2), add_plane(ones, columns, mask, i + 3));
+                add_four(twos, add_sheet(ones, columns, mask, i + 2), add_sheet(ones, columns, mask, i + 3));
             sixteens += count_in_bytes(add_two(eights, add_four(fours, first, second)));
         }
-        for (; i < planes; ++i) {
-            const V four = add_two(twos, add_plane(ones, columns, mask, i));
+        for (; i < sheets; ++i) {
+            const V four = add_two(twos, add_sheet(ones, columns, mask, i));
             const V eight = fours & four;
             sixteens += count_in_bytes(eights & eight);
             fours ^= four;
@@ -42,7 +42,7 @@ public:
         odd_sixteens_ += sixteens >> 8 & even_bytes;
     }
 
-    /// The 16-bit sums hold this many columns of max_planes planes.
+    /// The 16-bit sums hold this many columns of max_sheets sheets.
     static constexpr int columns_between_flushes = 512;
 
     /// Moves the counts to one total for each byte.
@@ -97,7 +97,7 @@ private:
         }
     }
 
-    LIFE_HPC_INLINE static Two add_plane(V& ones, const V* const (&columns)[4], const V* mask, int i) {
+    LIFE_HPC_INLINE static Two add_sheet(V& ones, const V* const (&columns)[4], const V* mask, int i) {
         return add_four(ones, masked(columns[0][i], columns[1][i], mask[i]),
                         masked(columns[2][i], columns[3][i], mask[i]));
     }

@@ -1,11 +1,12 @@
 // How a kernel holds cells while it works on them.
 //
-// A column of the strip is `planes` vectors. Row y lies in vector y % planes, at position y / planes. So the
-// rows above and below a vector's cells are simply the vectors before and after it, and the cells to the left
-// and right are the same vector of the next columns. Only at a column's two ends is a shift needed.
+// A column of the strip is folded into `sheets` vectors. Row y lies in sheet y % sheets, at position
+// y / sheets. So the rows above and below a sheet's cells are simply the sheets before and after it, and the
+// cells to the left and right are the same sheet of the next columns. Only at a column's two ends is a shift
+// needed.
 //
 // Positions run across the lanes first, then up the bits, which makes that shift two instructions. In a
-// layout by band they run up the bits first, so that each byte, or each lane, can be a band of its own.
+// layout by bin they run up the bits first, so that each byte, or each lane, can be a bin of its own.
 #pragma once
 
 #include "kernels/vector/sums.hpp"
@@ -18,26 +19,26 @@ class Layout {
     static constexpr int L = lanes<Isa>;
 
 public:
-    Layout(int plane_count, bool by_band)
-        : planes(plane_count),
-          // Whole groups of planes, then an odd number of cache lines, to spread the columns over the cache.
-          stride(((planes + group - 1) / group * group * L / 8 | 1) * 8 / L),
-          by_band_(by_band) {}
+    Layout(int sheet_count, bool by_bin)
+        : sheets(sheet_count),
+          // Whole groups of sheets, then an odd number of cache lines, to spread the columns over the cache.
+          stride(((sheets + group - 1) / group * group * L / 8 | 1) * 8 / L),
+          by_bin_(by_bin) {}
 
-    /// Planes are converted `lanes` at a time, and a group is whole cache lines too.
+    /// Sheets are converted `lanes` at a time, and a group is whole cache lines too.
     static constexpr int group = L < 4 ? 4 : L;
-    const int planes;
+    const int sheets;
     const int stride;  ///< vectors from one column to the next
 
     /// What each position holds one position earlier.
     LIFE_HPC_INLINE V from_above(V v) const {
-        if (by_band_) return v << 1;
+        if (by_bin_) return v << 1;
         if constexpr (L == 2) return V{v[1] << 1, v[0]};
         if constexpr (L == 4) return __builtin_shufflevector(v, v, 3, 0, 1, 2) << V{1};
         if constexpr (L == 8) return __builtin_shufflevector(v, v, 7, 0, 1, 2, 3, 4, 5, 6) << V{1};
     }
     LIFE_HPC_INLINE V from_below(V v) const {
-        if (by_band_) return v >> 1;
+        if (by_bin_) return v >> 1;
         const V w = v >> V{1};
         if constexpr (L == 2) return V{v[1], v[0] >> 1};
         if constexpr (L == 4) return __builtin_shufflevector(w, w, 1, 2, 3, 0);
@@ -47,16 +48,16 @@ public:
     /// Converts a word for each row into 64 columns, of which the first `wanted` are right. Reads up to a
     /// vector past the last row.
     void import_block(const Word* rows, V* columns, int wanted) const {
-        for (int plane = 0; plane < planes; plane += L) {
+        for (int sheet = 0; sheet < sheets; sheet += L) {
             for (int bit = 0; bit < 64; ++bit) {
                 V v[L];
 #pragma GCC unroll 8
-                for (int i = 0; i < L; ++i) std::memcpy(&v[i], rows + row_of(bit, i) + plane, sizeof(V));
+                for (int i = 0; i < L; ++i) std::memcpy(&v[i], rows + row_of(bit, i) + sheet, sizeof(V));
                 transpose_lanes(v);
 #pragma GCC unroll 8
-                for (int i = 0; i < L; ++i) columns[bit * stride + plane + i] = v[i];
+                for (int i = 0; i < L; ++i) columns[bit * stride + sheet + i] = v[i];
             }
-            for (int i = plane; i < std::min(planes, plane + L); ++i) {
+            for (int i = sheet; i < std::min(sheets, sheet + L); ++i) {
                 transpose_across_bytes(columns + i);
                 transpose_within_bytes(columns + i, wanted);
             }
@@ -65,25 +66,25 @@ public:
 
     /// The reverse, which destroys the columns. Writes up to a vector past the last row.
     void export_block(V* columns, Word* rows, int wanted) const {
-        // The last group of planes may be partial and spill into the following rows, so it goes first, with
+        // The last group of sheets may be partial and spill into the following rows, so it goes first, with
         // the rows in rising order.
-        for (int plane = (planes - 1) / L * L; plane >= 0; plane -= L) {
-            for (int i = plane; i < std::min(planes, plane + L); ++i) {
+        for (int sheet = (sheets - 1) / L * L; sheet >= 0; sheet -= L) {
+            for (int i = sheet; i < std::min(sheets, sheet + L); ++i) {
                 transpose_within_bytes(columns + i, wanted);
                 transpose_across_bytes(columns + i);
             }
-            const bool spill_is_safe = !by_band_ || plane + L <= planes;
+            const bool spill_is_safe = !by_bin_ || sheet + L <= sheets;
             for (int bit = 0; bit < 64; ++bit) {
                 V v[L];
 #pragma GCC unroll 8
-                for (int i = 0; i < L; ++i) v[i] = columns[bit * stride + plane + i];
+                for (int i = 0; i < L; ++i) v[i] = columns[bit * stride + sheet + i];
                 transpose_lanes(v);
                 if (spill_is_safe || bit < 64 - L) {
 #pragma GCC unroll 8
-                    for (int i = 0; i < L; ++i) std::memcpy(rows + row_of(bit, i) + plane, &v[i], sizeof(V));
+                    for (int i = 0; i < L; ++i) std::memcpy(rows + row_of(bit, i) + sheet, &v[i], sizeof(V));
                 } else {
                     for (int i = 0; i < L; ++i) {
-                        std::memcpy(rows + row_of(bit, i) + plane, &v[i], (planes - plane) * sizeof(Word));
+                        std::memcpy(rows + row_of(bit, i) + sheet, &v[i], (sheets - sheet) * sizeof(Word));
                     }
                 }
             }
@@ -92,7 +93,7 @@ public:
 
 private:
     LIFE_HPC_INLINE int row_of(int bit, int lane) const {
-        return (by_band_ ? 64 * lane + bit : L * bit + lane) * planes;
+        return (by_bin_ ? 64 * lane + bit : L * bit + lane) * sheets;
     }
 
     /// Swaps a's odd runs of `run` lanes with b's even ones.
@@ -175,22 +176,22 @@ private:
         }
     }
 
-    /// These two, in either order, transpose the 64 x 64 bits in each lane of one plane.
-    void transpose_across_bytes(V* plane) const {
+    /// These two, in either order, transpose the 64 x 64 bits in each lane of one sheet.
+    void transpose_across_bytes(V* sheet) const {
         const std::ptrdiff_t step = stride;
         for (int i = 0; i < 8; ++i) {
             if constexpr (Isa::has_ternary) {
-                transpose_eight<8>(plane + i * step, 8 * step);
+                transpose_eight<8>(sheet + i * step, 8 * step);
             } else {
-                transpose_bytes(plane + i * step, 8 * step);
+                transpose_bytes(sheet + i * step, 8 * step);
             }
         }
     }
-    void transpose_within_bytes(V* plane, int columns) const {
-        for (int i = 0; i < columns; i += 8) transpose_eight<1>(plane + i * stride, stride);
+    void transpose_within_bytes(V* sheet, int columns) const {
+        for (int i = 0; i < columns; i += 8) transpose_eight<1>(sheet + i * stride, stride);
     }
 
-    const bool by_band_;
+    const bool by_bin_;
 };
 
 }  // namespace life_hpc::kernels

@@ -12,7 +12,7 @@
 
 namespace life_hpc::kernels {
 
-/// Steps the planes at 0 and 1. `cell` comes as the first one's, and leaves as the next pair's.
+/// Steps the sheets at 0 and 1. `cell` comes as the first one's, and leaves as the next pair's.
 template <class Isa, class Circuit>
 LIFE_HPC_INLINE void step_pair(Circuit& circuit, Vec<Isa>& cell, Vec<Isa>* left, Vec<Isa>* middle,
                                const Vec<Isa>* right) {
@@ -27,7 +27,7 @@ template <class Isa, class Circuit>
 LIFE_HPC_INLINE void step_column(const Layout<Isa>& layout, typename Circuit::Table& table, Vec<Isa>* left,
                                  Vec<Isa>* middle, const Vec<Isa>* right) {
     using V = Vec<Isa>;
-    const std::ptrdiff_t last = layout.planes - 1;
+    const std::ptrdiff_t last = layout.sheets - 1;
     const V last_cell = middle[last];
     V cell = middle[0];
     const RowSum<Isa> end = sum_row<Isa>(left[last], middle[last], right[last]);
@@ -66,7 +66,7 @@ struct Ring {
 template <class Isa>
 LIFE_HPC_INLINE void begin_steps(const Layout<Isa>& layout, Vec<Isa>* left) {
     if constexpr (keeps_differences<Isa>) {
-        for (int plane = 0; plane < layout.planes; ++plane) left[plane] ^= left[layout.stride + plane];
+        for (int sheet = 0; sheet < layout.sheets; ++sheet) left[sheet] ^= left[layout.stride + sheet];
     }
 }
 

@@ -22,7 +22,7 @@ constexpr Kernel vector_kernel(std::string_view name, bool (*supported)()) {
     return {name,
             lanes<Isa>,
             supported,
-            run_with_best_circuit<Wavefront, Isa, Sweep>,
+            run_with_best_circuit<Wavefront, Isa, StripTask>,
             run_with_best_circuit<WholeBoardRun, Isa, WholeBoard>,
             row_functions<Isa>};
 }

@@ -1,4 +1,5 @@
-// The vector sweep: all generations follow each other through a ring of columns in the cache.
+// The vector kernels' way through a strip: all generations follow each other through a ring of columns in the
+// cache.
 //
 // Each step writes its result one column to the left, over cells that are no longer needed. So slot s of
 // generation g holds input column s + g, and the ring holds a staircase of generations:
@@ -18,15 +19,15 @@ class Wavefront {
     using V = Vec<Isa>;
 
 public:
-    Wavefront(const Sweep& sweep, StripIo& io, Scratch& scratch)
-        : table_(sweep.rule),
-          layout_(sweep.planes, sweep.count_by_band),
-          sweep_(sweep),
+    Wavefront(const StripTask& task, StripIo& io, Scratch& scratch)
+        : table_(task.rule),
+          layout_(task.sheets, task.count_by_bin),
+          task_(task),
           io_(io),
-          ring_columns_((2 * sweep.generations + 63) / 64 * 64 + 64) {
-        const int mark_columns = first_wall_column_bit + static_cast<int>(sweep.wall_columns.size());
-        const int row_vectors = 64 * sweep.planes + 2;
-        const int counter_vectors = sweep.generations * sizeof(Counter<Isa>) / sizeof(V);
+          ring_columns_((2 * task.generations + 63) / 64 * 64 + 64) {
+        const int mark_columns = first_wall_column_bit + static_cast<int>(task.wall_columns.size());
+        const int row_vectors = 64 * task.sheets + 2;
+        const int counter_vectors = task.generations * sizeof(Counter<Isa>) / sizeof(V);
         const int column_vectors = (ring_columns_ + mark_columns + 1) * layout_.stride;
         ring_ = reinterpret_cast<V*>(
             scratch.words((column_vectors + row_vectors + counter_vectors) * lanes<Isa>));
@@ -34,27 +35,26 @@ public:
         blank_ = marks_ + mark_columns * layout_.stride;
         rows_ = reinterpret_cast<Word*>(ring_ + column_vectors);
         counters_ = reinterpret_cast<Counter<Isa>*>(ring_ + column_vectors + row_vectors);
-        if (sweep.has_walls || !sweep.counts.empty()) read_marks(mark_columns);
-        if (!sweep.counts.empty()) std::memset(counters_, 0, counter_vectors * sizeof(V));
+        if (task.has_walls || !task.counts.empty()) read_marks(mark_columns);
+        if (!task.counts.empty()) std::memset(counters_, 0, counter_vectors * sizeof(V));
     }
 
     void run() {
-        const int lag = 2 * sweep_.generations;
-        const std::int64_t columns = sweep_.width + sweep_.width % 2 + lag;
+        const int lag = 2 * task_.generations;
+        const std::int64_t columns = task_.width + task_.width % 2 + lag;
         std::int64_t stored = 0;
         for (std::int64_t loaded = 0; loaded < columns;) {
             const std::int64_t end = std::min(columns, loaded + 64);
             io_.load(loaded / 64, rows_);
             layout_.import_block(rows_, slot(loaded), static_cast<int>(end - loaded));
             while (loaded < end) {
-                const std::int64_t batch_end = std::min(end, loaded + sweep_.batch);
+                const std::int64_t batch_end = std::min(end, loaded + task_.batch);
                 advance(loaded, batch_end);
                 loaded = batch_end;
             }
-            for (; stored < sweep_.width && std::min(stored + 64, sweep_.width) <= loaded - lag;
-                 stored += 64) {
+            for (; stored < task_.width && std::min(stored + 64, task_.width) <= loaded - lag; stored += 64) {
                 layout_.export_block(slot(stored), rows_,
-                                     static_cast<int>(std::min<std::int64_t>(64, sweep_.width - stored)));
+                                     static_cast<int>(std::min<std::int64_t>(64, task_.width - stored)));
                 io_.store(stored / 64, rows_);
             }
             if (loaded == columns || loaded % Counter<Isa>::columns_between_flushes == 0) flush_counters();
@@ -69,12 +69,12 @@ private:
         layout_.import_block(rows_, ring_, mark_columns);
         std::memset(marks_, 0, (mark_columns + 1) * layout_.stride * sizeof(V));
         for (int bit = 0; bit < mark_columns; ++bit) {
-            std::memcpy(marks_ + bit * layout_.stride, slot(bit), layout_.planes * sizeof(V));
+            std::memcpy(marks_ + bit * layout_.stride, slot(bit), layout_.sheets * sizeof(V));
         }
-        for (int plane = 0; plane < layout_.planes; ++plane) {
+        for (int sheet = 0; sheet < layout_.sheets; ++sheet) {
             Word any = 0;
-            for (int lane = 0; lane < lanes<Isa>; ++lane) any |= mark(wall_row_bit)[plane][lane];
-            if (any != 0) wall_planes_[wall_plane_count_++] = static_cast<std::uint8_t>(plane);
+            for (int lane = 0; lane < lanes<Isa>; ++lane) any |= mark(wall_row_bit)[sheet][lane];
+            if (any != 0) wall_sheets_[wall_sheet_count_++] = static_cast<std::uint8_t>(sheet);
         }
     }
 
@@ -83,7 +83,7 @@ private:
     /// Takes newly loaded columns through every generation.
     void advance(std::int64_t begin, std::int64_t end) {
         V* first = slot(begin);
-        for (int generation = 1; generation <= sweep_.generations && end > 2; ++generation) {
+        for (int generation = 1; generation <= task_.generations && end > 2; ++generation) {
             end -= 2;
             if (begin > 0) {
                 begin -= 2;
@@ -91,8 +91,8 @@ private:
             }
             if (begin == 0) begin_steps(layout_, first);
             step_columns<Isa, Circuit>(layout_, table_, first, end - begin, {ring_, marks_});
-            if (sweep_.has_walls) clear_walls(generation, first, begin, end);
-            if (!sweep_.counts.empty()) count(generation, first, begin, end);
+            if (task_.has_walls) clear_walls(generation, first, begin, end);
+            if (!task_.counts.empty()) count(generation, first, begin, end);
         }
     }
 
@@ -103,31 +103,31 @@ private:
 
     /// The slot that holds an output column in a generation.
     std::int64_t slot_of(std::int64_t column, int generation) const {
-        return column + sweep_.generations - generation;
+        return column + task_.generations - generation;
     }
 
     void clear_walls(int generation, V* first, std::int64_t begin, std::int64_t end) {
-        for (int i = 0; i < wall_plane_count_; ++i) {
-            const int plane = wall_planes_[i];
-            const V keep = ~mark(wall_row_bit)[plane];
+        for (int i = 0; i < wall_sheet_count_; ++i) {
+            const int sheet = wall_sheets_[i];
+            const V keep = ~mark(wall_row_bit)[sheet];
             V* pair = first;
             for (std::int64_t index = begin; index < end; index += 2, pair = next_pair(pair)) {
-                pair[plane] &= keep;
-                pair[layout_.stride + plane] &= keep;
+                pair[sheet] &= keep;
+                pair[layout_.stride + sheet] &= keep;
             }
         }
-        for (std::size_t i = 0; i < sweep_.wall_columns.size(); ++i) {
-            const std::int64_t index = slot_of(sweep_.wall_columns[i], generation);
+        for (std::size_t i = 0; i < task_.wall_columns.size(); ++i) {
+            const std::int64_t index = slot_of(task_.wall_columns[i], generation);
             if (index < begin || index >= end) continue;
             V* column = slot(index);
-            for (int plane = 0; plane < layout_.planes; ++plane)
-                column[plane] &= ~mark(first_wall_column_bit + i)[plane];
+            for (int sheet = 0; sheet < layout_.sheets; ++sheet)
+                column[sheet] &= ~mark(first_wall_column_bit + i)[sheet];
         }
     }
 
     void count(int generation, V* pair, std::int64_t begin, std::int64_t end) {
         const std::int64_t low = slot_of(0, generation);
-        const std::int64_t high = std::min(end, slot_of(sweep_.width, generation));
+        const std::int64_t high = std::min(end, slot_of(task_.width, generation));
         const auto counted = [&](std::int64_t index) { return index >= low && index < high; };
         for (std::int64_t index = begin; index < high; index += 4) {
             V* const next = next_pair(pair);
@@ -135,20 +135,20 @@ private:
                 counters_[generation - 1].add_columns(
                     {counted(index) ? pair : blank_, counted(index + 1) ? pair + layout_.stride : blank_,
                      counted(index + 2) ? next : blank_, counted(index + 3) ? next + layout_.stride : blank_},
-                    mark(counted_row_bit), layout_.planes);
+                    mark(counted_row_bit), layout_.sheets);
             }
             pair = next_pair(next);
         }
     }
 
     void flush_counters() {
-        for (std::size_t i = 0; i < sweep_.counts.size(); i += sizeof(V))
-            counters_[i / sizeof(V)].flush(&sweep_.counts[i]);
+        for (std::size_t i = 0; i < task_.counts.size(); i += sizeof(V))
+            counters_[i / sizeof(V)].flush(&task_.counts[i]);
     }
 
     typename Circuit::Table table_;
     const Layout<Isa> layout_;
-    const Sweep& sweep_;
+    const StripTask& task_;
     StripIo& io_;
     const int ring_columns_;
     V* ring_;
@@ -156,8 +156,8 @@ private:
     V* blank_;
     Word* rows_;
     Counter<Isa>* counters_;
-    int wall_plane_count_ = 0;
-    std::uint8_t wall_planes_[max_planes];
+    int wall_sheet_count_ = 0;
+    std::uint8_t wall_sheets_[max_sheets];
 };
 
 }  // namespace life_hpc::kernels

@@ -1,11 +1,11 @@
 // The vector kernel for a board that fits in the cache, where margins would be a large part of the work.
 //
-// Each lane holds a band of the board's columns, and its bits and planes all the rows. Around each band lies
-// one line of cells that is filled in anew before every generation:
+// Each lane holds a panel of the board's columns, and its bits and sheets all the rows. Around each panel
+// lies one line of cells that is filled in anew before every generation:
 //
-//     ghost column | band | ghost column | spare columns         in each lane; rows likewise
+//     ghost column | panel | ghost column | spare columns         in each lane; rows likewise
 //
-// As in a sweep, each generation lands one slot to the left of the last.
+// As in a strip, each generation lands one slot to the left of the last.
 #pragma once
 
 #include "kernels/row_functions.hpp"
@@ -21,14 +21,14 @@ class WholeBoardRun {
 public:
     WholeBoardRun(const WholeBoard& board, StripIo& io, Scratch& scratch)
         : table_(board.rule),
-          layout_(WholeBoard::planes_for(board.height), true),
+          layout_(WholeBoard::sheets_for(board.height), true),
           board_(board),
           io_(io),
-          band_width_((board.width + L - 1) / L),
+          panel_width_((board.width + L - 1) / L),
           blocks_((board.width + 63) / 64) {
         const int column_vectors =
-            (board.generations + 1 + (band_width_ + 63) / 64 * 64 + 1) * layout_.stride;
-        const int row_vectors = 64 * layout_.planes + 2;
+            (board.generations + 1 + (panel_width_ + 63) / 64 * 64 + 1) * layout_.stride;
+        const int row_vectors = 64 * layout_.sheets + 2;
         V* const memory = reinterpret_cast<V*>(
             scratch.words((column_vectors + row_vectors) * L + (blocks_ + 1) * board.height));
         first_ = memory + (board.generations + 1) * layout_.stride;
@@ -38,14 +38,14 @@ public:
 
     void run() {
         load();
-        fill_ghost_rows(first_, band_width_);
+        fill_ghost_rows(first_, panel_width_);
         for (int generation = 0; generation < board_.generations; ++generation) {
             fill_ghost_columns();
             first_ -= layout_.stride;
             begin_steps(layout_, first_);
             constexpr int batch = 16;  // so that the ghost rows are still in the L1 cache
-            for (int done = 0; done < band_width_; done += batch) {
-                const int columns = std::min(batch, band_width_ - done);
+            for (int done = 0; done < panel_width_; done += batch) {
+                const int columns = std::min(batch, panel_width_ - done);
                 step_columns<Isa, Circuit>(layout_, table_, column(done), columns, {});
                 fill_ghost_rows(column(done), columns);
             }
@@ -55,15 +55,15 @@ public:
 
 private:
     V* column(int index) const { return first_ + index * layout_.stride; }
-    int width_of(int lane) const { return std::min(band_width_, board_.width - lane * band_width_); }
+    int width_of(int lane) const { return std::min(panel_width_, board_.width - lane * panel_width_); }
     Word* block(int index) const { return bitmap_ + index * board_.height; }
-    Word* rows_of(int lane) const { return rows_ + 64 * layout_.planes * lane + 1; }
+    Word* rows_of(int lane) const { return rows_ + 64 * layout_.sheets * lane + 1; }
 
     void load() {
         for (int i = 0; i < blocks_; ++i) io_.load(i, block(i));
-        for (int done = 0; done < band_width_; done += 64) {
+        for (int done = 0; done < panel_width_; done += 64) {
             for (int lane = 0; lane < L && done < width_of(lane); ++lane) {
-                const int x = lane * band_width_ + done;
+                const int x = lane * panel_width_ + done;
                 if (x % 64 == 0) {
                     std::memcpy(rows_of(lane), block(x / 64), board_.height * sizeof(Word));
                 } else {
@@ -71,16 +71,16 @@ private:
                                    rows_of(lane));
                 }
             }
-            layout_.import_block(rows_, column(done), std::min(64, band_width_ - done));
+            layout_.import_block(rows_, column(done), std::min(64, panel_width_ - done));
         }
     }
 
     void store() {
         std::memset(bitmap_, 0, blocks_ * board_.height * sizeof(Word));
-        for (int done = 0; done < band_width_; done += 64) {
-            layout_.export_block(column(done), rows_, std::min(64, band_width_ - done));
+        for (int done = 0; done < panel_width_; done += 64) {
+            layout_.export_block(column(done), rows_, std::min(64, panel_width_ - done));
             for (int lane = 0; lane < L && done < width_of(lane); ++lane)
-                paint(rows_of(lane), lane * band_width_ + done, std::min(64, width_of(lane) - done));
+                paint(rows_of(lane), lane * panel_width_ + done, std::min(64, width_of(lane) - done));
         }
         for (int i = 0; i < blocks_; ++i) io_.store(i, block(i));
     }
@@ -98,8 +98,8 @@ private:
 
     void fill_ghost_columns() const {
         for (int lane = 0; lane < L && width_of(lane) > 0; ++lane) {
-            copy_column(lane * band_width_ - 1, lane, -1);
-            copy_column(lane * band_width_ + width_of(lane), lane, width_of(lane));
+            copy_column(lane * panel_width_ - 1, lane, -1);
+            copy_column(lane * panel_width_ + width_of(lane), lane, width_of(lane));
         }
     }
 
@@ -107,30 +107,31 @@ private:
     void copy_column(int x, int lane, int index) const {
         const int inside = x < 0 ? board_.width - 1 : x == board_.width ? 0 : x;
         const Word kept = board_.wraps || inside == x ? ~Word{0} : 0;
-        const Word* from = reinterpret_cast<const Word*>(column(inside % band_width_)) + inside / band_width_;
+        const Word* from =
+            reinterpret_cast<const Word*>(column(inside % panel_width_)) + inside / panel_width_;
         Word* to = reinterpret_cast<Word*>(column(index)) + lane;
-        for (int i = 0; i < layout_.planes * L; i += L) to[i] = from[i] & kept;
+        for (int i = 0; i < layout_.sheets * L; i += L) to[i] = from[i] & kept;
     }
 
     /// The board's rows are 1 to `height`.
     void fill_ghost_rows(V* cells, int columns) const {
-        const int planes = layout_.planes;
+        const int sheets = layout_.sheets;
         const std::ptrdiff_t stride = layout_.stride;
-        const int last_plane = board_.height % planes;
-        const int last_bit = board_.height / planes;
-        const int ghost_plane = (board_.height + 1) % planes;
-        const int ghost_bit = (board_.height + 1) / planes;
+        const int last_sheet = board_.height % sheets;
+        const int last_bit = board_.height / sheets;
+        const int ghost_sheet = (board_.height + 1) % sheets;
+        const int ghost_bit = (board_.height + 1) / sheets;
         const V top = V{} + 1;
         const V bottom = top << ghost_bit;
         if (board_.wraps) {
             for (; columns > 0; --columns, cells += stride) {
-                cells[0] ^= (cells[0] ^ cells[last_plane] >> last_bit) & top;
-                cells[ghost_plane] ^= (cells[ghost_plane] ^ cells[1] << ghost_bit) & bottom;
+                cells[0] ^= (cells[0] ^ cells[last_sheet] >> last_bit) & top;
+                cells[ghost_sheet] ^= (cells[ghost_sheet] ^ cells[1] << ghost_bit) & bottom;
             }
         } else {
             for (; columns > 0; --columns, cells += stride) {
                 cells[0] &= ~top;
-                cells[ghost_plane] &= ~bottom;
+                cells[ghost_sheet] &= ~bottom;
             }
         }
     }
@@ -139,10 +140,10 @@ private:
     const Layout<Isa> layout_;
     const WholeBoard board_;
     StripIo& io_;
-    const int band_width_;
+    const int panel_width_;
     const int blocks_;
-    V* first_;      // the bands' first column
-    Word* rows_;    // a block of each band, on its way to or from the columns
+    V* first_;      // the panels' first column
+    Word* rows_;    // a block of each panel, on its way to or from the columns
     Word* bitmap_;  // the board, block by block, and a spare block
 };
 

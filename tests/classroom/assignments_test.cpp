@@ -6,7 +6,7 @@
 #include <random>
 #include <sstream>
 
-#include "engine/format.hpp"
+#include "engine/base/format.hpp"
 #include "tests/classroom/classroom.hpp"
 
 namespace life_hpc::test {

@@ -4,7 +4,7 @@
 #include <random>
 #include <thread>
 
-#include "engine/format.hpp"
+#include "engine/base/format.hpp"
 #include "life_hpc/checkpoint.hpp"
 #include "tests/cli/command.hpp"
 

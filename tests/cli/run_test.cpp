@@ -2,7 +2,7 @@
 
 #include <csignal>
 
-#include "engine/format.hpp"
+#include "engine/base/format.hpp"
 #include "life_hpc/simulation.hpp"
 #include "tests/cli/command.hpp"
 #include "tests/support/naive_life.hpp"

@@ -3,10 +3,10 @@
 #include <map>
 #include <random>
 
-#include "engine/cycle_search.hpp"
-#include "engine/format.hpp"
-#include "engine/memory.hpp"
-#include "engine/pacer.hpp"
+#include "engine/algorithms/pacer.hpp"
+#include "engine/analysis/cycle_search.hpp"
+#include "engine/base/format.hpp"
+#include "engine/base/memory.hpp"
 #include "life_hpc/error.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/naive_life.hpp"
@@ -83,7 +83,7 @@ TEST(Tracking, AGliderGivesBackTheTilesItLeaves) {
     simulation.advance(40'000);
     EXPECT_EQ(simulation.board().live_box(), (Rect{10'000, 10'000, 3, 3}));
     EXPECT_EQ(detail::grid_of(simulation.board()).tile_count(), 1);
-    EXPECT_EQ(detail::grid_of(simulation.board()).chunks().size(), 1);
+    EXPECT_EQ(detail::grid_of(simulation.board()).sectors().size(), 1);
 }
 
 TEST(Tracking, AshSleepsEvenWhileItIsCounted) {

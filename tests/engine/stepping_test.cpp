@@ -2,9 +2,9 @@
 
 #include <random>
 
-#include "engine/format.hpp"
-#include "engine/stepping/stepper.hpp"
-#include "engine/stepping/together.hpp"
+#include "engine/algorithms/tiles/stepper.hpp"
+#include "engine/algorithms/tiles/together.hpp"
+#include "engine/base/format.hpp"
 #include "tests/engine/emulated_avx512.hpp"
 #include "tests/support/naive_life.hpp"
 
@@ -155,7 +155,7 @@ TEST_P(Stepping, BoardsSmallerThanAPassIsDeep) {
     }
 }
 
-TEST_P(Stepping, SizesAroundEveryWordVectorAndChunkEdge) {
+TEST_P(Stepping, SizesAroundEveryWordVectorAndSectorEdge) {
     for (int round = 0; round < rounds(60); ++round) {
         std::int64_t width =
             one_of({64, 128, 256, 512, 1024, 2048}) + one_of({-2, -1, 0, 1, 2, 11, 13, 59, 61});
@@ -165,7 +165,7 @@ TEST_P(Stepping, SizesAroundEveryWordVectorAndChunkEdge) {
     }
 }
 
-TEST_P(Stepping, WholeBoardsAroundEveryBandAndPlaneEdge) {
+TEST_P(Stepping, WholeBoardsAroundEveryPanelAndSheetEdge) {
     tactics_ = {.whole = true, .deepest = true};
     for (int round = 0; round < rounds(120); ++round) {
         const std::int64_t width = one_of({5, 13, 64, 128, 256, 512}) + between(-4, 9);
@@ -197,7 +197,7 @@ TEST_P(Stepping, BoardsCutIntoManyStrips) {
 
 TEST_P(Stepping, CountersHoldAFullBoard) {
     constexpr std::int64_t width = 1200;
-    const std::int64_t height = 96 * GetParam()->rows_per_plane() - 64;
+    const std::int64_t height = 96 * GetParam()->rows_per_sheet() - 64;
     Stepper stepper(Board::random(width, height, Boundary::torus, {1, 1}), Rule::parse("B3/S8"), *GetParam(),
                     {.threads = 1}, 0);
     detail::SampleLog log;

@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <sstream>
 
-#include "engine/grid.hpp"
+#include "engine/board/grid.hpp"
 #include "life_hpc/error.hpp"
 #include "life_hpc/patterns.hpp"
 

@@ -1,5 +1,5 @@
 // What checkpoints stand on: atomic files, the lock, and TBB's cores.
-#include "engine/io/atomic_file.hpp"
+#include "engine/io/files/atomic_file.hpp"
 
 #include <fcntl.h>
 #include <gtest/gtest.h>
@@ -13,8 +13,8 @@
 #include <csignal>
 #include <cstdarg>
 
-#include "engine/io/checkpoint_lock.hpp"
-#include "engine/tbb_arena.hpp"
+#include "engine/base/tbb_arena.hpp"
+#include "engine/io/checkpoint/lock.hpp"
 #include "life_hpc/error.hpp"
 #include "tests/support/process.hpp"
 

@@ -9,8 +9,8 @@
 #include <numeric>
 #include <random>
 
-#include "engine/format.hpp"
-#include "engine/io/checkpoint_file.hpp"
+#include "engine/base/format.hpp"
+#include "engine/io/checkpoint/file.hpp"
 #include "life_hpc/error.hpp"
 #include "tests/support/naive_life.hpp"
 #include "tests/support/process.hpp"

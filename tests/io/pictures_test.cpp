@@ -5,8 +5,8 @@
 #include <numeric>
 #include <set>
 
+#include "engine/board/tile.hpp"
 #include "engine/io/pictures/shading.hpp"
-#include "engine/tile.hpp"
 #include "life_hpc/error.hpp"
 #include "life_hpc/pictures.hpp"
 #include "tests/support/files.hpp"

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "engine/grid.hpp"
+#include "engine/board/grid.hpp"
 
 namespace life_hpc::test {
 

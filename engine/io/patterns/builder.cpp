@@ -5,8 +5,8 @@
 #include <charconv>
 #include <utility>
 
-#include "engine/format.hpp"
-#include "engine/memory.hpp"
+#include "engine/base/format.hpp"
+#include "engine/base/memory.hpp"
 #include "life_hpc/error.hpp"
 
 namespace life_hpc::detail {
@@ -87,17 +87,17 @@ void PatternBuilder::aim_at_board(Point origin) {
     target_ = &grid_of(pattern_.board);
     origin_ = origin;
     stored_ = keep_.choose ? intersect(keep_.choose(pattern_.board), target_->area()) : target_->area();
-    chunk_ = nullptr;
+    sector_ = nullptr;
 }
 
-void PatternBuilder::require_room(double tiles, double chunks) {
+void PatternBuilder::require_room(double tiles, double sectors) {
     constexpr double too_small_to_check = 4 << 20;
     constexpr double usable_share = 0.75;
     // A pattern is loaded in order to be stepped, which takes further tiles wherever life borders on empty
     // space.
-    const double stepped_tiles = std::min(2.5 * tiles, chunks * chunk_side * chunk_side);
+    const double stepped_tiles = std::min(2.5 * tiles, sectors * sector_side * sector_side);
     const double peak_tiles = std::max(stepped_tiles, scratch_ ? 2 * tiles : tiles);
-    const double needed = peak_tiles * sizeof(Tile) + 2 * chunks * sizeof(Chunk);
+    const double needed = peak_tiles * sizeof(Tile) + 2 * sectors * sizeof(Sector);
     if (needed < too_small_to_check) return;
     if (!memory_) memory_ = static_cast<double>(available_memory()) * usable_share;
     if (needed > *memory_) {
@@ -134,7 +134,7 @@ void PatternBuilder::paint(std::int64_t x, std::int64_t y, Word bits) {
 void PatternBuilder::paint_run(std::int64_t x, std::int64_t y, std::int64_t length) {
     note_cells({x, y, length, 1});
     const Rect run = intersect({x + origin_.x, y + origin_.y, length, 1}, stored_);
-    require_room(static_cast<double>(run.width) / tile_side, static_cast<double>(run.width) / chunk_cells);
+    require_room(static_cast<double>(run.width) / tile_side, static_cast<double>(run.width) / sector_cells);
     for (std::int64_t done = 0; done < run.width; done += tile_side) {
         store(run.x + done, run.y, low_bits(run.width - done));
     }
@@ -157,15 +157,15 @@ void PatternBuilder::store(std::int64_t x, std::int64_t y, Word bits) {
 }
 
 void PatternBuilder::store_word(TilePos pos, std::int64_t row, Word bits) {
-    if (chunk_ == nullptr || chunk_key_ != chunk_of(pos)) {
-        chunk_key_ = chunk_of(pos);
-        const auto [entry, is_new] = target_->chunks().try_emplace(chunk_key_);
-        chunk_ = &entry->second;
-        chunks_ += is_new ? 1 : 0;
+    if (sector_ == nullptr || sector_key_ != sector_of(pos)) {
+        sector_key_ = sector_of(pos);
+        const auto [entry, is_new] = target_->sectors().try_emplace(sector_key_);
+        sector_ = &entry->second;
+        sectors_ += is_new ? 1 : 0;
     }
-    Tile* tile = chunk_->tiles[Chunk::index_of(pos)];
+    Tile* tile = sector_->tiles[Sector::index_of(pos)];
     if (tile == nullptr) {
-        require_room(++tiles_, chunks_);
+        require_room(++tiles_, sectors_);
         input_.allow(text_per_tile);
         tile = &target_->ensure(pos);
     }
@@ -185,7 +185,7 @@ Pattern PatternBuilder::finish(std::string format) {
         if (keep_.choose) throw MeasuredOnly{extent_};
         const Point shift{origin.x - origin_.x, origin.y - origin_.y};
         aim_at_board(origin);
-        tiles_ = chunks_ = 0;
+        tiles_ = sectors_ = 0;
         grid_of(*scratch_).for_each_tile([&](TilePos pos, const Tile& tile) {
             for (int row = 0; row < tile_side; ++row)
                 store(pos.left() + shift.x, pos.top() + row + shift.y, tile.rows[row]);

@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/grid.hpp"
+#include "engine/board/grid.hpp"
 #include "engine/io/patterns/layout.hpp"
-#include "engine/io/patterns/text_input.hpp"
+#include "engine/io/text/text_input.hpp"
 #include "life_hpc/patterns.hpp"
 
 namespace life_hpc::detail {
@@ -50,8 +50,8 @@ public:
     Rect stored_part() const {
         return {stored_.x - origin_.x, stored_.y - origin_.y, stored_.width, stored_.height};
     }
-    /// Fails unless so many tiles, in so many chunks, fit in memory.
-    void require_room(double tiles, double chunks);
+    /// Fails unless so many tiles, in so many sectors, fit in memory.
+    void require_room(double tiles, double sectors);
     /// Brings to life (x + i, y) for each set bit i.
     void paint(std::int64_t x, std::int64_t y, Word bits);
     void paint_run(std::int64_t x, std::int64_t y, std::int64_t length);
@@ -79,10 +79,10 @@ private:
     Extent extent_;
     std::uint64_t first_line_off_target_ = 0;
 
-    Chunk* chunk_ = nullptr;  // the last one used, which saves most look-ups
-    ChunkKey chunk_key_ = 0;
+    Sector* sector_ = nullptr;  // the last one used, which saves most look-ups
+    SectorKey sector_key_ = 0;
     double tiles_ = 0;
-    double chunks_ = 0;
+    double sectors_ = 0;
     std::optional<double> memory_;
 };
 

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "engine/io/patterns/builder.hpp"
-#include "engine/io/patterns/text_input.hpp"
+#include "engine/io/text/text_input.hpp"
 
 namespace life_hpc::detail {
 

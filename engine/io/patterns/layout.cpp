@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "engine/format.hpp"
-#include "engine/grid.hpp"
-#include "engine/io/patterns/text_input.hpp"
-#include "engine/tile.hpp"
+#include "engine/base/format.hpp"
+#include "engine/board/grid.hpp"
+#include "engine/board/tile.hpp"
+#include "engine/io/text/text_input.hpp"
 #include "life_hpc/error.hpp"
 
 namespace life_hpc::detail {

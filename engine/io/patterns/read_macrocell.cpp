@@ -8,7 +8,7 @@
 #include <cmath>
 #include <vector>
 
-#include "engine/format.hpp"
+#include "engine/base/format.hpp"
 #include "engine/io/patterns/formats.hpp"
 
 namespace life_hpc::detail {
@@ -17,7 +17,7 @@ namespace {
 constexpr int leaf_level = 3;
 constexpr int leaf_side = 1 << leaf_level;
 constexpr int tile_level = std::countr_zero(unsigned{tile_side});
-constexpr int chunk_level = std::countr_zero(unsigned{chunk_cells});
+constexpr int sector_level = std::countr_zero(unsigned{sector_cells});
 constexpr int highest_boxed_level = 58;  // coordinates above would overflow
 constexpr std::size_t most_nodes = 1 << 24;
 constexpr std::size_t longest_node = leaf_side * (leaf_side + 1) + 1;  // in bytes of text
@@ -29,7 +29,7 @@ struct Node {
     Word cells = 0;                           // up to leaf_level: a byte a row
     Rect live{};                              // no width if empty
     float tiles = 0;
-    float chunks = 0;
+    float sectors = 0;
 };
 
 Rect box_of_leaf(Word cells) {
@@ -84,7 +84,7 @@ public:
             return static_cast<double>(box.width) * static_cast<double>(box.height);
         };
         const double share = area(intersect(live, builder_.stored_part())) / area(live);
-        builder_.require_room(root.tiles * share, root.chunks * share);
+        builder_.require_room(root.tiles * share, root.sectors * share);
         paint(root, corner);
     }
 
@@ -143,7 +143,7 @@ private:
             node.live = enclose(node.live, moved(child.live, corner));
             if (node.level > highest_boxed_level) continue;
             node.tiles = node.level <= tile_level ? 1 : node.tiles + child.tiles;
-            node.chunks = node.level <= chunk_level ? 1 : node.chunks + child.chunks;
+            node.sectors = node.level <= sector_level ? 1 : node.sectors + child.sectors;
         }
         if (node.level == 1) node.live = box_of_leaf(node.cells);
         return node;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "engine/format.hpp"
+#include "engine/base/format.hpp"
 #include "engine/io/patterns/formats.hpp"
 
 namespace life_hpc::detail {
@@ -139,7 +139,7 @@ bool is_apgcode(std::string_view text) {
 }
 
 void read_apgcode(TextInput& input, PatternBuilder& builder) {
-    constexpr int band_height = 5;
+    constexpr int stripe_height = 5;
     const std::uint64_t line = input.line();
     const std::string text = input.take_line();
     std::string_view code = text;
@@ -166,7 +166,7 @@ void read_apgcode(TextInput& input, PatternBuilder& builder) {
     std::int64_t population = 0;
     for (std::size_t i = 0; i < code.size(); ++i) {
         if (code[i] == 'z') {
-            next = {0, next.y + band_height};
+            next = {0, next.y + stripe_height};
         } else if (code[i] == 'y') {
             if (++i == code.size()) input.fail_at(line, "the apgcode is cut short after 'y'");
             next.x += 4 + static_cast<std::int64_t>(base_36.find(code[i]));
@@ -174,7 +174,7 @@ void read_apgcode(TextInput& input, PatternBuilder& builder) {
             next.x += code[i] == 'w' ? 2 : 3;
         } else {
             const Word column = base_36.find(code[i]);
-            for (int row = 0; row < band_height; ++row)
+            for (int row = 0; row < stripe_height; ++row)
                 builder.paint(next.x, next.y + row, column >> row & 1);
             population += std::popcount(column);
             ++next.x;

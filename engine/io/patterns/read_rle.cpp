@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/format.hpp"
+#include "engine/base/format.hpp"
 #include "engine/io/patterns/formats.hpp"
 
 namespace life_hpc::detail {

@@ -9,7 +9,7 @@
 #include <sstream>
 #include <utility>
 
-#include "engine/format.hpp"
+#include "engine/base/format.hpp"
 #include "engine/io/patterns/formats.hpp"
 #include "life_hpc/error.hpp"
 

@@ -7,11 +7,11 @@
 #include <utility>
 #include <vector>
 
-#include "engine/format.hpp"
-#include "engine/grid.hpp"
-#include "engine/io/patterns/text_input.hpp"
-#include "engine/io/patterns/text_output.hpp"
-#include "engine/measure.hpp"
+#include "engine/base/format.hpp"
+#include "engine/board/grid.hpp"
+#include "engine/board/measure.hpp"
+#include "engine/io/text/text_input.hpp"
+#include "engine/io/text/text_output.hpp"
 #include "life_hpc/error.hpp"
 #include "life_hpc/patterns.hpp"
 
@@ -23,13 +23,13 @@ namespace {
 class RowWriter : public TileWriter {
 public:
     void add(TilePos pos, const Tile& tile) final {
-        if (pos.top() != top_) write_band();
+        if (pos.top() != top_) write_tile_row();
         top_ = pos.top();
         lefts_.push_back(pos.left());
         tiles_.push_back(tile);
     }
     void finish() final {
-        write_band();
+        write_tile_row();
         write_end();
         flush();
         output_->finish();
@@ -53,7 +53,7 @@ protected:
     void wrote_up_to(const char* end) { used_ = end - buffer_.data(); }
 
 private:
-    void write_band() {
+    void write_tile_row() {
         for (int row = 0; row < tile_side; ++row) {
             for (std::size_t i = 0; i < tiles_.size(); ++i) {
                 if (const Word bits = tiles_[i].rows[row]) write_word(lefts_[i], top_ + row, bits);

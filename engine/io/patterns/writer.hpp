@@ -5,7 +5,7 @@
 #include <iosfwd>
 #include <memory>
 
-#include "engine/tile.hpp"
+#include "engine/board/tile.hpp"
 #include "life_hpc/board.hpp"
 #include "life_hpc/rule.hpp"
 

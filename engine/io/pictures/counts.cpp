@@ -4,11 +4,11 @@
 #include <array>
 #include <bit>
 
-#include "engine/format.hpp"
-#include "engine/grid.hpp"
-#include "engine/measure.hpp"
-#include "engine/memory.hpp"
-#include "engine/parallel.hpp"
+#include "engine/base/format.hpp"
+#include "engine/base/memory.hpp"
+#include "engine/base/threads.hpp"
+#include "engine/board/grid.hpp"
+#include "engine/board/measure.hpp"
 #include "life_hpc/error.hpp"
 #include "life_hpc/pictures.hpp"
 
@@ -114,20 +114,21 @@ CountImage count_cells(const Board& board, const Rect& cells, Size size, int thr
     CountImage image = empty_image(cells, size);
     const Axis across(cells.x, cells.width, size.width);
     const Axis down(cells.y, cells.height, size.height);
-    const Grid::Chunks& chunks = grid_of(board).chunks();
+    const Grid::Sectors& sectors = grid_of(board).sectors();
 
     // Each thread has its own rows of pixels.
-    constexpr std::size_t chunks_worth_a_thread = 8;
-    const std::size_t bands =
-        std::clamp<std::size_t>(chunks.size() / chunks_worth_a_thread, 1, resolve_threads(threads));
-    parallel_for(bands, static_cast<int>(bands), [&](std::size_t index, int) {
-        const std::int64_t top = down.edges[size.height * index / bands];
-        const Rect band{cells.x, top, cells.width, down.edges[size.height * (index + 1) / bands] - top};
-        for (const auto& [key, chunk] : chunks) {
+    constexpr std::size_t sectors_worth_a_thread = 8;
+    const std::size_t shares =
+        std::clamp<std::size_t>(sectors.size() / sectors_worth_a_thread, 1, resolve_threads(threads));
+    parallel_for(shares, static_cast<int>(shares), [&](std::size_t index, int) {
+        const std::int64_t top = down.edges[size.height * index / shares];
+        const Rect share{cells.x, top, cells.width, down.edges[size.height * (index + 1) / shares] - top};
+        for (const auto& [key, sector] : sectors) {
             const TilePos first = first_tile_of(key);
-            if (intersect(band, {first.left(), first.top(), chunk_cells, chunk_cells}).width == 0) continue;
-            chunk.for_each_tile(key, [&](TilePos pos, const Tile& tile) {
-                const Rect part = intersect(band, {pos.left(), pos.top(), tile_side, tile_side});
+            if (intersect(share, {first.left(), first.top(), sector_cells, sector_cells}).width == 0)
+                continue;
+            sector.for_each_tile(key, [&](TilePos pos, const Tile& tile) {
+                const Rect part = intersect(share, {pos.left(), pos.top(), tile_side, tile_side});
                 if (part.width != 0) count_tile(pos, tile, part, across, down, image);
             });
         }

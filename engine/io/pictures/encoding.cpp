@@ -5,7 +5,7 @@
 #include <memory>
 #include <utility>
 
-#include "engine/format.hpp"
+#include "engine/base/format.hpp"
 #include "life_hpc/error.hpp"
 #include "life_hpc/pictures.hpp"
 

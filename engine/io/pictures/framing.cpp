@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "engine/format.hpp"
-#include "engine/measure.hpp"
+#include "engine/base/format.hpp"
+#include "engine/board/measure.hpp"
 #include "life_hpc/error.hpp"
 
 namespace life_hpc::detail {

@@ -7,8 +7,8 @@
 #include <bit>
 #include <utility>
 
-#include "engine/format.hpp"
-#include "engine/tile.hpp"
+#include "engine/base/format.hpp"
+#include "engine/board/tile.hpp"
 #include "life_hpc/error.hpp"
 
 namespace life_hpc::detail {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/io/atomic_file.hpp"
+#include "engine/io/files/atomic_file.hpp"
 #include "life_hpc/patterns.hpp"
 
 struct GifFileType;

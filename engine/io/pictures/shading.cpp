@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/tile.hpp"
+#include "engine/board/tile.hpp"
 
 namespace life_hpc::detail {
 namespace {
@@ -150,15 +150,15 @@ Picture render(const Board& board, const Framing& framing, int threads) {
     const Rect& cells = framing.cells;
     if (is_density_map(cells, framing.grid))
         return develop(count_cells(board, cells, framing.grid, threads), framing);
-    // A count is eight times the size of a shade, so a poster is counted a strip at a time.
-    constexpr std::int64_t strip_height = 256;
+    // A count is eight times the size of a shade, so a poster is counted a few rows at a time.
+    constexpr std::int64_t part_height = 256;
     Picture picture{framing.grid, {}};
     picture.shades.reserve(cells.width * cells.height);
-    for (std::int64_t y = 0; y < cells.height; y += strip_height) {
-        const Size size{cells.width, std::min(strip_height, cells.height - y)};
-        const Picture strip =
+    for (std::int64_t y = 0; y < cells.height; y += part_height) {
+        const Size size{cells.width, std::min(part_height, cells.height - y)};
+        const Picture part =
             shade(count_cells(board, {cells.x, cells.y + y, size.width, size.height}, size, threads));
-        picture.shades.insert(picture.shades.end(), strip.shades.begin(), strip.shades.end());
+        picture.shades.insert(picture.shades.end(), part.shades.begin(), part.shades.end());
     }
     return enlarged(std::move(picture), framing);
 }

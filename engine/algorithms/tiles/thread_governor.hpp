@@ -1,0 +1,68 @@
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+
+#include "engine/algorithms/pacer.hpp"
+#include "engine/base/threads.hpp"
+
+namespace life_hpc::detail {
+
+/// Keeps threads from costing more than they give. Starting them can take milliseconds, which a short run
+/// never earns back. And where other programs hold the cores, every barrier waits for the scheduler, which
+/// makes short passes a hundred times slower than one thread would be.
+class ThreadGovernor {
+public:
+    explicit ThreadGovernor(int threads) : threads_(threads) {}
+
+    /// How many may work on a pass, given its cell updates and those of all passes before.
+    int allowed(double pass_work, double earlier_work) const {
+        constexpr double long_pass = 6e8;  // some 4 ms
+        constexpr double long_run = 1.5e10;
+        const bool worth_starting = most_used_ > 1 || pass_work > long_pass || earlier_work > long_run;
+        constexpr double longer_than_any_stall = 5e9;
+        return insistent_ || pass_work > longer_than_any_stall || (worth_starting && now() >= resting_until_)
+                   ? threads_
+                   : 1;
+    }
+
+    /// parallel_for(), watched.
+    template <class Body>
+    void run(std::size_t count, int threads, Body&& body) {
+        if (threads == 1 || count <= 1) return parallel_for(count, 1, body);
+        most_used_ = std::max(most_used_, static_cast<int>(std::min<std::size_t>(count, threads)));
+        std::atomic<double> busy{0};
+        const double start = now();
+        parallel_for(count, threads,
+                     [&](std::size_t index, int thread) {
+                         const double begun = now();
+                         body(index, thread);
+                         busy += now() - begun;
+                     },
+                     {most_used_, !insistent_});
+        record(busy - (now() - start));
+    }
+
+    /// Notes the seconds that threads saved, or lost if negative.
+    void record(double saved) {
+        constexpr double patience = 0.04;
+        constexpr double rest_seconds = 1;
+        balance_ = std::min(balance_ + saved, patience);
+        if (balance_ > -patience) return;
+        balance_ = 0;
+        resting_until_ = now() + rest_seconds;
+    }
+
+    /// For tests, whose boards are small and whose cores are busy.
+    void insist() { insistent_ = true; }
+    int most_used() const { return most_used_; }
+
+private:
+    int threads_;
+    int most_used_ = 1;
+    bool insistent_ = false;
+    double balance_ = 0;
+    double resting_until_ = 0;
+};
+
+}  // namespace life_hpc::detail

@@ -1,0 +1,69 @@
+#include "engine/algorithms/tiles/tile_reader.hpp"
+
+#include <algorithm>
+
+namespace life_hpc::detail {
+namespace {
+
+/// Some of the wanted columns, which lie side by side in one tile.
+struct Segment {
+    int tile_x;
+    int from_bit;
+    int to_bit;
+};
+
+}  // namespace
+
+inline const Word* TileReader::rows_of(const Grid& grid, TilePos pos) {
+    const bool foreign = ghosts_.grid != nullptr &&
+                         (pos.top() < ghosts_.owned.y || pos.top() >= ghosts_.owned.y + ghosts_.owned.height);
+    const Sector* sector = find_sector(foreign ? *ghosts_.grid : grid, pos);
+    const Tile* tile = sector ? sector->tiles[Sector::index_of(pos)] : nullptr;
+    return (tile ? tile : &empty_tile)->rows.data();
+}
+
+void TileReader::read(const Grid& grid, std::int64_t x, std::int64_t y, int columns, std::int64_t count,
+                      Word* rows) {
+    const bool wraps = grid.boundary() == Boundary::torus;
+    // No segment needs a mask: each runs to the end of its word, or to the board's edge, past which bits are
+    // 0.
+    Segment segments[tile_side];  // as many as that on a torus one cell wide
+    int segment_count = 0;
+    for (std::int64_t bit = wraps ? 0 : std::max<std::int64_t>(-x, 0); bit < columns;) {
+        const std::int64_t source = wraps ? wrap(x + bit, grid.width()) : x + bit;
+        if (source >= grid.width()) break;
+        segments[segment_count++] = {static_cast<int>(source / tile_side),
+                                     static_cast<int>(source % tile_side), static_cast<int>(bit)};
+        bit += std::min(tile_side - source % tile_side, grid.width() - source);
+    }
+
+    for (std::int64_t run = 0; count > 0; y += run, rows += run, count -= run) {
+        if (wraps) y = wrap(y, grid.height());
+        if (y < 0 || y >= grid.height()) {
+            run = y < 0 ? std::min(count, -y) : count;
+            std::fill_n(rows, run, 0);
+            continue;
+        }
+        const std::int64_t first = y % tile_side;
+        const auto tile_y = static_cast<int>(y / tile_side);
+        run = std::min({count, tile_side - first, grid.height() - y});
+        const auto source = [&](int segment) {
+            return rows_of(grid, {segments[segment].tile_x, tile_y}) + first;
+        };
+        if (segment_count == 2 && segments[0].to_bit == 0) {
+            functions_.join(source(0), segments[0].from_bit, source(1), segments[1].to_bit, run, rows);
+        } else if (segment_count == 1 && segments[0].to_bit == 0) {
+            functions_.join(source(0), segments[0].from_bit, empty_tile.rows.data(), 0, run, rows);
+        } else {
+            std::fill_n(rows, run, 0);
+            for (int s = 0; s < segment_count; ++s) {
+                const Segment segment = segments[s];
+                const Word* __restrict from = source(s);
+                for (std::int64_t i = 0; i < run; ++i)
+                    rows[i] |= from[i] >> segment.from_bit << segment.to_bit;
+            }
+        }
+    }
+}
+
+}  // namespace life_hpc::detail

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <array>
+
+#include "engine/board/grid.hpp"
+#include "kernels/kernel.hpp"
+
+namespace life_hpc::detail {
+
+/// The rows of a board that belong to other processes, as last received.
+struct Ghosts {
+    Rect owned;
+    const Grid* grid = nullptr;  ///< null if the whole board is this process's
+};
+
+/// Finds tiles and reads cells during a pass, remembering recent sectors.
+class TileReader {
+public:
+    TileReader(const Ghosts& ghosts, const kernels::RowFunctions& functions)
+        : ghosts_(ghosts), functions_(functions) {}
+
+    /// The sector that holds one of this process's tiles; null if it has none.
+    Sector* sector_at(Grid& grid, TilePos pos) { return const_cast<Sector*>(find_sector(grid, pos)); }
+
+    /// Reads `columns` (up to 64) cells from (x, y) into a word for each of `count` rows. The coordinates may
+    /// lie beyond the edges, where a torus repeats and any other board is empty. Higher bits are arbitrary.
+    void read(const Grid& grid, std::int64_t x, std::int64_t y, int columns, std::int64_t count, Word* rows);
+
+private:
+    struct Remembered {
+        const Grid* grid = nullptr;
+        SectorKey key = 0;
+        const Sector* sector = nullptr;
+    };
+
+    const Sector* find_sector(const Grid& grid, TilePos pos) {
+        const SectorKey key = sector_of(pos);
+        Remembered& entry = remembered_[(key >> 32) % 8 * 8 + key % 8];
+        if (entry.grid != &grid || entry.key != key) {
+            const auto found = grid.sectors().find(key);
+            entry = {&grid, key, found == grid.sectors().end() ? nullptr : &found->second};
+        }
+        return entry.sector;
+    }
+
+    const Word* rows_of(const Grid& grid, TilePos pos);
+
+    const Ghosts& ghosts_;
+    const kernels::RowFunctions& functions_;
+    std::array<Remembered, 64> remembered_{};
+};
+
+}  // namespace life_hpc::detail

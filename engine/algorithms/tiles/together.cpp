@@ -1,0 +1,40 @@
+#include "engine/algorithms/tiles/together.hpp"
+
+#include "engine/algorithms/tiles/cover.hpp"
+
+namespace life_hpc::detail {
+namespace {
+
+int cheapest_depth(const Rect& area) {
+    int best = 1;
+    for (int depth = 2; depth <= deep_depth; ++depth) {
+        if (cost_of(area.width, area.height, depth) / depth < cost_of(area.width, area.height, best) / best)
+            best = depth;
+    }
+    return best;
+}
+
+}  // namespace
+
+void advance_together(std::span<Board> boards, const Rule& rule, const kernels::Kernel& kernel,
+                      std::uint64_t generations, Worker& worker) {
+    if (boards.empty()) return;
+    const Rect area = grid_of(boards.front()).area();
+    std::vector<Piece> pieces;
+    for (Board& board : boards) {
+        pieces.push_back({&grid_of(board), area});
+        grid_of(board).add_all_sectors();
+    }
+    const PassContext context{.kernel = kernel, .blocking = Blocking(kernel), .rule = rule};
+    const int usual_depth = cheapest_depth(area);
+    Schedule schedule;
+    for (; generations > 0; generations -= schedule.depth) {
+        const int depth = static_cast<int>(std::min<std::uint64_t>(generations, usual_depth));
+        if (depth != schedule.depth) schedule = make_schedule(pieces, {depth}, context.blocking);
+        for (const Strip& strip : schedule.strips) worker.run(context, schedule, strip);
+        worker.commit(context);
+    }
+    for (Board& board : boards) grid_of(board).drop_empty_sectors();
+}
+
+}  // namespace life_hpc::detail

@@ -1,0 +1,121 @@
+#include "engine/base/memory.hpp"
+
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <array>
+#include <fstream>
+#include <limits>
+#include <optional>
+#include <sstream>
+
+#include "engine/base/format.hpp"
+#include "engine/board/tile.hpp"
+#include "life_hpc/error.hpp"
+
+namespace life_hpc::detail {
+namespace {
+
+namespace fs = std::filesystem;
+constexpr std::uint64_t unlimited = std::numeric_limits<std::uint64_t>::max();
+
+/// The number on the first line that starts with `key`; with no key, the file's first number.
+std::optional<std::uint64_t> read_number(const fs::path& file, std::string_view key = {}) {
+    std::ifstream in(file);
+    for (std::string line; std::getline(in, line);) {
+        std::uint64_t value = 0;
+        if (line.starts_with(key) && std::istringstream(line.substr(key.size())) >> value) return value;
+    }
+    return std::nullopt;
+}
+
+std::uint64_t room(std::uint64_t limit, std::uint64_t used) { return limit - std::min(limit, used); }
+
+struct CgroupFiles {
+    const char* mount;
+    const char* limit;
+    const char* usage;
+    std::array<const char*, 2> page_cache;  // counts as used, but is given up on demand
+};
+constexpr CgroupFiles cgroup_v2{
+    "sys/fs/cgroup", "memory.max", "memory.current", {"inactive_file ", "active_file "}};
+constexpr CgroupFiles cgroup_v1{"sys/fs/cgroup/memory",
+                                "memory.limit_in_bytes",
+                                "memory.usage_in_bytes",
+                                {"total_inactive_file ", "total_active_file "}};
+
+/// A limit on any ancestor binds too: Slurm sets it on the job, not on the task.
+std::uint64_t cgroup_room(const fs::path& root, const CgroupFiles& files, fs::path group) {
+    std::uint64_t least = unlimited;
+    for (;; group = group.parent_path()) {
+        const fs::path folder = root / files.mount / group;
+        if (const auto limit = read_number(folder / files.limit)) {
+            std::uint64_t used = read_number(folder / files.usage).value_or(0);
+            for (const char* key : files.page_cache) {
+                used = room(used, read_number(folder / "memory.stat", key).value_or(0));
+            }
+            least = std::min(least, room(*limit, used));
+        }
+        if (group.empty()) return least;
+    }
+}
+
+std::uint64_t room_in_cgroups(const fs::path& root) {
+    std::uint64_t least = unlimited;
+    std::ifstream in(root / "proc/self/cgroup");
+    for (std::string id, controllers, path;
+         std::getline(in, id, ':') && std::getline(in, controllers, ':') && std::getline(in, path);) {
+        if (controllers.empty() || controllers.find("memory") != std::string::npos) {
+            const CgroupFiles& files = controllers.empty() ? cgroup_v2 : cgroup_v1;
+            least = std::min(least, cgroup_room(root, files, fs::path(path).relative_path()));
+        }
+    }
+    return least;
+}
+
+std::uint64_t room_under_ulimit(const fs::path& root, int resource, std::string_view usage_key) {
+    rlimit limit{};
+    if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return unlimited;
+    return room(limit.rlim_cur, 1024 * read_number(root / "proc/self/status", usage_key).value_or(0));
+}
+
+}  // namespace
+
+std::uint64_t available_memory(const fs::path& root, int sharers) {
+    const auto free_kib = read_number(root / "proc/meminfo", "MemAvailable:");
+    return std::min({std::min(free_kib ? *free_kib * 1024 : unlimited, room_in_cgroups(root)) / sharers,
+                     room_under_ulimit(root, RLIMIT_AS, "VmSize:"),
+                     room_under_ulimit(root, RLIMIT_DATA, "VmData:")});
+}
+
+void require_memory_for_tiles(double tiles, const std::string& what, int sharers) {
+    constexpr double too_small_to_check = 4 << 20;
+    constexpr double stepping_overhead = 1.2;
+    constexpr double fixed_overhead = 32 << 20;
+    const double cell_bytes = tiles * sizeof(Tile);
+    if (cell_bytes < too_small_to_check) return;
+    const double needed = cell_bytes * stepping_overhead + fixed_overhead;
+    const auto available = static_cast<double>(available_memory("/", sharers));
+    if (needed > available) {
+        throw InputError(fmt::format("{} needs about {} of memory, but only {} is available", what,
+                                     format_bytes(needed), format_bytes(available)));
+    }
+}
+
+std::uint64_t require_headroom(std::uint64_t reserve) {
+    const std::uint64_t available = available_memory();
+    if (available < reserve + (2 << 20)) {
+        throw ResourceError(fmt::format("out of memory: the board is still growing, with only {} left",
+                                        format_bytes(static_cast<double>(available))));
+    }
+    return available - reserve;
+}
+
+std::string format_bytes(double bytes) {
+    constexpr std::array units{"bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+    std::size_t unit = 0;
+    for (; bytes >= 1024 && unit + 1 < units.size(); ++unit) bytes /= 1024;
+    return fmt::format("{:.{}f} {}", bytes, unit == 0 ? 0 : 1, units[unit]);
+}
+
+}  // namespace life_hpc::detail

@@ -1,0 +1,75 @@
+#include "engine/board/measure.hpp"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include <atomic>
+#include <bit>
+
+#include "engine/base/threads.hpp"
+
+namespace life_hpc::detail {
+
+static_assert(std::endian::native == std::endian::little, "the digest hashes words as little-endian bytes");
+
+/// Counts within bytes first: the baseline instruction set has no popcount, and this form vectorises.
+std::uint64_t population_of(const Tile& tile) {
+    constexpr int rows_per_sum = 16;  // few enough that no byte overflows
+    Word pair_sums = 0;
+    for (int first = 0; first < tile_side; first += rows_per_sum) {
+        Word byte_sums = 0;
+        for (int y = first; y < first + rows_per_sum; ++y) {
+            Word bits = tile.rows[y];
+            bits -= bits >> 1 & 0x5555555555555555;
+            bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
+            byte_sums += (bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0f;
+        }
+        pair_sums += (byte_sums & 0x00ff00ff00ff00ff) + (byte_sums >> 8 & 0x00ff00ff00ff00ff);
+    }
+    return pair_sums * 0x0001000100010001 >> 48;
+}
+
+std::uint64_t digest_of(TilePos pos, const Tile& tile) {
+    const std::array<std::uint64_t, 3> term{XXH3_64bits(&tile, sizeof tile),
+                                            static_cast<std::uint64_t>(pos.x),
+                                            static_cast<std::uint64_t>(pos.y)};
+    return XXH3_64bits(term.data(), sizeof term);
+}
+
+Rect live_box_of(TilePos pos, const Tile& tile) {
+    Word columns = 0;
+    for (const Word row : tile.rows) columns |= row;
+    int top = 0;
+    int bottom = tile_side;
+    while (tile.rows[top] == 0) ++top;
+    while (tile.rows[bottom - 1] == 0) --bottom;
+    const int left = std::countr_zero(columns);
+    return {pos.left() + left, pos.top() + top, tile_side - std::countl_zero(columns) - left, bottom - top};
+}
+
+Rect live_box_of(const Grid& grid) {
+    Rect box;
+    grid.for_each_tile([&](TilePos pos, const Tile& tile) { box = enclose(box, live_box_of(pos, tile)); });
+    return box;
+}
+
+Totals measure(const Grid& grid, int threads) {
+    constexpr std::size_t sectors_worth_a_thread = 32;
+    std::vector<const Grid::Sectors::value_type*> sectors;
+    for (const auto& entry : grid.sectors()) sectors.push_back(&entry);
+    std::atomic<std::uint64_t> population{0};
+    std::atomic<std::uint64_t> digest{0};
+    parallel_for(sectors.size(), sectors.size() < sectors_worth_a_thread ? 1 : threads,
+                 [&](std::size_t i, int) {
+                     Totals totals;
+                     sectors[i]->second.for_each_tile(sectors[i]->first, [&](TilePos pos, const Tile& tile) {
+                         totals.population += population_of(tile);
+                         totals.digest += digest_of(pos, tile);
+                     });
+                     population += totals.population;
+                     digest += totals.digest;
+                 });
+    return {population, digest};
+}
+
+}  // namespace life_hpc::detail

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+
+#include "engine/board/grid.hpp"
+
+namespace life_hpc::detail {
+
+std::uint64_t population_of(const Tile& tile);
+
+/// A tile's term of the digest, which is the sum of all tiles' terms modulo 2^64. Being a sum, it can be
+/// taken in any order, by any rank, and updated tile by tile. An empty tile has no term: do not pass one.
+std::uint64_t digest_of(TilePos pos, const Tile& tile);
+
+/// The live cells' box, in the grid's coordinates, of a tile that is not empty.
+Rect live_box_of(TilePos pos, const Tile& tile);
+/// All zeros if there is no life.
+Rect live_box_of(const Grid& grid);
+
+struct Totals {
+    std::uint64_t population = 0;
+    std::uint64_t digest = 0;
+};
+Totals measure(const Grid& grid, int threads);
+
+}  // namespace life_hpc::detail

@@ -1,0 +1,75 @@
+#include "engine/board/tile_pool.hpp"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cstdint>
+
+#include "engine/base/memory.hpp"
+#include "life_hpc/error.hpp"
+
+namespace life_hpc::detail {
+namespace {
+
+constexpr std::size_t huge_page = TilePool::tiles_per_huge_page * sizeof(Tile);
+
+/// Maps twice the size and trims it, since only an aligned range can become a huge page.
+Tile* map_huge_page() {
+    void* mapped = mmap(nullptr, 2 * huge_page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapped == MAP_FAILED) return nullptr;
+    const std::size_t lead = huge_page - reinterpret_cast<std::uintptr_t>(mapped) % huge_page;
+    char* page = static_cast<char*>(mapped) + lead;
+    munmap(mapped, lead);
+    if (lead != huge_page) munmap(page + huge_page, huge_page - lead);
+    madvise(page, huge_page, MADV_HUGEPAGE);
+    return reinterpret_cast<Tile*>(page);
+}
+
+}  // namespace
+
+void TilePool::Release::operator()(Tile* slab) const {
+    if (mapped_bytes != 0) {
+        munmap(slab, mapped_bytes);
+    } else {
+        delete[] slab;
+    }
+}
+
+void TilePool::take(std::vector<Tile*>& into, std::size_t wanted) {
+    const std::lock_guard lock(mutex_);
+    if (free_.empty()) grow(wanted);
+    const auto first = free_.end() - static_cast<std::ptrdiff_t>(std::min(wanted, free_.size()));
+    into.insert(into.end(), first, free_.end());
+    free_.erase(first, free_.end());
+}
+
+void TilePool::give_back(std::vector<Tile*>& from, std::size_t count) {
+    const std::lock_guard lock(mutex_);
+    const auto first = from.end() - static_cast<std::ptrdiff_t>(count);
+    free_.insert(free_.end(), first, from.end());
+    from.erase(first, from.end());
+}
+
+void TilePool::grow(std::size_t wanted) {
+    if (capacity_ >= next_check_) check_memory();
+    std::size_t count = std::max(wanted, capacity_);
+    if (count < tiles_per_huge_page / 4) {
+        slabs_.emplace_back(new Tile[count], Release{0});
+    } else {
+        count = tiles_per_huge_page;
+        Tile* page = map_huge_page();
+        if (page == nullptr) throw ResourceError("out of memory: the system has no more for the board");
+        slabs_.emplace_back(page, Release{huge_page});
+    }
+    capacity_ += count;
+    // Handed out from the back, so in rising order of address, which the hardware prefetcher follows.
+    for (std::size_t i = count; i-- > 0;) free_.push_back(slabs_.back().get() + i);
+}
+
+void TilePool::check_memory() {
+    const std::uint64_t headroom = require_headroom((16 << 20) + capacity_ * sizeof(Tile) / 32);
+    // A lone tile can bring several times its size in bookkeeping, so look again well before the limit.
+    next_check_ = capacity_ + headroom / sizeof(Tile) / 16;
+}
+
+}  // namespace life_hpc::detail

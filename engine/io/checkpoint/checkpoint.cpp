@@ -1,0 +1,57 @@
+#include "life_hpc/checkpoint.hpp"
+
+#include <fstream>
+
+#include "engine/io/checkpoint/file.hpp"
+#include "life_hpc/error.hpp"
+
+namespace life_hpc {
+
+namespace fs = std::filesystem;
+
+detail::Packer detail::local_packer(int threads) {
+    return [threads](const Board& board, const ChunkSink& sink) {
+        return pack_chunks(grid_of(board), {}, threads, sink);
+    };
+}
+
+void detail::write_checkpoint(const fs::path& path, const CheckpointContents& contents, const Packer& pack,
+                              bool writes) {
+    const Board& board = contents.board;
+    if (contents.first_board != nullptr && grid_of(*contents.first_board).area() != grid_of(board).area()) {
+        throw InputError("a checkpoint's two boards must have the same size");
+    }
+    std::optional<CheckpointWriter> writer;
+    if (writes) writer.emplace(path, board.width(), board.height());
+    const auto write = [&](const Board& source, Layer layer) {
+        return pack(source, [&](const ChunkEntry& entry, auto bytes) { writer->add(entry, bytes, layer); });
+    };
+    CheckpointHeader header{board.width(), board.height(),      board.boundary(),
+                            contents.rule, contents.generation, contents.origin};
+    header.totals = write(board, Layer::cells);
+    if (contents.first_board != nullptr)
+        header.first_totals = write(*contents.first_board, Layer::first_cells);
+    if (writer) writer->commit(header, contents.arrays);
+}
+
+void save_checkpoint(const fs::path& path, const Board& board, const Rule& rule, std::uint64_t generation,
+                     const Origin& origin, int threads) {
+    detail::write_checkpoint(path, {board, rule, generation, origin}, detail::local_packer(threads));
+}
+
+Checkpoint load_checkpoint(const fs::path& path, int threads) {
+    const detail::CheckpointReader reader(path);
+    const detail::CheckpointHeader& header = reader.header();
+    return {reader.board(threads), header.rule, header.generation, header.origin};
+}
+
+bool is_checkpoint(const fs::path& path) {
+    constexpr std::string_view signature = "\x89HDF\r\n\x1a\n";
+    std::error_code ignored;
+    if (!fs::is_regular_file(path, ignored)) return false;
+    std::string start(signature.size(), '\0');
+    std::ifstream(path, std::ios::binary).read(start.data(), signature.size());
+    return start == signature;
+}
+
+}  // namespace life_hpc

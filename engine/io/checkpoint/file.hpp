@@ -1,0 +1,97 @@
+// Checkpoints with all that the programs keep in them, whole or piece by piece. docs/checkpoints.md has the
+// format. Zero threads means all. Errors are those of life_hpc/checkpoint.hpp.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/io/checkpoint/chunks.hpp"
+#include "life_hpc/checkpoint.hpp"
+
+namespace life_hpc::detail {
+
+/// Names are made of letters, digits and underscores.
+using NamedArrays = std::map<std::string, std::vector<std::uint64_t>>;
+
+/// A checkpoint's board, and the run's first board, which it may also hold.
+enum class Layer { cells, first_cells };
+
+struct CheckpointHeader {
+    std::int64_t width = 0;
+    std::int64_t height = 0;
+    Boundary boundary = Boundary::torus;
+    Rule rule{};
+    std::uint64_t generation = 0;
+    Origin origin{};
+    Totals totals{};
+    std::optional<Totals> first_totals{};  ///< if the file holds the first board
+};
+
+/// Takes the chunks from pack_chunks() in any order. Without commit(), the file at `path` stays as it was.
+/// For one thread at a time.
+class CheckpointWriter {
+public:
+    CheckpointWriter(const std::filesystem::path& path, std::int64_t width, std::int64_t height);
+    ~CheckpointWriter();
+
+    void add(const ChunkEntry& entry, std::span<const std::uint8_t> bytes, Layer layer = Layer::cells);
+    /// The header's totals are the sums over all bands. The writer is of no use afterwards.
+    void commit(const CheckpointHeader& header, const NamedArrays& arrays = {});
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+/// Keeps to the file that it opened, even if a newer checkpoint replaces it.
+class CheckpointReader {
+public:
+    /// Reads and verifies the header alone.
+    explicit CheckpointReader(const std::filesystem::path& path);
+    ~CheckpointReader();
+
+    const CheckpointHeader& header() const;
+    NamedArrays arrays() const;
+    /// A whole board, verified.
+    Board board(int threads, Layer layer = Layer::cells) const;
+
+    /// Fills an empty band of a grid of the header's size, and returns the band's totals.
+    /// The cells are not to be trusted until check_totals() has passed the sums over all bands.
+    Totals load_band(Grid& grid, const RowBand& band, int threads, Layer layer = Layer::cells) const;
+    void check_totals(const Totals& sums, Layer layer = Layer::cells) const;
+
+    /// Verifies all of the file without keeping a board, and returns the live cells' box.
+    Rect verify(int threads) const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+struct CheckpointContents {
+    const Board& board;
+    Rule rule{};
+    std::uint64_t generation = 0;
+    Origin origin{};
+    NamedArrays arrays{};
+    const Board* first_board = nullptr;  ///< of the same size
+};
+
+/// Gives all of a board's chunks to the sink, as pack_chunks() does, and returns the whole board's totals.
+using Packer = std::function<Totals(const Board&, const ChunkSink&)>;
+Packer local_packer(int threads);
+
+/// Where processes share the boards, all call this, with a packer that gathers the chunks where `writes` is
+/// true.
+void write_checkpoint(const std::filesystem::path& path, const CheckpointContents& contents,
+                      const Packer& pack, bool writes = true);
+
+/// Throws InputError unless a checkpoint could be saved at `path`. Unlike other outputs, it cannot be a pipe.
+void check_checkpoint_writable(const std::filesystem::path& path);
+
+}  // namespace life_hpc::detail

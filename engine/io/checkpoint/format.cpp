@@ -1,0 +1,197 @@
+#include "engine/io/checkpoint/format.hpp"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include <bit>
+#include <charconv>
+#include <sstream>
+
+#include "engine/base/format.hpp"
+#include "life_hpc/error.hpp"
+
+namespace life_hpc::detail {
+namespace {
+
+constexpr const char* format_name = "life-hpc";
+constexpr std::uint64_t format_version = 1;
+
+using Attributes = std::map<std::string, hdf5::Value>;
+
+std::string hex(std::uint64_t number) { return fmt::format("{:016x}", number); }
+std::uint64_t natural(std::int64_t number) { return static_cast<std::uint64_t>(number); }
+
+/// Every attribute but `checksum`.
+Attributes attributes_of(const Manifest& manifest) {
+    const CheckpointHeader& header = manifest.header;
+    const Origin& origin = header.origin;
+    Attributes all;
+    all["format"] = format_name;
+    all["format_version"] = format_version;
+    all["width"] = natural(header.width);
+    all["height"] = natural(header.height);
+    all["boundary"] = std::string(to_string(header.boundary));
+    all["rule"] = header.rule.to_string();
+    all["generation"] = header.generation;
+    all["population"] = header.totals.population;
+    all["digest"] = hex(header.totals.digest);
+    all["chunks_checksum"] = hex(manifest.chunk_list_checksums[0]);
+    all["start_generation"] = origin.generation;
+    all["start_digest"] = hex(origin.digest);
+    if (origin.soup) {
+        all["seed"] = origin.soup->seed;
+        all["density"] = origin.soup->density;
+    }
+    if (origin.soup_width > 0) all["soup_width"] = natural(origin.soup_width);
+    if (origin.soup_height > 0) all["soup_height"] = natural(origin.soup_height);
+    if (!origin.input.empty()) all["input"] = origin.input;
+    if (header.first_totals) {
+        all["first_population"] = header.first_totals->population;
+        all["first_digest"] = hex(header.first_totals->digest);
+        all["first_chunks_checksum"] = hex(manifest.chunk_list_checksums[1]);
+    }
+    if (!manifest.array_names.empty()) {
+        std::string names;
+        for (const std::string& name : manifest.array_names) names += (names.empty() ? "" : " ") + name;
+        all["array_names"] = names;
+        all["arrays_checksum"] = hex(manifest.arrays_checksum);
+    }
+    return all;
+}
+
+std::string checksum_of(const Attributes& attributes) {
+    std::string lines;
+    for (const auto& [name, value] : attributes) {
+        const auto* text = std::get_if<std::string>(&value);
+        const auto* real = std::get_if<double>(&value);
+        lines += fmt::format("{}={}\n", name,
+                             text   ? *text
+                             : real ? hex(std::bit_cast<std::uint64_t>(*real))
+                                    : std::to_string(std::get<std::uint64_t>(value)));
+    }
+    return hex(XXH3_64bits(lines.data(), lines.size()));
+}
+
+/// The root's attributes. Remembers those that were read, which are the ones that the checksum covers.
+class AttributeReader {
+public:
+    explicit AttributeReader(hid_t file) : file_(file) {}
+
+    bool has(const std::string& name) const { return hdf5::check(H5Aexists(file_, name.c_str())) != 0; }
+    const Attributes& seen() const { return seen_; }
+
+    const hdf5::Value& any(const std::string& name) {
+        if (!has(name)) throw BadData(fmt::format("attribute '{}' is missing", name));
+        return seen_[name] = hdf5::read_attribute(file_, name);
+    }
+    template <class Value = std::uint64_t>
+    Value get(const std::string& name) {
+        const auto* value = std::get_if<Value>(&any(name));
+        if (value == nullptr) throw BadData(fmt::format("attribute '{}' has the wrong type", name));
+        return *value;
+    }
+    std::string text(const std::string& name) { return get<std::string>(name); }
+    std::int64_t side(const std::string& name) { return static_cast<std::int64_t>(get(name)); }
+    std::uint64_t hash(const std::string& name) {
+        const std::string digits = text(name);
+        std::uint64_t number = 0;
+        std::from_chars(digits.data(), digits.data() + digits.size(), number, 16);
+        return number;
+    }
+
+private:
+    hid_t file_;
+    Attributes seen_;
+};
+
+void check_format(AttributeReader& root, const std::string& file_name) {
+    if (!root.has("format") || root.any("format") != hdf5::Value{format_name}) {
+        throw InputError(file_name + " is an HDF5 file, but not a life-hpc checkpoint");
+    }
+    const std::uint64_t version = root.get("format_version");
+    if (version > format_version) {
+        throw InputError(
+            fmt::format("{} has checkpoint format version {}, which needs a newer life-hpc: "
+                        "this one reads version {}",
+                        file_name, version, format_version));
+    }
+}
+
+Origin read_origin(AttributeReader& root) {
+    Origin origin;
+    if (root.has("seed")) origin.soup = Soup{root.get<double>("density"), root.get("seed")};
+    if (root.has("soup_width")) origin.soup_width = root.side("soup_width");
+    if (root.has("soup_height")) origin.soup_height = root.side("soup_height");
+    if (root.has("input")) origin.input = root.text("input");
+    origin.generation = root.get("start_generation");
+    origin.digest = root.hash("start_digest");
+    return origin;
+}
+
+}  // namespace
+
+bool is_chunk_list(const std::vector<ChunkEntry>& entries, const Rect& area) {
+    const std::int64_t span = tiles_per_chunk(area.width);
+    const ChunkEntry* previous = nullptr;
+    for (const ChunkEntry& entry : entries) {
+        const bool on_board =
+            std::int64_t{entry.row} * tile_side < area.height && entry.column * span * tile_side < area.width;
+        const bool in_order = previous == nullptr || *previous < entry;
+        if (!on_board || !in_order || entry.live_tiles == 0 || entry.live_tiles > span) return false;
+        previous = &entry;
+    }
+    return true;
+}
+
+std::uint64_t checksum_of(const std::vector<ChunkEntry>& entries) {
+    return XXH3_64bits(entries.data(), entries.size() * sizeof(ChunkEntry));
+}
+
+std::uint64_t checksum_of(const NamedArrays& arrays) {
+    std::uint64_t chain = 0;
+    for (const auto& [name, values] : arrays) {
+        chain = XXH3_64bits_withSeed(values.data(), values.size() * sizeof(std::uint64_t), chain);
+    }
+    return chain;
+}
+
+void write_manifest(hid_t file, const Manifest& manifest) {
+    const Attributes attributes = attributes_of(manifest);
+    for (const auto& [name, value] : attributes) hdf5::write_attribute(file, name, value);
+    hdf5::write_attribute(file, "checksum", checksum_of(attributes));
+}
+
+Manifest read_manifest(hid_t file, const std::string& file_name) {
+    AttributeReader root(file);
+    check_format(root, file_name);
+    Manifest manifest;
+    CheckpointHeader& header = manifest.header;
+    header.width = root.side("width");
+    header.height = root.side("height");
+    const std::string boundary = root.text("boundary");
+    const std::string rule = root.text("rule");
+    header.generation = root.get("generation");
+    header.origin = read_origin(root);
+    header.totals = {root.get("population"), root.hash("digest")};
+    manifest.chunk_list_checksums[0] = root.hash("chunks_checksum");
+    if (root.has("first_digest")) {
+        header.first_totals = Totals{root.get("first_population"), root.hash("first_digest")};
+        manifest.chunk_list_checksums[1] = root.hash("first_chunks_checksum");
+    }
+    if (root.has("array_names")) {
+        std::istringstream names(root.text("array_names"));
+        for (std::string name; names >> name;) manifest.array_names.push_back(name);
+        manifest.arrays_checksum = root.hash("arrays_checksum");
+    }
+    const std::string checksum = checksum_of(root.seen());
+    if (root.text("checksum") != checksum) throw BadData("its attributes do not match their checksum");
+    try {
+        header.rule = Rule::parse(rule);
+        header.boundary = Board(header.width, header.height, parse_boundary(boundary)).boundary();
+    } catch (const InputError& error) {
+        throw BadData(error.what());
+    }
+    return manifest;
+}
+
+}  // namespace life_hpc::detail

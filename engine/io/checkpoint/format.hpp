@@ -1,0 +1,49 @@
+// The names, attributes and checksums of format version 1, which docs/checkpoints.md describes.
+#pragma once
+
+#include <array>
+
+#include "engine/io/checkpoint/file.hpp"
+#include "engine/io/checkpoint/hdf5_handle.hpp"
+
+namespace life_hpc::detail {
+
+/// These three are indexed by Layer.
+inline constexpr std::array cells_dataset{"cells", "first_cells"};
+inline constexpr std::array chunk_list_dataset{"chunks", "first_chunks"};
+template <class Value>
+using PerLayer = std::array<Value, 2>;
+
+inline constexpr const char* arrays_group = "arrays";
+inline constexpr hsize_t chunk_list_columns = sizeof(ChunkEntry) / sizeof(std::uint32_t);
+
+inline hdf5::Shape cells_shape(const Rect& area) {
+    return {static_cast<hsize_t>(area.height), static_cast<hsize_t>(divide_up(area.width, 8))};
+}
+inline hdf5::Shape chunk_shape(const Rect& area) {
+    return {tile_side, tiles_per_chunk(area.width) * sizeof(Word)};
+}
+inline std::array<hsize_t, 2> sector_offset(const ChunkEntry& entry, const Rect& area) {
+    return {hsize_t{entry.row} * tile_side, entry.column * tiles_per_chunk(area.width) * sizeof(Word)};
+}
+
+/// Whether the entries are in strict reading order, on the board, and have possible counts of tiles.
+bool is_chunk_list(const std::vector<ChunkEntry>& entries, const Rect& area);
+
+std::uint64_t checksum_of(const std::vector<ChunkEntry>& entries);
+std::uint64_t checksum_of(const NamedArrays& arrays);
+
+/// All that the root's attributes say. Its checksums and digests vouch for the rest of the file.
+struct Manifest {
+    CheckpointHeader header;
+    PerLayer<std::uint64_t> chunk_list_checksums{};
+    std::vector<std::string> array_names{};
+    std::uint64_t arrays_checksum = 0;
+};
+
+void write_manifest(hid_t file, const Manifest& manifest);
+
+/// Throws InputError for a foreign or newer file, and BadData for a damaged one.
+Manifest read_manifest(hid_t file, const std::string& file_name);
+
+}  // namespace life_hpc::detail

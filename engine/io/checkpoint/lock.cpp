@@ -1,0 +1,44 @@
+#include "engine/io/checkpoint/lock.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <chrono>
+#include <cstring>
+#include <thread>
+
+#include "engine/base/format.hpp"
+#include "engine/io/checkpoint/file.hpp"
+#include "engine/io/files/file_lock.hpp"
+#include "life_hpc/error.hpp"
+
+namespace life_hpc::detail {
+
+CheckpointLock::CheckpointLock(const std::filesystem::path& checkpoint)
+    : path_(name_beside(follow_links(checkpoint), ".lock")) {
+    check_checkpoint_writable(checkpoint);
+    // A run that has just been killed keeps its lock while the kernel frees its memory.
+    constexpr int attempts = 25;
+    constexpr std::chrono::milliseconds pause{20};
+    for (int attempt = 0; attempt < attempts; ++attempt) {
+        descriptor_ = open(path_.c_str(), O_WRONLY | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0666);
+        if (descriptor_ < 0) {
+            throw InputError(fmt::format("cannot write {}: {}", path_.string(), std::strerror(errno)));
+        }
+        const LockResult result = try_lock(descriptor_, path_);
+        enforced_ = result == LockResult::taken;
+        if (result != LockResult::busy) return;
+        close(descriptor_);
+        std::this_thread::sleep_for(pause);
+    }
+    throw InputError(fmt::format("checkpoint {} is in use by another run", checkpoint.string()));
+}
+
+CheckpointLock::~CheckpointLock() {
+    // Ours is always empty: a file with content was somebody's own before we came.
+    if (lseek(descriptor_, 0, SEEK_END) == 0) unlink(path_.c_str());
+    close(descriptor_);
+}
+
+}  // namespace life_hpc::detail

@@ -1,0 +1,152 @@
+#include "life_hpc/rule.hpp"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <utility>
+
+#include "engine/base/format.hpp"
+#include "life_hpc/error.hpp"
+
+namespace life_hpc {
+namespace {
+
+constexpr std::array<std::pair<std::string_view, std::string_view>, 19> named_rules{{
+    {"life", "b3s23"},
+    {"conway", "b3s23"},
+    {"conwayslife", "b3s23"},
+    {"conwaylife", "b3s23"},
+    {"gameoflife", "b3s23"},
+    {"highlife", "b36s23"},
+    {"drylife", "b37s23"},
+    {"pedestrianlife", "b38s23"},
+    {"34life", "b34s34"},
+    {"seeds", "b2s"},
+    {"daynight", "b3678s34678"},
+    {"dayandnight", "b3678s34678"},
+    {"lifewithoutdeath", "b3s012345678"},
+    {"replicator", "b1357s1357"},
+    {"diamoeba", "b35678s5678"},
+    {"2x2", "b36s125"},
+    {"morley", "b368s245"},
+    {"maze", "b3s12345"},
+    {"anneal", "b4678s35678"},
+}};
+
+constexpr std::string_view digits = "0123456789";
+
+bool consists_of(std::string_view text, std::string_view characters) {
+    return text.find_first_not_of(characters) == std::string_view::npos;
+}
+
+/// Lower case, without blanks, and with the slash that file names spell '_'.
+std::string simplify(std::string_view text) {
+    std::string simple;
+    for (const char c : text) {
+        if (c != ' ' && c != '\t') simple += c == '_' ? '/' : c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+    }
+    return simple;
+}
+
+std::string_view resolve_name(std::string_view text) {
+    std::string name(text);
+    std::erase_if(name, [](char c) { return c == '\'' || c == '&' || c == '-' || c == '/'; });
+    for (const auto& [known, rule] : named_rules) {
+        if (name == known) return rule;
+    }
+    return text;
+}
+
+/// Reads one or two sides, each a letter and digits. Where no letter says otherwise, survival comes first.
+std::optional<Rule> read_sides(std::string_view text) {
+    std::array<char, 2> letters{};
+    std::array<unsigned, 2> masks{};
+    std::size_t side = 0;
+    for (const char c : text) {
+        if (c >= '0' && c <= '8') {
+            masks[side] |= 1U << (c - '0');
+        } else if (c == '/' || c == 'b' || c == 's') {
+            if (c == '/' || letters[side] != 0 || masks[side] != 0) ++side;
+            if (side == letters.size()) return std::nullopt;
+            if (c != '/') letters[side] = c;
+        } else {
+            return std::nullopt;
+        }
+    }
+    if (letters[0] == letters[1] && (letters[0] != 0 || side == 0)) return std::nullopt;
+    const bool birth_first = letters[0] == 'b' || letters[1] == 's';
+    return birth_first ? Rule::from_masks(masks[0], masks[1]) : Rule::from_masks(masks[1], masks[0]);
+}
+
+/// Why `text` is not a Life-like rule.
+std::string_view diagnose(std::string_view text) {
+    const auto numbered = [&](char letter) {
+        return text.size() > 1 && text[0] == letter && consists_of(text.substr(1, 1), digits);
+    };
+    if (text.find(':') != std::string_view::npos) return "give the grid as a size and a boundary instead";
+    if (text.starts_with("map")) return "non-totalistic MAP rules are not supported";
+    if (numbered('w')) return "one-dimensional Wolfram rules are not supported";
+    if (numbered('r') ||
+        (std::count(text.begin(), text.end(), ',') == 4 && consists_of(text, "0123456789,"))) {
+        return "Larger than Life rules are not supported";
+    }
+    if (text.ends_with("super") || text.ends_with("investigator"))
+        return "multi-state rules are not supported";
+    if (text.find_first_of(digits) != std::string_view::npos &&
+        consists_of(text.substr(0, 1), "0123456789bsg/")) {
+        const bool plain_before_suffix = consists_of(text.substr(0, text.size() - 1), "0123456789bs/");
+        if (text.ends_with('v')) return "the von Neumann neighbourhood is not supported";
+        if (text.ends_with('h')) return "the hexagonal neighbourhood is not supported";
+        if (text.ends_with('l') && plain_before_suffix)
+            return "the triangular neighbourhood is not supported";
+        if (numbered('g') || std::count(text.begin(), text.end(), '/') == 2) {
+            return "multi-state Generations rules are not supported";
+        }
+        if (!consists_of(text, "0123456789bs/")) {
+            if (consists_of(text, "0123456789bs/-cekainyqjrtwz"))
+                return "non-totalistic rules are not supported";
+        } else if (text.find('9') != std::string_view::npos) {
+            return "neighbour count 9 is out of range: counts run from 0 to 8";
+        }
+    }
+    return "unknown or not supported: only two-state Life-like rules run, written like B3/S23";
+}
+
+}  // namespace
+
+Rule Rule::from_masks(unsigned birth, unsigned survival) {
+    if ((birth | survival) >> 9 != 0) throw InputError("a rule's neighbour counts run from 0 to 8");
+    Rule rule;
+    rule.birth_ = birth;
+    rule.survival_ = survival;
+    return rule;
+}
+
+Rule Rule::parse(std::string_view text) {
+    const std::string simple = simplify(text);
+    std::string_view core = simple;
+    // A History rule's further states only mark cells: the live ones follow the rule that it is named after.
+    constexpr std::string_view history = "history";
+    if (core.ends_with(history)) core.remove_suffix(history.size());
+    if (const auto rule = read_sides(resolve_name(core))) return *rule;
+
+    constexpr std::size_t longest_shown = 60;
+    std::string shown(text.substr(0, longest_shown));
+    std::replace_if(
+        shown.begin(), shown.end(), [](char c) { return c < ' ' || c > '~'; }, '?');
+    throw InputError(
+        fmt::format("rule '{}{}': {}", shown, text.size() > longest_shown ? "..." : "", diagnose(core)));
+}
+
+std::string Rule::to_string() const {
+    const auto counts = [](unsigned mask) {
+        std::string text;
+        for (int count = 0; count <= 8; ++count) {
+            if (mask >> count & 1) text += digits[count];
+        }
+        return text;
+    };
+    return fmt::format("B{}/S{}", counts(birth_), counts(survival_));
+}
+
+}  // namespace life_hpc
