@@ -4,7 +4,6 @@ include(CMakePackageConfigHelpers)
 # Shared, so that its users need none of its dependencies' headers. The programs link the static one.
 add_library(life_hpc_shared SHARED $<TARGET_OBJECTS:life_hpc>)
 target_link_libraries(life_hpc_shared PRIVATE life_hpc)
-target_link_options(life_hpc_shared PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/engine/exports.map)
 target_compile_features(life_hpc_shared INTERFACE cxx_std_20)
 set_target_properties(life_hpc_shared PROPERTIES
     OUTPUT_NAME life_hpc EXPORT_NAME life_hpc LINKER_LANGUAGE CXX

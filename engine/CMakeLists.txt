@@ -8,10 +8,14 @@ find_library(ISAL_LIBRARY isal REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 add_library(life_hpc STATIC
+    base/format.cpp
     base/memory.cpp
     base/tbb_arena.cpp
     model/rule.cpp
+    model/topology.cpp
+    board/band.cpp
     board/board.cpp
+    board/cells.cpp
     board/grid.cpp
     board/measure.cpp
     board/soup.cpp
@@ -21,6 +25,8 @@ add_library(life_hpc STATIC
     algorithms/tiles/awake_sector.cpp
     algorithms/tiles/blocking.cpp
     algorithms/tiles/cover.cpp
+    algorithms/tiles/crew.cpp
+    algorithms/tiles/halo.cpp
     algorithms/tiles/live_places.cpp
     algorithms/tiles/schedule.cpp
     algorithms/tiles/stepper.cpp
@@ -29,6 +35,7 @@ add_library(life_hpc STATIC
     algorithms/tiles/wake_map.cpp
     algorithms/tiles/worker.cpp
     algorithms/tiles/zone.cpp
+    algorithms/universe.cpp
     analysis/cycle_search.cpp
     io/checkpoint/checkpoint.cpp
     io/checkpoint/chunks.cpp
@@ -40,6 +47,7 @@ add_library(life_hpc STATIC
     io/checkpoint/zlib_codec.cpp
     io/files/atomic_file.cpp
     io/files/file_lock.cpp
+    io/files/growing_file.cpp
     io/patterns/builder.cpp
     io/patterns/layout.cpp
     io/patterns/read_macrocell.cpp
@@ -52,9 +60,19 @@ add_library(life_hpc STATIC
     io/pictures/framing.cpp
     io/pictures/gif.cpp
     io/pictures/shading.cpp
+    io/pictures/viewfinder.cpp
+    io/text/stats_file.cpp
     io/text/text_input.cpp
     io/text/text_output.cpp
+    run/job.cpp
+    run/outputs.cpp
+    run/recorders.cpp
+    run/resuming.cpp
+    run/run_state.cpp
     run/simulation.cpp
+    run/sources.cpp
+    run/sweep.cpp
+    run/sweep_file.cpp
     $<TARGET_OBJECTS:life_hpc_kernels>)
 add_library(life_hpc::life_hpc ALIAS life_hpc)
 

@@ -21,7 +21,8 @@ function(life_hpc_test name)
         PROPERTIES TIMEOUT 300 ENVIRONMENT OMP_WAIT_POLICY=passive)
 endfunction()
 
-life_hpc_test(engine_test engine/emulated_avx512.cpp engine/simulation_test.cpp engine/stepping_test.cpp)
+life_hpc_test(engine_test engine/cells_test.cpp engine/emulated_avx512.cpp engine/job_test.cpp engine/run_test.cpp
+    engine/simulation_test.cpp engine/stepping_test.cpp)
 set_source_files_properties(engine/emulated_avx512.cpp PROPERTIES COMPILE_OPTIONS "-Wno-psabi;-O1")
 
 find_package(nlohmann_json REQUIRED)
@@ -43,6 +44,8 @@ target_link_libraries(formats_test PRIVATE PNG::PNG ZLIB::ZLIB)
 # Other builds link these. Here they get the compiler's warnings and clang-tidy.
 add_library(compiled_only OBJECT fuzz/fuzz_patterns.cpp promises/release_1_0.cpp)
 target_link_libraries(compiled_only PRIVATE life_hpc)
+
+add_test(NAME Layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers/check.sh ${PROJECT_SOURCE_DIR})
 
 if(NOT LIFE_HPC_SANITIZE)
     add_test(NAME Package/Installed COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})

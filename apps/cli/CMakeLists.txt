@@ -3,27 +3,18 @@ find_package(nlohmann_json REQUIRED)
 
 add_library(life_hpc_cli STATIC
     console.cpp
-    growing_file.cpp
-    info.cpp
-    outputs.cpp
+    lists.cpp
     parser.cpp
     requests.cpp
     run.cpp
     signals.cpp
-    start.cpp
-    stats_file.cpp
     summary.cpp
     sweep.cpp
-    sweep_batch.cpp
-    sweep_plan.cpp
-    sweep_rows.cpp
-    team.cpp
     values.cpp
     watch.cpp)
 target_compile_definitions(life_hpc_cli PRIVATE LIFE_HPC_VERSION="${PROJECT_VERSION}")
-target_include_directories(life_hpc_cli SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(life_hpc_cli
     PUBLIC life_hpc fmt::fmt OpenMP::OpenMP_CXX
-    PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json TBB::tbb)
+    PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 # Nothing here is hot, and this halves the time to the first run.
 target_compile_options(life_hpc_cli PRIVATE $<$<CONFIG:Release>:-O1>)

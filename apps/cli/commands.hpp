@@ -2,12 +2,11 @@
 #pragma once
 
 #include "apps/cli/requests.hpp"
-#include "apps/cli/team.hpp"
+#include "engine/base/team.hpp"
 
 namespace life_hpc::cli {
 
-int run(const RunRequest& request, Team& team);
-int info(const InfoRequest& request);
+int run(const RunRequest& request, detail::Team& team);
 int sweep(const SweepRequest& request);
 
 }  // namespace life_hpc::cli

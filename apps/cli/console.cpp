@@ -10,7 +10,7 @@
 #include <new>
 
 #include "apps/cli/signals.hpp"
-#include "engine/algorithms/pacer.hpp"
+#include "engine/base/clock.hpp"
 #include "engine/base/format.hpp"
 #include "life_hpc/error.hpp"
 
@@ -31,8 +31,7 @@ void print(std::string_view text) {
 void warn(std::string_view message) { tell(fmt::format("life-hpc: warning: {}\n", message)); }
 
 Failure describe(const std::exception& error) {
-    if (const auto* stopped = dynamic_cast<const Stopped*>(&error))
-        return {128 + stopped->signal, error.what()};
+    if (dynamic_cast<const CancelledError*>(&error)) return {128 + StopSignals::received(), error.what()};
     if (dynamic_cast<const std::bad_alloc*>(&error)) return {1, "out of memory"};
     return {dynamic_cast<const InputError*>(&error) ? 2 : 1, error.what()};
 }

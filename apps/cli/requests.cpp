@@ -1,7 +1,10 @@
 #include "apps/cli/requests.hpp"
 
+#include <iostream>
+
+#include "apps/cli/lists.hpp"
 #include "apps/cli/parser.hpp"
-#include "engine/algorithms/tiles/stepper.hpp"
+#include "apps/cli/values.hpp"
 #include "engine/base/format.hpp"
 #include "engine/base/threads.hpp"
 
@@ -33,6 +36,17 @@ constexpr auto sweep_examples =
 Example:
   life-hpc sweep --size 64,128 --density 0.05:0.95:0.05 --seeds 1:1000 --until-stable -o runs.csv)";
 
+/// Flags that a request holds in another form.
+struct Flags {
+    bool print = false;
+    bool resume = false;
+    bool overwrite = false;
+
+    EarlierWork earlier_work() const {
+        return resume ? EarlierWork::resume : overwrite ? EarlierWork::overwrite : EarlierWork::refuse;
+    }
+};
+
 void add_speed_options(Parser& parser, Options& options) {
     parser.group("Speed (never the result)");
     parser.option("--threads", "N", "Default: all that OMP_NUM_THREADS and the affinity allow",
@@ -40,7 +54,7 @@ void add_speed_options(Parser& parser, Options& options) {
                       options.threads = static_cast<int>(parse_count(option, text, 1, detail::max_threads));
                   });
     parser.option("--kernel", "NAME", "Default: the best for this processor",
-                  [&](Text, Text text) { options.kernel = detail::find_kernel(text).name; });
+                  [&](Text, Text text) { options.kernel = text; });
     parser.option("--tracking", "auto|off", "Whether quiet regions sleep; default auto",
                   [&](Text option, Text text) {
                       if (text != "auto" && text != "off")
@@ -56,65 +70,71 @@ void add_length_options(Parser& parser, std::optional<std::uint64_t>& generation
     parser.flag("--until-stable", until_stable, "End at the first repeat; --gens is then a cap");
 }
 
-void add_board_options(Parser& parser, RunRequest& run) {
+void add_board_options(Parser& parser, JobPlan& plan) {
     parser.option("INPUT", " ", "A pattern file, checkpoint, apgcode or -; default: a soup",
-                  [&](Text, Text text) { run.input = text; });
+                  [&](Text, Text text) { plan.source.input = text; });
     parser.group("The board");
     parser.option("--size", "N|WxH", "From 1x1 to 2^31 a side",
-                  [&](Text option, Text text) { run.placement.size = parse_size(option, text); });
+                  [&](Text option, Text text) { plan.source.placement.size = parse_size(option, text); });
     parser.option("--boundary", "torus|dead|open", "Default: the file's; torus with --size; else open",
-                  [&](Text, Text text) { run.placement.boundary = parse_boundary(text); });
+                  [&](Text, Text text) { plan.source.placement.boundary = parse_boundary(text); });
     parser.option("--rule", "RULE", "Any Life-like rule; default: the file's, else B3/S23",
-                  [&](Text, Text text) { run.placement.rule = Rule::parse(text); });
+                  [&](Text, Text text) { plan.source.placement.rule = Rule::parse(text); });
     parser.option("--density", "P", "Of the soup; default 0.5",
-                  [&](Text option, Text text) { run.density = parse_density(option, text); });
+                  [&](Text option, Text text) { plan.source.density = parse_density(option, text); });
     parser.option("--seed", "S", "Of the soup; default 1",
-                  [&](Text option, Text text) { run.seed = parse_count(option, text); });
+                  [&](Text option, Text text) { plan.source.seed = parse_count(option, text); });
     parser.option("--at", "X,Y", "The pattern's top left; default: as in Golly, or centred",
-                  [&](Text option, Text text) { run.placement.at = parse_point(option, text); });
+                  [&](Text option, Text text) { plan.source.placement.at = parse_point(option, text); });
 }
 
-void add_result_options(Parser& parser, RunRequest& run) {
+void add_result_options(Parser& parser, RunRequest& run, Flags& flags) {
+    JobPlan& plan = run.plan;
     parser.group("Results");
     parser.option(
         "-o,--output", "FILE", "The final board: .rle .rle.gz .cells .png .h5; repeatable",
-        [&](Text, Text text) { run.outputs.push_back(text); }, true);
-    parser.flag("--print", run.print, "The final board as rows of . and O, not the summary");
+        [&](Text, Text text) { plan.outputs.push_back(text); }, true);
+    parser.flag("--print", flags.print, "The final board as rows of . and O, not the summary");
     parser.flag("--json", run.json, "The summary as JSON");
     parser.flag("--quiet", run.quiet, "No progress bar and no plain summary");
     parser.option("--stats", "FILE.csv", "The population through the run",
-                  [&](Text, Text text) { run.stats = text; });
+                  [&](Text, Text text) { plan.stats = text; });
     parser.option("--stats-every", "N|log", "Default 1; log gives ten rows a decade",
                   [&](Text option, Text text) {
-                      run.sampling.logarithmic = text == "log";
-                      if (text != "log") run.sampling.every = parse_count(option, text, 1);
+                      plan.stats_every.logarithmic = text == "log";
+                      if (text != "log") plan.stats_every.every = parse_count(option, text, 1);
                   });
 }
 
 void add_picture_options(Parser& parser, RunRequest& run) {
+    JobPlan& plan = run.plan;
     parser.group("Pictures");
     parser.flag("--watch", run.watch, "Show the run in the terminal; without --gens, until q");
     parser.option("--animate", "FILE.gif", "Save the run as an animation",
-                  [&](Text, Text text) { run.animation = text; });
+                  [&](Text, Text text) { plan.animation = text; });
     parser.option("--animate-every", "N", "Generations a frame; default: for some 500 frames",
-                  [&](Text option, Text text) { run.frame_every = parse_count(option, text, 1); });
+                  [&](Text option, Text text) { plan.animate_every = parse_count(option, text, 1); });
     parser.option("--view", "X,Y,WxH", "The cells that pictures show",
-                  [&](Text option, Text text) { run.view.cells = parse_view(option, text); });
+                  [&](Text option, Text text) { plan.view.cells = parse_view(option, text); });
     parser.option(
         "--image-size", "N", fmt::format("The most pixels on a side; default {}", View().image_size),
         [&](Text option, Text text) {
-            run.view.image_size = static_cast<int>(parse_count(option, text, 1, View::max_image_size));
+            plan.view.image_size = static_cast<int>(parse_count(option, text, 1, View::max_image_size));
         });
 }
 
-void add_checkpoint_options(Parser& parser, RunRequest& run) {
+void add_checkpoint_options(Parser& parser, JobPlan& plan, Flags& flags) {
     parser.group("Checkpoints");
     parser.option("--checkpoint", "FILE", "Save periodically, at the end, and on a signal",
-                  [&](Text, Text text) { run.checkpoint = text; });
+                  [&](Text, Text text) { plan.checkpoint = text; });
     parser.option("--checkpoint-every", "N|TIME", "Generations, or 30s, 10m, 2h; default 10m",
-                  [&](Text option, Text text) { run.checkpoint_every = parse_interval(option, text); });
-    parser.flag("--resume", run.resume, "Continue from the checkpoint if it exists, else start");
-    parser.flag("--overwrite", run.overwrite, "Start afresh over an existing checkpoint");
+                  [&](Text option, Text text) {
+                      const Interval every = parse_interval(option, text);
+                      plan.checkpoint_every = every.generations;
+                      plan.checkpoint_seconds = every.seconds;
+                  });
+    parser.flag("--resume", flags.resume, "Continue from the checkpoint if it exists, else start");
+    parser.flag("--overwrite", flags.overwrite, "Start afresh over an existing checkpoint");
 }
 
 void check_combinations(const Parser& parser) {
@@ -133,14 +153,16 @@ Request parse_run(const std::string& program, const std::vector<std::string>& ar
     Parser parser(program, "An exact Game of Life engine for huge boards.",
                   std::string(program == "life-hpc" ? run_examples : mpi_examples) + exit_statuses);
     RunRequest run;
+    JobPlan& plan = run.plan;
+    Flags flags;
     bool list_kernels = false;
     bool version = false;
-    add_board_options(parser, run);
-    add_length_options(parser, run.generations, run.until_stable);
-    add_result_options(parser, run);
+    add_board_options(parser, plan);
+    add_length_options(parser, plan.generations, plan.until_stable);
+    add_result_options(parser, run, flags);
     add_picture_options(parser, run);
-    add_checkpoint_options(parser, run);
-    add_speed_options(parser, run.options);
+    add_checkpoint_options(parser, plan, flags);
+    add_speed_options(parser, plan.options);
     parser.group("Help");
     parser.flag("--list-kernels", list_kernels, "The kernels that this processor can run, best first");
     parser.flag("--version", version, "Print the version");
@@ -152,17 +174,21 @@ Request parse_run(const std::string& program, const std::vector<std::string>& ar
         return names;
     }
     check_combinations(parser);
+    const auto is_png = [](const std::string& path) { return detail::has_extension(path, ".png"); };
+    const bool has_picture =
+        plan.animation || run.watch || std::any_of(plan.outputs.begin(), plan.outputs.end(), is_png);
     for (const std::string option : {"--view", "--image-size"}) {
-        if (parser.given(option) && !run.animation && !run.watch && !has_output(run, ".png")) {
+        if (parser.given(option) && !has_picture)
             throw InputError(option + " needs a picture: -o FILE.png, --animate or --watch");
-        }
     }
-    run.length_given = run.generations || run.until_stable || run.watch;
-    if (!run.length_given) run.generations = 0;
-    run.frames_speed_up = (run.until_stable || run.watch) && !parser.given("--animate-every");
-    if (run.generations.value_or(0) > 0 && !run.frames_speed_up && !parser.given("--animate-every")) {
+    if (flags.print) plan.print = &std::cout;
+    plan.earlier_work = flags.earlier_work();
+    plan.open_ended = run.watch;
+    if (!parser.given("--animate-every")) {
         constexpr std::uint64_t most_frames = 500;
-        run.frame_every = (*run.generations - 1) / most_frames + 1;
+        plan.animation_speeds_up = plan.until_stable || run.watch;
+        if (!plan.animation_speeds_up && plan.generations > 0U)
+            plan.animate_every = (*plan.generations - 1) / most_frames + 1;
     }
     return run;
 }
@@ -181,53 +207,45 @@ Request parse_info(const std::vector<std::string>& arguments) {
 Request parse_sweep(const std::vector<std::string>& arguments) {
     Parser parser("life-hpc sweep", "Runs a soup for every combination of size, rule, density and seed.",
                   sweep_examples);
-    SweepRequest sweep{{{}, {}, {Soup().density}, CountList("--seeds", "1", 0, UINT64_MAX)}};
-    SweepPlan& plan = sweep.plan;
+    SweepRequest request;
+    Sweep& sweep = request.sweep;
+    std::vector<Rule> rules;
+    Flags flags;
     parser.group("The boards");
     parser.option("--size", "LIST", "Each N, WxH or a range",
-                  [&](Text option, Text text) { plan.sizes = parse_sizes(option, text); });
+                  [&](Text option, Text text) { sweep.sizes = parse_sizes(option, text); });
     parser.option(
         "--rule", "RULE", "Repeatable; default B3/S23",
         [&](Text option, Text text) {
             if (text.find(',') != std::string::npos)
                 refuse_value(option, text, "is not one rule: repeat the option for more");
-            plan.rules.push_back(Rule::parse(text));
+            rules.push_back(Rule::parse(text));
         },
         true);
     parser.option("--density", "LIST", "Default 0.5",
-                  [&](Text option, Text text) { plan.densities = parse_densities(option, text); });
+                  [&](Text option, Text text) { sweep.densities = parse_densities(option, text); });
     parser.option("--seeds", "LIST", "Default 1",
-                  [&](Text option, Text text) { plan.seeds = CountList(option, text, 0, UINT64_MAX); });
+                  [&](Text option, Text text) { sweep.seeds = parse_seeds(option, text); });
     parser.option("--boundary", "torus|dead|open", "Default torus",
                   [&](Text, Text text) { sweep.boundary = parse_boundary(text); });
     add_length_options(parser, sweep.generations, sweep.until_stable);
     parser.group("Results");
     parser.option("-o,--output", "FILE.csv", "A row for each run; required",
-                  [&](Text, Text text) { sweep.output = text; });
-    parser.flag("--resume", sweep.resume, "Keep the rows of an interrupted sweep and do the rest");
-    parser.flag("--overwrite", sweep.overwrite, "Discard the rows of an interrupted sweep");
-    parser.flag("--quiet", sweep.quiet, "No progress bar and no closing table");
+                  [&](Text, Text text) { request.output = text; });
+    parser.flag("--resume", flags.resume, "Keep the rows of an interrupted sweep and do the rest");
+    parser.flag("--overwrite", flags.overwrite, "Discard the rows of an interrupted sweep");
+    parser.flag("--quiet", request.quiet, "No progress bar and no closing table");
     add_speed_options(parser, sweep.options);
     if (arguments.empty() || !parser.parse(arguments)) return TextRequest{parser.help()};
     if (!parser.given("--size") || !parser.given("--output"))
         throw InputError("sweep needs --size and -o FILE.csv");
     parser.excludes("--resume", "--overwrite");
-    if (plan.rules.empty()) plan.rules.emplace_back();
-    if (!sweep.generations && !sweep.until_stable) sweep.generations = 0;
-    if (!sweep.generations && sweep.boundary == Boundary::open) {
-        throw InputError(
-            "a sweep with --until-stable on the open plane needs --gens, since escaping gliders never "
-            "repeat");
-    }
-    return sweep;
+    if (!rules.empty()) sweep.rules = rules;
+    request.earlier_work = flags.earlier_work();
+    return request;
 }
 
 }  // namespace
-
-bool has_output(const RunRequest& request, const char* extension) {
-    return std::any_of(request.outputs.begin(), request.outputs.end(),
-                       [&](const std::string& path) { return has_extension(path, extension); });
-}
 
 Request parse_command_line(const std::string& program, std::vector<std::string> arguments) {
     const std::string command = arguments.empty() ? "" : arguments.front();

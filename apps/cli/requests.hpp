@@ -1,51 +1,21 @@
 // What a command line asks for, checked as far as that needs no file.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
 
-#include "apps/cli/sweep_plan.hpp"
-#include "apps/cli/values.hpp"
-#include "life_hpc/pictures.hpp"
-#include "life_hpc/simulation.hpp"
+#include "life_hpc/job.hpp"
+#include "life_hpc/sweep.hpp"
 
 namespace life_hpc::cli {
 
 struct RunRequest {
-    std::optional<std::string> input;
-    Placement placement;
-    std::optional<double> density;
-    std::optional<std::uint64_t> seed;
-
-    std::optional<std::uint64_t> generations;  ///< nothing: no end but a repeat or the user
-    bool length_given = false;
-    bool until_stable = false;
-    Options options;
-
-    std::vector<std::string> outputs;
-    bool print = false;
+    JobPlan plan;
     bool json = false;
     bool quiet = false;
-
-    std::optional<std::string> checkpoint;
-    Interval checkpoint_every{.seconds = 600};
-    bool resume = false;
-    bool overwrite = false;
-
-    std::optional<std::string> stats;
-    Sampling sampling;
-
-    std::optional<std::string> animation;
-    std::uint64_t frame_every = 1;
-    bool frames_speed_up = false;  ///< since the run's length is not known
-    View view;                     ///< on the open plane, with 0,0 in the middle
     bool watch = false;
 };
-
-/// Whether some -o has this extension.
-bool has_output(const RunRequest& request, const char* extension);
 
 struct InfoRequest {
     std::string input;
@@ -53,14 +23,9 @@ struct InfoRequest {
 };
 
 struct SweepRequest {
-    SweepPlan plan;
-    Boundary boundary = Boundary::torus;
-    std::optional<std::uint64_t> generations{};
-    bool until_stable = false;
-    Options options{};
-    std::string output{};
-    bool resume = false;
-    bool overwrite = false;
+    Sweep sweep;
+    std::string output;
+    EarlierWork earlier_work = EarlierWork::refuse;
     bool quiet = false;
 };
 

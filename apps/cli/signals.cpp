@@ -34,10 +34,6 @@ void StopSignals::start() {
         handle(signal, [](int number) { stop_signal = number; });
 }
 
-void StopSignals::throw_if_received() {
-    if (received() != 0) throw Stopped(received());
-}
-
 void StopSignals::forget() { stop_signal = 0; }
 
 int StopSignals::received() { return stop_signal; }

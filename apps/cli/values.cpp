@@ -1,11 +1,8 @@
 #include "apps/cli/values.hpp"
 
-#include <strings.h>
-
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <filesystem>
 #include <optional>
 
 #include "engine/base/format.hpp"
@@ -13,6 +10,8 @@
 
 namespace life_hpc::cli {
 namespace {
+
+using detail::split;
 
 template <class Number>
 std::optional<Number> read_whole(std::string_view text) {
@@ -65,20 +64,6 @@ std::int64_t parse_coordinate(std::string_view option, std::string_view text) {
 
 void refuse_value(std::string_view option, std::string_view text, std::string_view why) {
     throw InputError(fmt::format("{}: '{}' {}", option, text, why));
-}
-
-bool has_extension(const std::string& path, const char* extension) {
-    return strcasecmp(std::filesystem::path(path).extension().c_str(), extension) == 0;
-}
-
-std::vector<std::string_view> split(std::string_view text, char separator) {
-    std::vector<std::string_view> parts;
-    for (std::size_t end = 0; end != std::string_view::npos;
-         text.remove_prefix(std::min(end + 1, text.size()))) {
-        end = text.find(separator);
-        parts.push_back(text.substr(0, end));
-    }
-    return parts;
 }
 
 std::uint64_t parse_count(std::string_view option, std::string_view text, std::uint64_t least,

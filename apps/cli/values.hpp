@@ -4,9 +4,8 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
 
-#include "life_hpc/patterns.hpp"
+#include "life_hpc/board.hpp"
 
 namespace life_hpc::cli {
 
@@ -28,10 +27,6 @@ struct Interval {
 };
 /// A count, or "30s", "10m", "2h".
 Interval parse_interval(std::string_view option, std::string_view text);
-
-/// In either case.
-bool has_extension(const std::string& path, const char* extension);
-std::vector<std::string_view> split(std::string_view text, char separator);
 
 [[noreturn]] void refuse_value(std::string_view option, std::string_view text, std::string_view why);
 

@@ -5,11 +5,12 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "apps/cli/console.hpp"
 #include "apps/cli/signals.hpp"
-#include "engine/algorithms/pacer.hpp"
+#include "engine/base/clock.hpp"
 #include "engine/base/format.hpp"
-#include "engine/io/pictures/shading.hpp"
 #include "life_hpc/error.hpp"
 
 namespace life_hpc::cli {
@@ -26,31 +27,18 @@ Size window_size() {
     return {window.ws_col, window.ws_row};
 }
 
-/// The most pixels in `room` that show the cells undistorted, and enlarged cells all alike.
-Size fit(const Rect& cells, Size room) {
-    const std::int64_t zoom = std::min(room.width / cells.width, room.height / cells.height);
-    if (zoom > 0) return {cells.width * zoom, cells.height * zoom};
-    if (cells.width * room.height > cells.height * room.width)
-        return {room.width, std::max<std::int64_t>(1, cells.height * room.width / cells.width)};
-    return {std::max<std::int64_t>(1, cells.width * room.height / cells.height), room.height};
-}
-
 /// One of the 256-colour palette's greys, with the faintest life well above the background.
-int colour_of(int shade) {
-    return shade < detail::faintest_shade
-               ? 233
-               : 238 + (shade - detail::faintest_shade) * 17 / (detail::live_shade - detail::faintest_shade);
-}
+int colour_of(int density) { return density == 0 ? 233 : 238 + density * 17 / 255; }
 
 /// Two rows of pixels for each line of text, as the two halves of a character.
-std::string as_text(const detail::Picture& picture) {
+std::string as_text(const Raster& picture) {
     const auto [width, height] = picture.size;
     std::string text;
     for (std::int64_t y = 0; y < height; y += 2) {
         std::pair<int, int> colours;
         for (std::int64_t x = 0; x < width; ++x) {
-            const std::pair next{colour_of(picture.shades[y * width + x]),
-                                 y + 1 < height ? colour_of(picture.shades[(y + 1) * width + x]) : -1};
+            const std::pair next{colour_of(picture.pixels[y * width + x]),
+                                 y + 1 < height ? colour_of(picture.pixels[(y + 1) * width + x]) : -1};
             if (next != colours)
                 text += fmt::format("\x1b[38;5;{};{}m", next.first,
                                     next.second < 0 ? "49" : fmt::format("48;5;{}", next.second));
@@ -69,8 +57,9 @@ void Watch::check_terminal() {
         throw InputError("--watch needs a terminal on standard output; --animate saves a run to a file");
 }
 
-Watch::Watch(const View& view, std::uint64_t stride)
-    : camera_({view.cells, static_cast<int>(std::min(window_size().width, 2 * window_size().height - 2))}),
+Watch::Watch(const View& view, std::uint64_t stride, int threads)
+    : viewfinder_({view.cells, static_cast<int>(std::min(window_size().width, 2 * window_size().height - 2))},
+                  threads),
       stride_(stride),
       keyboard_(open("/dev/tty", O_RDONLY | O_CLOEXEC)) {
     if (tcgetattr(keyboard_, &old_settings_) == 0) {
@@ -91,9 +80,9 @@ Watch::~Watch() {
     close(keyboard_);
 }
 
-bool Watch::show(const detail::Stepper& stepper, bool last) {
+bool Watch::show(const Simulation& simulation, bool last) {
     stepping_ = false;
-    paint(stepper, last);
+    paint(simulation, last);
     for (Size window = window_size(); StopSignals::received() == 0 && !stepping_;) {
         const bool waiting = paused_ || (last && keyboard_ >= 0);
         const char key = read_key(waiting ? frame_seconds : last_frame_ + frame_seconds - detail::now());
@@ -103,27 +92,25 @@ bool Watch::show(const detail::Stepper& stepper, bool last) {
         if (key == 'n') paused_ = stepping_ = true;
         if (key == '+' || key == '=') stride_ = std::min<std::uint64_t>(stride_, 1 << 30) * 2;
         if (key == '-') stride_ = (stride_ + 1) / 2;
-        if (key != 0 || window != window_size()) paint(stepper, last);
+        if (key != 0 || window != window_size()) paint(simulation, last);
         window = window_size();
     }
     last_frame_ = detail::now();
     return true;
 }
 
-void Watch::paint(const detail::Stepper& stepper, bool last) {
-    const Board& board = stepper.board();
+void Watch::paint(const Simulation& simulation, bool last) {
     const Size window = window_size();
-    const Rect cells = camera_.frame(board, detail::box_to_frame(board)).cells;
-    const Size pixels = fit(cells, {window.width, 2 * window.height - 2});
+    const Raster picture = viewfinder_.look(simulation.board(), {window.width, 2 * window.height - 2});
     const std::string status = fmt::format(
-        "generation {}  population {}  {}", with_commas(stepper.generation()),
-        with_commas(board.population()),
+        "generation {}  population {}  {}", with_commas(simulation.generation()),
+        with_commas(simulation.population()),
         last ? "the end: press any key"
              : fmt::format("q quit, space {}, n step, +/- speed {}", paused_ ? "run" : "pause", stride_));
-    std::string text = as_text(detail::shade(detail::count_cells(board, cells, pixels, stepper.threads())));
+    std::string text = as_text(picture);
     // After a full line the cursor is still on its last character, which erasing would remove.
-    for (std::size_t at = 0; pixels.width < window.width && (at = text.find('\n', at)) != std::string::npos;
-         at += 4)
+    for (std::size_t at = 0;
+         picture.size.width < window.width && (at = text.find('\n', at)) != std::string::npos; at += 4)
         text.insert(at, "\x1b[K");
     print(fmt::format("\x1b[H{}{}\x1b[J", text, status.substr(0, window.width - 1)));
 }

@@ -2,10 +2,8 @@
 
 #include <termios.h>
 
-#include <optional>
-
-#include "engine/algorithms/tiles/stepper.hpp"
-#include "engine/io/pictures/framing.hpp"
+#include "life_hpc/pictures.hpp"
+#include "life_hpc/simulation.hpp"
 
 namespace life_hpc::cli {
 
@@ -15,23 +13,23 @@ public:
     /// Throws InputError unless stdout is a terminal.
     static void check_terminal();
 
-    Watch(const View& view, std::uint64_t stride);
+    Watch(const View& view, std::uint64_t stride, int threads);
     Watch(const Watch&) = delete;
     Watch& operator=(const Watch&) = delete;
     ~Watch();
 
     /// Draws the board and waits until the next frame is due, or after the last one for a key.
     /// Returns false if the user has quit.
-    bool show(const detail::Stepper& stepper, bool last);
+    bool show(const Simulation& simulation, bool last);
     /// The generations to the next frame.
     std::uint64_t stride() const { return stepping_ ? 1 : stride_; }
 
 private:
-    void paint(const detail::Stepper& stepper, bool last);
+    void paint(const Simulation& simulation, bool last);
     /// 0 if none comes in time.
     char read_key(double seconds) const;
 
-    detail::Camera camera_;
+    Viewfinder viewfinder_;
     std::uint64_t stride_;
     bool paused_ = false;
     bool stepping_ = false;

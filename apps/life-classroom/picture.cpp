@@ -7,8 +7,7 @@
 #include <array>
 
 #include "engine/base/format.hpp"
-#include "engine/io/pictures/gif.hpp"
-#include "life_hpc/error.hpp"
+#include "life_hpc/pictures.hpp"
 
 namespace classroom {
 namespace {
@@ -76,13 +75,13 @@ std::string coloured_picture(const Ages& ages) {
 
 void save_gif(const std::string& path, std::uint64_t generations, int centiseconds_each,
               const std::function<const Ages&()>& next_picture) {
-    std::vector<std::uint8_t> palette;
-    for (const Shade& shade : shades) palette.insert(palette.end(), shade.rgb.begin(), shade.rgb.end());
-    life_hpc::detail::GifEncoder gif(path, palette, centiseconds_each);
+    std::vector<std::array<std::uint8_t, 3>> palette;
+    for (const Shade& shade : shades) palette.push_back(shade.rgb);
+    life_hpc::GifWriter gif(path, palette, centiseconds_each);
     const Ages* ages = &next_picture();
     const int scale = std::max(1, gif_side / std::max(ages->rows(), ages->columns()));
-    Grid<std::uint8_t> pixels(ages->rows() * scale, ages->columns() * scale);
-    const std::uint64_t max_frames = max_gif_pixels / pixels.rows() / pixels.columns();
+    const int width = ages->columns() * scale, height = ages->rows() * scale;
+    const std::uint64_t max_frames = max_gif_pixels / height / width;
     if (generations >= max_frames) {
         throw life_hpc::InputError(fmt::format("a GIF of this board holds at most {} generations, not {}",
                                                max_frames - 1, generations));
@@ -90,11 +89,11 @@ void save_gif(const std::string& path, std::uint64_t generations, int centisecon
 
     for (std::uint64_t generation = 0; generation <= generations; ++generation) {
         if (generation > 0) ages = &next_picture();
-        for (int y = 0; y < pixels.rows(); ++y) {
-            for (int x = 0; x < pixels.columns(); ++x) pixels.at(y, x) = ages->at(y / scale, x / scale);
+        life_hpc::Raster frame{{width, height}};
+        for (int y = 0; y < height; ++y) {
+            for (int x = 0; x < width; ++x) frame.pixels.push_back(ages->at(y / scale, x / scale));
         }
-        gif.add_frame({pixels.columns(), pixels.rows()},
-                      {&pixels.at(0, 0), &pixels.at(pixels.rows() - 1, pixels.columns() - 1) + 1});
+        gif.add_frame(frame);
     }
     gif.finish();
 }

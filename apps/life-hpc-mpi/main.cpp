@@ -30,12 +30,13 @@ int execute(cli::Request request, const World& world, Ranks& ranks) {
         if (ranks.leads()) cli::print(std::get<cli::TextRequest>(request).text);
         return 0;
     }
-    refuse(run->until_stable, "--until-stable");
+    refuse(run->plan.until_stable, "--until-stable");
     refuse(run->watch, "--watch");
+    const std::optional<std::string>& input = run->plan.source.input;
     std::error_code ignored;
-    refuse(run->input && (*run->input == "-" || std::filesystem::is_other(*run->input, ignored)),
+    refuse(input && (*input == "-" || std::filesystem::is_other(*input, ignored)),
            "INPUT from a pipe or standard input");
-    if (run->options.threads == 0) run->options.threads = default_threads(world);
+    if (run->plan.options.threads == 0) run->plan.options.threads = default_threads(world);
     return cli::run(*run, ranks);
 }
 

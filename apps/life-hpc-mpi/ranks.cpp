@@ -1,9 +1,5 @@
 #include "apps/life-hpc-mpi/ranks.hpp"
 
-#include <cstring>
-
-#include "life_hpc/error.hpp"
-
 namespace life_hpc::mpi {
 namespace {
 
@@ -12,18 +8,10 @@ namespace {
 constexpr std::size_t parcel_bytes = 1 << 20;
 using Length = std::uint32_t;
 
+/// A swapped message of any length travels as parts of this size, and then one shorter, perhaps empty, part.
+constexpr std::size_t part_bytes = 1 << 24;
+
 }  // namespace
-
-Rect Ranks::share_of(const Board& board) const {
-    if (board.boundary() == Boundary::open && size() > 1) {
-        throw InputError("--boundary open is not distributed: use torus or dead with a --size, or life-hpc");
-    }
-    return band_of(world_.rank(), world_.size(), board);
-}
-
-void Ranks::connect(detail::Stepper& stepper) {
-    if (size() > 1) stepper.share_with(edges_.emplace(world_, stepper.board()));
-}
 
 void Ranks::gather(Order order, const std::function<void(const Receiver&)>& produce,
                    const Receiver& receive) {
@@ -50,9 +38,7 @@ void Ranks::send_all(const std::function<void(const Receiver&)>& produce) const 
         parcel.clear();
     };
     produce([&](Bytes message) {
-        const auto length = static_cast<Length>(message.size());
-        const auto* length_bytes = reinterpret_cast<const std::uint8_t*>(&length);
-        parcel.insert(parcel.end(), length_bytes, length_bytes + sizeof length);
+        detail::append_to(parcel, static_cast<Length>(message.size()));
         parcel.insert(parcel.end(), message.begin(), message.end());
         if (parcel.size() >= parcel_bytes) post();
     });
@@ -74,12 +60,46 @@ bool Ranks::take_parcel(int source, const Receiver& receive, int& finished_ranks
              MPI_STATUS_IGNORE);
     if (bytes == 0) ++finished_ranks;
     for (Bytes rest = parcel_; !rest.empty();) {
-        Length length = 0;
-        std::memcpy(&length, rest.data(), sizeof length);
-        receive(rest.subspan(sizeof length, length));
-        rest = rest.subspan(sizeof length + length);
+        const auto length = detail::take_from<Length>(rest);
+        receive(rest.first(length));
+        rest = rest.subspan(length);
     }
     return true;
+}
+
+void Ranks::start_swap(int other_rank, std::vector<std::uint8_t> message) {
+    // Left uninitialised, so that only what is in use takes memory.
+    if (open_swaps_ == swaps_.size()) swaps_.emplace_back().incoming.reset(new std::uint8_t[part_bytes]);
+    Swap& swap = swaps_[open_swaps_++];
+    swap.other_rank = other_rank;
+    swap.outgoing = std::move(message);
+    expect_part(swap);
+    for (std::size_t first = 0; first <= swap.outgoing.size(); first += part_bytes) {
+        MPI_Isend(swap.outgoing.data() + first,
+                  static_cast<int>(std::min(part_bytes, swap.outgoing.size() - first)), MPI_BYTE, other_rank,
+                  edge_tag, MPI_COMM_WORLD, &departures_.emplace_back());
+    }
+}
+
+void Ranks::expect_part(Swap& swap) {
+    MPI_Irecv(swap.incoming.get(), part_bytes, MPI_BYTE, swap.other_rank, edge_tag, MPI_COMM_WORLD,
+              &swap.arrival);
+}
+
+void Ranks::finish_swaps(const Receiver& receive) {
+    for (Swap& swap : std::span(swaps_).first(open_swaps_)) {
+        for (parcel_.clear();; expect_part(swap)) {
+            const MPI_Status status = world_.wait(swap.arrival);
+            int bytes = 0;
+            MPI_Get_count(&status, MPI_BYTE, &bytes);
+            parcel_.insert(parcel_.end(), swap.incoming.get(), swap.incoming.get() + bytes);
+            if (bytes != part_bytes) break;
+        }
+        receive(parcel_);
+    }
+    for (MPI_Request& departure : departures_) world_.wait(departure);
+    departures_.clear();
+    open_swaps_ = 0;
 }
 
 }  // namespace life_hpc::mpi

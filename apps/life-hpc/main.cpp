@@ -1,18 +1,20 @@
 #include "apps/cli/commands.hpp"
 #include "apps/cli/console.hpp"
 #include "apps/cli/signals.hpp"
+#include "apps/cli/summary.hpp"
 
 int main(int argc, char** argv) {
     using namespace life_hpc::cli;
     prepare_signals();
     try {
         const Request request = parse_command_line("life-hpc", {argv + 1, argv + argc});
-        if (const auto* asked = std::get_if<InfoRequest>(&request)) return info(*asked);
-        if (const auto* asked = std::get_if<SweepRequest>(&request)) return sweep(*asked);
-        if (const auto* asked = std::get_if<RunRequest>(&request)) {
-            Team alone;
-            return run(*asked, alone);
+        if (const auto* asked = std::get_if<InfoRequest>(&request)) {
+            print(summary_of(life_hpc::describe_input(asked->input, warn), asked->json));
+            return 0;
         }
+        if (const auto* asked = std::get_if<SweepRequest>(&request)) return sweep(*asked);
+        if (const auto* asked = std::get_if<RunRequest>(&request))
+            return run(*asked, life_hpc::detail::Team::alone());
         print(std::get<TextRequest>(request).text);
         return 0;
     } catch (const std::exception& error) {

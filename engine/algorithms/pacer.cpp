@@ -1,51 +1,44 @@
 #include "engine/algorithms/pacer.hpp"
 
-#include <algorithm>
-#include <chrono>
-
-#include "engine/algorithms/tiles/tile_counts.hpp"
+#include "engine/base/tuning.hpp"
 
 namespace life_hpc::detail {
 namespace {
 
-constexpr double usual_seconds = 0.1;
+Workload heaviest_thread(const Universe& universe) {
+    Workload workload = universe.workload();
+    const auto cells_a_thread = static_cast<std::uint64_t>(workload.cells / universe.setup().options.threads);
+    workload.cells = static_cast<double>(universe.setup().team->maximum(cells_a_thread));
+    return workload;
+}
 
 }  // namespace
 
-Pacer::Pacer(double patience_seconds, double cells) : patience_(patience_seconds) {
-    constexpr double cautious_cell_rate = 30e9;
-    aim(cautious_cell_rate / (cells + 1), deep_depth);
+Pacer::Pacer(double patience_seconds, const Workload& workload)
+    : patience_(patience_seconds), workload_(workload) {
+    aim(tuning::cautious_cell_rate / (workload.cells + 1), static_cast<double>(workload.usual_stride));
 }
+
+Pacer::Pacer(double patience_seconds, const Universe& universe)
+    : Pacer(patience_seconds, heaviest_thread(universe)) {}
 
 void Pacer::record(std::uint64_t generations, double seconds) {
     // A slice that was cut short is mostly overhead, and says little unless it was slow even so.
-    if (generations < slice_ && seconds < usual_seconds) return;
+    if (generations < slice_ && seconds < tuning::usual_slice) return;
     aim(static_cast<double>(generations) / std::max(seconds, 1e-9), 2 * static_cast<double>(slice_));
 }
 
-void Pacer::run_slice(std::uint64_t most, const std::function<void(std::uint64_t)>& advance) {
-    const std::uint64_t generations = std::min(most, slice_);
-    const double start = now();
-    advance(generations);
-    record(generations, now() - start);
-}
-
 void Pacer::aim(double generations_per_second, double most) {
-    constexpr double most_for_deepest = 2;  // seconds: they gain only a few per cent
-    const auto within = [&](double seconds, double generations) {
-        return std::min(generations_per_second * seconds, generations);
+    const auto [cells, shortest, usual, longest] = workload_;
+    const auto within = [&](double seconds, std::uint64_t stride) {
+        return std::min(generations_per_second * seconds, static_cast<double>(stride));
     };
-    const double wanted = std::max({generations_per_second * usual_seconds, within(patience_, deep_depth),
-                                    within(std::min(patience_, most_for_deepest), deepest_depth)});
+    const double wanted =
+        std::max({generations_per_second * tuning::usual_slice, within(patience_, usual),
+                  within(std::min(patience_, tuning::patience_for_longest_stride), longest)});
     const auto generations = static_cast<std::uint64_t>(std::min({wanted, most, 0x1p62}));
-    const std::uint64_t unit = generations >= deepest_depth ? deepest_depth
-                               : generations >= deep_depth  ? deep_depth
-                                                            : shallow_depth;
-    slice_ = std::max<std::uint64_t>(generations / unit * unit, shallow_depth / 2);
-}
-
-double now() {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+    const std::uint64_t unit = generations >= longest ? longest : generations >= usual ? usual : shortest;
+    slice_ = std::max(generations / unit * unit, (shortest + 1) / 2);
 }
 
 }  // namespace life_hpc::detail

@@ -3,7 +3,7 @@
 #include <limits>
 
 #include "life_hpc/error.hpp"
-#include "life_hpc/simulation.hpp"
+#include "life_hpc/stepping.hpp"
 
 namespace life_hpc {
 namespace {

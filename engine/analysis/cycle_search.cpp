@@ -4,7 +4,8 @@
 #include <numeric>
 
 #include "engine/algorithms/pacer.hpp"
-#include "life_hpc/error.hpp"
+#include "engine/base/clock.hpp"
+#include "engine/base/tuning.hpp"
 
 namespace life_hpc::detail {
 namespace {
@@ -14,17 +15,18 @@ enum StateField { first_field, stride_field, last_miss_field, settled_at_field, 
 
 }  // namespace
 
-CycleSearch::CycleSearch(Stepper& stepper, Hooks hooks, std::size_t most_landmarks)
-    : stepper_(stepper),
-      hooks_(std::move(hooks)),
+CycleSearch::CycleSearch(Universe& universe, FirstBoard first_board, std::size_t most_landmarks)
+    : universe_(universe),
+      first_board_(std::move(first_board)),
       most_landmarks_(most_landmarks),
-      first_(stepper.generation()),
+      first_(universe.generation()),
+      stride_(universe.workload().usual_stride),
       last_miss_(first_) {
     note_landmark();
 }
 
-CycleSearch::CycleSearch(Stepper& stepper, Hooks hooks, const std::vector<std::uint64_t>& state)
-    : stepper_(stepper), hooks_(std::move(hooks)) {
+CycleSearch::CycleSearch(Universe& universe, FirstBoard first_board, const std::vector<std::uint64_t>& state)
+    : universe_(universe), first_board_(std::move(first_board)) {
     if (state.size() < field_count || state[stride_field] == 0)
         throw InputError("the saved search for a repeat is damaged");
     first_ = state[first_field];
@@ -34,8 +36,8 @@ CycleSearch::CycleSearch(Stepper& stepper, Hooks hooks, const std::vector<std::u
     digests_.assign(state.begin() + field_count, state.end());
     if (cycle_) return;
     index_landmarks();
-    anchor_ = stepper.board();
-    anchor_generation_ = stepper.generation();
+    anchor_ = universe.board();
+    anchor_generation_ = universe.generation();
 }
 
 std::vector<std::uint64_t> CycleSearch::state() const {
@@ -45,35 +47,35 @@ std::vector<std::uint64_t> CycleSearch::state() const {
     return state;
 }
 
-void CycleSearch::advance(std::uint64_t generations, SampleLog* log) {
+void CycleSearch::advance(std::uint64_t generations, SampleLog* log, const Cancelled& cancelled) {
     while (generations > 0 && !cycle_) {
-        const std::uint64_t to_landmark = generation_of(digests_.size()) - stepper_.generation();
-        stepper_.advance(std::min(generations, to_landmark), log);
+        const std::uint64_t to_landmark = generation_of(digests_.size()) - universe_.generation();
+        universe_.advance(std::min(generations, to_landmark), log);
         if (generations < to_landmark) return;
         generations -= to_landmark;
-        if ((note_landmark() || probe_is_due()) && !conclude()) return;
+        if ((note_landmark() || probe_is_due()) && !conclude(cancelled)) return;
     }
 }
 
-bool CycleSearch::conclude() {
+bool CycleSearch::conclude(const Cancelled& cancelled) {
     if (cycle_) return true;
     try {
-        for (const std::uint64_t period : probe()) {
-            if (locate(period)) return true;
+        for (const std::uint64_t period : probe(cancelled)) {
+            if (locate(period, cancelled)) return true;
         }
     } catch (const Interrupted&) {
         return false;
     }
-    last_miss_ = anchor_generation_ = stepper_.generation();
+    last_miss_ = anchor_generation_ = universe_.generation();
     anchor_.reset();  // first, to hold one board fewer
-    anchor_ = stepper_.board();
-    work_at_last_probe_ = stepper_.work();
+    anchor_ = universe_.board();
+    work_at_last_probe_ = universe_.status().work;
     return true;
 }
 
 /// Returns whether an earlier landmark has the same digest.
 bool CycleSearch::note_landmark() {
-    const std::uint64_t digest = stepper_.digest();
+    const std::uint64_t digest = universe_.running_digest();
     const bool seen = landmarks_.contains(digest);
     landmarks_.emplace(digest, digests_.size());
     digests_.push_back(digest);
@@ -92,27 +94,27 @@ void CycleSearch::index_landmarks() {
 }
 
 /// Often enough that the run overshoots its repeat by little, seldom enough that probes cost little.
-bool CycleSearch::probe_is_due() const {
-    const double work = stepper_.work() - work_at_last_probe_;
-    const double tiles = static_cast<double>(grid_of(stepper_.board()).sectors().size());
-    const double step_cost = cost_of(tile_side, tile_side, 1) * static_cast<double>(stride_);
-    // The cheap tests come first: counting the tiles takes a walk over the board.
-    return work > stepper_.work() / 16 && work > 8 * tiles * step_cost &&
-           work > 8 * static_cast<double>(grid_of(stepper_.board()).tile_count()) * step_cost;
+bool CycleSearch::probe_is_due() {
+    const double work = universe_.status().work;
+    if (work <= work_at_last_look_ * (1 + tuning::work_growth_between_probes)) return false;
+    work_at_last_look_ = work;  // the workload takes a walk over the board
+    const double probe_cost =
+        universe_.workload().cells * tuning::single_step_cost * static_cast<double>(stride_);
+    return work - work_at_last_probe_ > tuning::probes_worth_of_work * probe_cost;
 }
 
 /// The periods that the digests suggest, shortest first. The true one is among them if there has been a
 /// repeat.
-std::vector<std::uint64_t> CycleSearch::probe() {
-    Stepper copy = stepper_.twin(stepper_.board());
-    const std::uint64_t start = copy.digest();
+std::vector<std::uint64_t> CycleSearch::probe(const Cancelled& cancelled) {
+    Universe copy = universe_.twin(universe_.board());
+    const std::uint64_t start = copy.running_digest();
     std::vector<std::uint64_t> periods;
     for (std::uint64_t ahead = 0; ahead <= stride_; ++ahead) {
-        if (!hooks_.keep_going()) throw Interrupted();
+        if (cancelled()) throw Interrupted();
         if (ahead > 0) copy.advance(1);
-        const std::uint64_t generation = stepper_.generation() + ahead;
-        if (ahead > 0 && copy.digest() == start && copy.board() == stepper_.board()) return {ahead};
-        for (auto [match, end] = landmarks_.equal_range(copy.digest()); match != end; ++match) {
+        const std::uint64_t generation = universe_.generation() + ahead;
+        if (ahead > 0 && copy.running_digest() == start && copy.board() == universe_.board()) return {ahead};
+        for (auto [match, end] = landmarks_.equal_range(copy.running_digest()); match != end; ++match) {
             const std::uint64_t period = generation - generation_of(match->second);
             if (period > stride_) periods.push_back(period);
         }
@@ -132,20 +134,23 @@ std::uint64_t CycleSearch::last_known_outside(std::uint64_t period) const {
 }
 
 /// Finds where the cycle begins, on the cells. False if it has not come round by now.
-bool CycleSearch::locate(std::uint64_t period) {
-    const std::uint64_t now = stepper_.generation();
+bool CycleSearch::locate(std::uint64_t period, const Cancelled& cancelled) {
+    const auto after = [&](Board board, std::uint64_t generations) {
+        return advanced(std::move(board), generations, cancelled);
+    };
+    const std::uint64_t now = universe_.generation();
     std::uint64_t low = last_known_outside(period);
     if (period > now - low) return false;
-    Board early = anchor_ && anchor_generation_ <= low ? advanced(*anchor_, low - anchor_generation_)
-                                                       : advanced(hooks_.first_board(), low - first_);
-    Board late = advanced(early, period);
+    Board early = anchor_ && anchor_generation_ <= low ? after(*anchor_, low - anchor_generation_)
+                                                       : after(first_board_(), low - first_);
+    Board late = after(early, period);
     if (!(early == late)) {
         // The two differ at `low`. Unless they are equal before `high`, the repeat is still to come.
         std::uint64_t high = now - period + 1;
         while (high - low > 1) {
             const std::uint64_t step = (high - low) / 2;
-            Board next_early = advanced(early, step);
-            Board next_late = advanced(late, step);
+            Board next_early = after(early, step);
+            Board next_late = after(late, step);
             if (next_early == next_late) {
                 high = low + step;
             } else {
@@ -155,23 +160,24 @@ bool CycleSearch::locate(std::uint64_t period) {
             }
         }
         if (++low > now - period) return false;
-        late = advanced(std::move(late), 1);
+        late = after(std::move(late), 1);
     }
     cycle_ = Cycle{low, period};
     anchor_.reset();
-    stepper_.replace_board(std::move(late), low + period);
+    universe_.restart(std::move(late), low + period);
     return true;
 }
 
-Board CycleSearch::advanced(Board board, std::uint64_t generations) const {
-    constexpr double patience_seconds = 0.7;
-    Stepper copy = stepper_.twin(std::move(board));
-    Pacer pacer(patience_seconds, static_cast<double>(copy.cells_a_thread()));
-    while (copy.generation() < generations) {
-        if (!hooks_.keep_going()) throw Interrupted();
-        pacer.run_slice(generations - copy.generation(), [&](std::uint64_t slice) { copy.advance(slice); });
+Board CycleSearch::advanced(Board board, std::uint64_t generations, const Cancelled& cancelled) const {
+    Universe copy = universe_.twin(std::move(board));
+    for (Pacer pacer(tuning::prompt_patience, copy); copy.generation() < generations;) {
+        if (cancelled()) throw Interrupted();
+        const std::uint64_t slice = std::min(pacer.slice(), generations - copy.generation());
+        const double start = now();
+        copy.advance(slice);
+        pacer.record(slice, now() - start);
     }
-    return copy.replace_board(Board(1, 1), 0);
+    return copy.take_board();
 }
 
 }  // namespace life_hpc::detail

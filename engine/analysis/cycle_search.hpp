@@ -1,4 +1,4 @@
-// Finds a run's first repeat exactly, without giving up deep passes or sleeping tiles.
+// Finds a run's first repeat exactly, without giving up long strides or sleeping tiles.
 //
 // The board's digest is noted at landmarks, `stride` generations apart. Now and then a probe steps a copy of
 // the board through `stride` single generations and looks each digest up. If the run has already repeated
@@ -8,33 +8,30 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 #include <optional>
 #include <unordered_map>
 #include <vector>
 
-#include "engine/algorithms/tiles/stepper.hpp"
+#include "engine/algorithms/universe.hpp"
 
 namespace life_hpc::detail {
 
 class CycleSearch {
 public:
-    struct Hooks {
-        std::function<Board()> first_board;
-        /// Asked a few times a second. After a false, advance() returns soon, and can be called again later.
-        std::function<bool()> keep_going = [] { return true; };
-    };
+    using FirstBoard = std::function<Board()>;
+    /// Asked a few times a second. After a true the search returns soon, and can be called again later.
+    using Cancelled = std::function<bool()>;
 
-    /// Begins at the stepper's generation. Memory is bounded: past `most_landmarks` the stride doubles.
-    CycleSearch(Stepper& stepper, Hooks hooks, std::size_t most_landmarks = default_landmarks);
-    /// Continues from state(), with a stepper at the generation that it was taken at.
-    CycleSearch(Stepper& stepper, Hooks hooks, const std::vector<std::uint64_t>& state);
+    /// Begins at the universe's generation. Memory is bounded: past `most_landmarks` the stride doubles.
+    CycleSearch(Universe& universe, FirstBoard first_board, std::size_t most_landmarks = default_landmarks);
+    /// Continues from state(), with a universe at the generation that it was taken at.
+    CycleSearch(Universe& universe, FirstBoard first_board, const std::vector<std::uint64_t>& state);
     std::vector<std::uint64_t> state() const;
 
-    /// Advances by at most `generations`. A repeat may be noticed late; the stepper then goes back to it.
-    void advance(std::uint64_t generations, SampleLog* log = nullptr);
-    /// Settles whether the run has repeated itself by now. False if it was interrupted.
-    bool conclude();
+    /// Advances by at most `generations`. A repeat may be noticed late; the universe then goes back to it.
+    void advance(std::uint64_t generations, SampleLog* log, const Cancelled& cancelled);
+    /// Settles whether the run has repeated itself by now. False if it was cancelled.
+    bool conclude(const Cancelled& cancelled);
 
     const std::optional<Cycle>& cycle() const { return cycle_; }
 
@@ -45,22 +42,23 @@ private:
     std::uint64_t generation_of(std::size_t landmark) const { return first_ + landmark * stride_; }
     bool note_landmark();
     void index_landmarks();
-    bool probe_is_due() const;
-    std::vector<std::uint64_t> probe();
+    bool probe_is_due();
+    std::vector<std::uint64_t> probe(const Cancelled& cancelled);
     std::uint64_t last_known_outside(std::uint64_t period) const;
-    bool locate(std::uint64_t period);
-    Board advanced(Board board, std::uint64_t generations) const;
+    bool locate(std::uint64_t period, const Cancelled& cancelled);
+    Board advanced(Board board, std::uint64_t generations, const Cancelled& cancelled) const;
 
-    Stepper& stepper_;
-    Hooks hooks_;
+    Universe& universe_;
+    FirstBoard first_board_;
     std::size_t most_landmarks_ = default_landmarks;
     std::uint64_t first_;
-    std::uint64_t stride_ = deep_depth;
+    std::uint64_t stride_;
     std::uint64_t last_miss_;  // the run had not repeated itself by this generation
     std::vector<std::uint64_t> digests_;
     std::unordered_multimap<std::uint64_t, std::size_t> landmarks_;  // by digest
     double work_at_last_probe_ = 0;
-    std::optional<Board> anchor_;  // a recent board, which saves replaying the run from its start
+    double work_at_last_look_ = 0;  // at whether to probe
+    std::optional<Board> anchor_;   // a recent board, which saves replaying the run from its start
     std::uint64_t anchor_generation_ = 0;
     std::optional<Cycle> cycle_;
 };

@@ -10,7 +10,6 @@
 #include <sstream>
 
 #include "engine/base/format.hpp"
-#include "engine/board/tile.hpp"
 #include "life_hpc/error.hpp"
 
 namespace life_hpc::detail {
@@ -88,13 +87,12 @@ std::uint64_t available_memory(const fs::path& root, int sharers) {
                      room_under_ulimit(root, RLIMIT_DATA, "VmData:")});
 }
 
-void require_memory_for_tiles(double tiles, const std::string& what, int sharers) {
+void require_memory(double bytes, const std::string& what, int sharers) {
     constexpr double too_small_to_check = 4 << 20;
-    constexpr double stepping_overhead = 1.2;
+    constexpr double bookkeeping = 1.2;
     constexpr double fixed_overhead = 32 << 20;
-    const double cell_bytes = tiles * sizeof(Tile);
-    if (cell_bytes < too_small_to_check) return;
-    const double needed = cell_bytes * stepping_overhead + fixed_overhead;
+    if (bytes < too_small_to_check) return;
+    const double needed = bytes * bookkeeping + fixed_overhead;
     const auto available = static_cast<double>(available_memory("/", sharers));
     if (needed > available) {
         throw InputError(fmt::format("{} needs about {} of memory, but only {} is available", what,
@@ -109,13 +107,6 @@ std::uint64_t require_headroom(std::uint64_t reserve) {
                                         format_bytes(static_cast<double>(available))));
     }
     return available - reserve;
-}
-
-std::string format_bytes(double bytes) {
-    constexpr std::array units{"bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
-    std::size_t unit = 0;
-    for (; bytes >= 1024 && unit + 1 < units.size(); ++unit) bytes /= 1024;
-    return fmt::format("{:.{}f} {}", bytes, unit == 0 ? 0 : 1, units[unit]);
 }
 
 }  // namespace life_hpc::detail

@@ -11,14 +11,11 @@ namespace life_hpc::detail {
 /// the cgroups'.
 std::uint64_t available_memory(const std::filesystem::path& root = "/", int sharers = 1);
 
-/// Throws InputError, saying how much `what` would need, unless this many tiles fit in memory.
-void require_memory_for_tiles(double tiles, const std::string& what, int sharers = 1);
+/// Throws InputError, saying how much `what` would need, unless this many bytes of cells fit in memory.
+void require_memory(double bytes, const std::string& what, int sharers = 1);
 
 /// Linux grants memory that it does not have, and kills the process later. So whatever grows asks this first.
 /// Returns what is available beyond `reserve`, and throws ResourceError if that is under 2 MiB.
 std::uint64_t require_headroom(std::uint64_t reserve);
-
-/// For example "1.5 GiB".
-std::string format_bytes(double bytes);
 
 }  // namespace life_hpc::detail

@@ -4,9 +4,6 @@
 #include <cstring>
 #include <utility>
 
-#include "engine/base/format.hpp"
-#include "life_hpc/error.hpp"
-
 namespace life_hpc::detail {
 
 bool Sector::empty() const {
@@ -14,25 +11,27 @@ bool Sector::empty() const {
     return std::memcmp(&tiles, &none.tiles, sizeof tiles) == 0;
 }
 
-Grid::Grid(std::int64_t width, std::int64_t height, Boundary boundary)
-    : width_(width), height_(height), boundary_(boundary) {
-    if (std::min(width, height) < 1 || std::max(width, height) > Board::max_side) {
-        throw InputError(fmt::format("a board cannot be {}x{}: each side must be from 1 to {}", width, height,
-                                     Board::max_side));
-    }
-    if (boundary == Boundary::open && std::min(width, height) != Board::max_side) {
-        throw InputError(
-            fmt::format("the open plane is {0}x{0}, not {1}x{2}", Board::max_side, width, height));
-    }
-}
-
-Grid::Grid(const Grid& other) : Grid(other.width_, other.height_, other.boundary_) {
+Grid::Grid(const Grid& other) : Grid(other.topology_) {
     for (const auto& [key, source] : other.sectors_) {
         Sector& sector = sectors_[key];
         source.for_each_tile(key, [&](TilePos pos, const Tile& tile) {
             *(sector.tiles[Sector::index_of(pos)] = stock_.take()) = tile;
         });
     }
+}
+
+void Grid::outdate(std::function<void()> update) {
+    update_ = std::move(update);
+    outdated_.store(true, std::memory_order_release);
+}
+
+Grid& Grid::current() {
+    if (outdated_) {
+        const std::lock_guard lock(updating_);
+        if (outdated_) update_();
+        outdated_ = false;
+    }
+    return *this;
 }
 
 const Tile* Grid::find(TilePos pos) const {
@@ -76,8 +75,8 @@ std::vector<PlacedTile> Grid::tiles_in_reading_order() const {
 }
 
 void Grid::add_all_sectors() {
-    for (std::int64_t x = 0; x < width_; x += sector_cells) {
-        for (std::int64_t y = 0; y < height_; y += sector_cells)
+    for (std::int64_t x = 0; x < width(); x += sector_cells) {
+        for (std::int64_t y = 0; y < height(); y += sector_cells)
             sectors_.try_emplace(sector_of(TilePos::of_cell(x, y)));
     }
 }

@@ -5,19 +5,20 @@
 // cell, and a lone glider on the open plane under 3 KiB. Coordinates are always the whole board's, so one MPI
 // rank's part is simply a grid with no tiles elsewhere.
 //
-// A grid counts from its top left, even on the open plane. Users count from that plane's middle, so the
-// public functions convert with to_grid() and to_user().
-//
 // Between calls into the engine, no stored tile is empty and no bit beyond the board's edge is set.
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <cstdint>
+#include <functional>
+#include <mutex>
 #include <unordered_map>
 #include <vector>
 
 #include "engine/board/tile.hpp"
 #include "engine/board/tile_pool.hpp"
+#include "engine/model/topology.hpp"
 #include "life_hpc/board.hpp"
 
 namespace life_hpc::detail {
@@ -65,17 +66,26 @@ class Grid {
 public:
     using Sectors = std::unordered_map<SectorKey, Sector>;
 
-    Grid(std::int64_t width, std::int64_t height, Boundary boundary);
+    explicit Grid(const Topology& topology) : topology_(topology) {}
     Grid(const Grid& other);
     Grid& operator=(const Grid&) = delete;
 
-    std::int64_t width() const { return width_; }
-    std::int64_t height() const { return height_; }
-    Boundary boundary() const { return boundary_; }
-    Rect area() const { return {0, 0, width_, height_}; }
+    const Topology& topology() const { return topology_; }
+    std::int64_t width() const { return topology_.size().width; }
+    std::int64_t height() const { return topology_.size().height; }
+    Rect area() const { return topology_.area(); }
+
+    /// Says that the cells have changed somewhere else. `update` is called when they are next read through
+    /// the Board.
+    void outdate(std::function<void()> update);
+    Grid& current();
 
     /// Null where there is no life.
     const Tile* find(TilePos pos) const;
+    const Tile& at(TilePos pos) const {
+        const Tile* tile = find(pos);
+        return tile ? *tile : empty_tile;
+    }
     /// The tile at `pos`, made if need be. The caller must leave a live cell in it.
     Tile& ensure(TilePos pos);
     /// Replaces the tile at `pos`; an empty one gives its memory back.
@@ -99,31 +109,24 @@ public:
     void drop_empty_sectors();
 
 private:
-    std::int64_t width_;
-    std::int64_t height_;
-    Boundary boundary_;
+    Topology topology_;
     TilePool pool_;
     TileStock stock_{pool_, 4};
     Sectors sectors_;
+
+    std::atomic<bool> outdated_{false};
+    std::mutex updating_;
+    std::function<void()> update_;
 };
-
-constexpr std::int64_t users_zero(Boundary boundary) {
-    return boundary == Boundary::open ? Board::max_side / 2 : 0;
-}
-
-constexpr Rect to_grid(const Rect& cells, Boundary boundary) {
-    return {cells.x + users_zero(boundary), cells.y + users_zero(boundary), cells.width, cells.height};
-}
-/// An empty rectangle stays all zeros.
-constexpr Rect to_user(const Rect& cells, Boundary boundary) {
-    if (cells.width == 0) return {};
-    return {cells.x - users_zero(boundary), cells.y - users_zero(boundary), cells.width, cells.height};
-}
 
 struct BoardAccess {
     static Grid& grid(const Board& board) { return *board.grid_; }
 };
-inline Grid& grid_of(Board& board) { return BoardAccess::grid(board); }
-inline const Grid& grid_of(const Board& board) { return BoardAccess::grid(board); }
+inline Grid& grid_of(Board& board) { return BoardAccess::grid(board).current(); }
+inline const Grid& grid_of(const Board& board) { return BoardAccess::grid(board).current(); }
+inline const Topology& topology_of(const Board& board) { return BoardAccess::grid(board).topology(); }
+inline Board empty_board(const Topology& topology) {
+    return {topology.size().width, topology.size().height, topology.boundary()};
+}
 
 }  // namespace life_hpc::detail

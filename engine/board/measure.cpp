@@ -7,6 +7,7 @@
 #include <bit>
 
 #include "engine/base/threads.hpp"
+#include "engine/base/tuning.hpp"
 
 namespace life_hpc::detail {
 
@@ -54,12 +55,11 @@ Rect live_box_of(const Grid& grid) {
 }
 
 Totals measure(const Grid& grid, int threads) {
-    constexpr std::size_t sectors_worth_a_thread = 32;
     std::vector<const Grid::Sectors::value_type*> sectors;
     for (const auto& entry : grid.sectors()) sectors.push_back(&entry);
     std::atomic<std::uint64_t> population{0};
     std::atomic<std::uint64_t> digest{0};
-    parallel_for(sectors.size(), sectors.size() < sectors_worth_a_thread ? 1 : threads,
+    parallel_for(sectors.size(), sectors.size() < tuning::measured_sectors_a_thread ? 1 : threads,
                  [&](std::size_t i, int) {
                      Totals totals;
                      sectors[i]->second.for_each_tile(sectors[i]->first, [&](TilePos pos, const Tile& tile) {

@@ -12,7 +12,8 @@
 #include "engine/base/format.hpp"
 #include "engine/base/memory.hpp"
 #include "engine/base/threads.hpp"
-#include "life_hpc/error.hpp"
+#include "engine/base/tuning.hpp"
+#include "engine/board/band.hpp"
 
 namespace life_hpc::detail {
 namespace {
@@ -101,27 +102,7 @@ void fill_sector(Sector& sector, const Rect& cells, const Rect& extent, const So
     }
 }
 
-}  // namespace
-
-void check_soup_fits(const Rect& cells, const std::string& what, double density, int sharers) {
-    // Every cell is drawn, however few live, so a thin soup is limited by time rather than memory.
-    constexpr double max_tiles = 0x1p32;
-    const auto tiles = static_cast<double>(tiles_in(cells));
-    const double share_with_life = -std::expm1(tile_side * tile_side * std::log1p(-density));
-    const double sector_share = 1.0 * sizeof(Sector) / sizeof(Tile) / (sector_side * sector_side);
-
-    require_memory_for_tiles(tiles * (share_with_life + sector_share), what, sharers);
-    if (tiles > max_tiles) throw InputError(what + " is past the limit of 2^44 cells for one process");
-}
-
-void fill_soup(Grid& grid, const Rect& extent, const Rect& part, const Soup& soup, int threads) {
-    if (!(soup.density >= 0 && soup.density <= 1)) {
-        throw InputError(fmt::format("density {} is not between 0 and 1", soup.density));
-    }
-    const Rect cells = intersect(extent, part);
-    if (soup.density == 0 || cells.width == 0) return;
-    check_soup_fits(cells, fmt::format("a {}x{} soup", extent.width, extent.height), soup.density);
-
+void fill_soup(Grid& grid, const Rect& extent, const Rect& cells, const Soup& soup, int threads) {
     std::vector<std::pair<Sector*, Rect>> jobs;
     for (std::int64_t x = cells.x / sector_cells * sector_cells; x < cells.x + cells.width;
          x += sector_cells) {
@@ -132,8 +113,7 @@ void fill_soup(Grid& grid, const Rect& extent, const Rect& part, const Soup& sou
         }
     }
     const auto tiles = static_cast<std::int64_t>(tiles_in(cells));
-    constexpr std::int64_t tiles_worth_a_thread = 1024;
-    threads = static_cast<int>(std::clamp<std::int64_t>(tiles / tiles_worth_a_thread, 1, threads));
+    threads = static_cast<int>(std::clamp<std::int64_t>(tiles / tuning::soup_tiles_a_thread, 1, threads));
     std::deque<TileStock> stocks;
     for (int thread = 0; thread < threads; ++thread) {
         stocks.emplace_back(grid.pool(),
@@ -146,11 +126,36 @@ void fill_soup(Grid& grid, const Rect& extent, const Rect& part, const Soup& sou
     grid.drop_empty_sectors();
 }
 
-std::pair<Board, Rect> board_for_soup(std::int64_t width, std::int64_t height, Boundary boundary) {
-    Board board(width, height, boundary == Boundary::open ? Boundary::dead : boundary);  // checks the size
-    if (boundary != Boundary::open) return {std::move(board), Rect{0, 0, width, height}};
-    return {Board::open_plane(),
-            Rect{Board::max_side / 2 - width / 2, Board::max_side / 2 - height / 2, width, height}};
+}  // namespace
+
+void check_soup(Size size, Boundary boundary, double density, const Team& team) {
+    const Topology topology = Topology::around(size, boundary);
+    if (!(density >= 0 && density <= 1))
+        throw InputError(fmt::format("density {} is not between 0 and 1", density));
+    const auto tiles =
+        static_cast<double>(tiles_in(intersect(topology.centre(size), own_band(topology, team))));
+    if (density == 0) return;
+    const double share_with_life = -std::expm1(tile_side * tile_side * std::log1p(-density));
+    const double bytes_a_tile =
+        share_with_life * sizeof(Tile) + 1.0 * sizeof(Sector) / (sector_side * sector_side);
+    const std::string what =
+        fmt::format("{}a {}x{} soup", team.size() > 1 ? "each rank's part of " : "", size.width, size.height);
+    require_memory(tiles * bytes_a_tile, what, team.size_on_this_machine());
+    // Every cell is drawn, however few live, so a thin soup is limited by time rather than memory.
+    constexpr double max_tiles = 0x1p32;
+    if (tiles > max_tiles) throw InputError(what + " is past the limit of 2^44 cells for one process");
+}
+
+Board make_soup(Size size, Boundary boundary, const Soup& soup, int threads, Team& team) {
+    threads = resolve_threads(threads);
+    check_soup(size, boundary, soup.density, team);
+    team.maximum(0);  // processes on one machine draw on the same memory, so all must look before any takes
+    const Topology topology = Topology::around(size, boundary);
+    const Rect cells = intersect(topology.centre(size), own_band(topology, team));
+    Board board = empty_board(topology);
+    if (soup.density != 0 && cells.width != 0)
+        fill_soup(grid_of(board), topology.centre(size), cells, soup, threads);
+    return board;
 }
 
 }  // namespace life_hpc::detail

@@ -1,19 +1,14 @@
 #pragma once
 
-#include <string>
-
-#include "engine/board/grid.hpp"
+#include "engine/base/team.hpp"
+#include "life_hpc/board.hpp"
 
 namespace life_hpc::detail {
 
-/// Fills the part of an empty grid where `extent` and `part` overlap with a soup whose cell (0, 0) lies at
-/// the top left of `extent`. Throws InputError if that would not fit in memory.
-void fill_soup(Grid& grid, const Rect& extent, const Rect& part, const Soup& soup, int threads);
+/// This process's band of Board::random().
+Board make_soup(Size size, Boundary boundary, const Soup& soup, int threads, Team& team = Team::alone());
 
-/// Throws InputError about `what` unless a soup on these cells fits in memory.
-void check_soup_fits(const Rect& cells, const std::string& what, double density, int sharers = 1);
-
-/// An empty board for a width x height soup, and where on it the soup lies.
-std::pair<Board, Rect> board_for_soup(std::int64_t width, std::int64_t height, Boundary boundary);
+/// Throws what make_soup() would, without making anything.
+void check_soup(Size size, Boundary boundary, double density, const Team& team = Team::alone());
 
 }  // namespace life_hpc::detail

@@ -8,6 +8,7 @@
 #include "engine/base/format.hpp"
 #include "engine/base/memory.hpp"
 #include "life_hpc/error.hpp"
+#include "tests/engine/stepper_under_test.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/naive_life.hpp"
 
@@ -208,18 +209,18 @@ TEST(UntilStable, SurvivesThinnedLandmarksInterruptionsAndResuming) {
     for (int round = 0; round < 20; ++round) {
         const Board board = round % 2 == 0 ? Board::random(40, 36, Boundary::torus, {0.4, random()})
                                            : with(glider, Board(17 + round, 11));
-        const detail::CycleSearch::Hooks hooks{[&] { return Board(board); },
-                                               [&] { return random() % 400 != 0; }};
-        Simulation simulation(board);
-        detail::CycleSearch first(detail::stepper_of(simulation), hooks, 5);
-        first.advance(random() % 700);
+        const auto first_board = [&] { return Board(board); };
+        const auto cancelled = [&] { return random() % 400 == 0; };
+        detail::Universe universe(board, 0, {}, detail::choose_algorithm);
+        detail::CycleSearch first(universe, first_board, 5);
+        first.advance(random() % 700, nullptr, cancelled);
         std::vector<std::uint64_t> state = first.state();
         std::optional<Cycle> found;
         while (!found) {
-            simulation = Simulation(simulation.board(), Rule(), {}, simulation.generation());
-            detail::CycleSearch search(detail::stepper_of(simulation), hooks, state);
-            search.advance(random() % 500);
-            search.conclude();
+            universe.restart(universe.board(), universe.generation());
+            detail::CycleSearch search(universe, first_board, state);
+            search.advance(random() % 500, nullptr, cancelled);
+            search.conclude(cancelled);
             state = search.state();
             found = search.cycle();
         }
@@ -229,7 +230,7 @@ TEST(UntilStable, SurvivesThinnedLandmarksInterruptionsAndResuming) {
 
 TEST(Pacer, KeepsWholePassesUnlessTheyTakeTooLong) {
     const auto settled_slice = [](double seconds_a_generation) {
-        detail::Pacer pacer(0.7, 1e6);
+        detail::Pacer pacer(0.7, {1e6, 12, 60, 120});
         for (int i = 0; i < 30; ++i)
             pacer.record(pacer.slice(), static_cast<double>(pacer.slice()) * seconds_a_generation);
         return pacer.slice();
@@ -256,14 +257,13 @@ TEST(Threads, StartOnlyForLongWorkAndRestWhenTheyLoseTime) {
 TEST(Threads, ManyGiveWhatOneGivesOnABoardWithThousandsOfScatteredChanges) {
     const Board board = Board::random(9000, 8000, Boundary::torus, {0.02, 1});
     Simulation one(board, Rule(), {.threads = 1, .tracking = false});
-    Simulation many(board, Rule(), {.threads = 64});
-    detail::stepper_of(many).insist_on({.all_threads = true});
+    SteppedSimulation many(board, Rule(), detail::find_kernel(""), {.threads = 64}, {.all_threads = true});
     int most_threads = 0;
     for (const int generations : {1, 2, 12, 120}) {
         EXPECT_EQ(many.advance_sampling(generations), one.advance_sampling(generations));
         many.advance(generations);
         one.advance(generations);
-        most_threads = std::max(most_threads, detail::stepper_of(many).last_pass().threads);
+        most_threads = std::max(most_threads, many.last_pass().threads);
         ASSERT_TRUE(same_cells(many.board(), one.board()));
     }
     EXPECT_GT(most_threads, 32);

@@ -2,16 +2,15 @@
 
 #include <random>
 
-#include "engine/algorithms/tiles/stepper.hpp"
 #include "engine/algorithms/tiles/together.hpp"
 #include "engine/base/format.hpp"
 #include "tests/engine/emulated_avx512.hpp"
+#include "tests/engine/stepper_under_test.hpp"
 #include "tests/support/naive_life.hpp"
 
 namespace life_hpc::test {
 namespace {
 
-using detail::Stepper;
 using Picture = std::vector<std::string>;
 
 const Picture glider{".O.", "..O", "OOO"};
@@ -89,33 +88,41 @@ protected:
             "{}x{} {} {}, {} threads, tracking {}, whole {}, deepest {}", start.width(), start.height(),
             to_string(start.boundary()), rule.to_string(), options.threads, options.tracking,
             tactics.whole ? (*tactics.whole ? "always" : "never") : "at will", tactics.deepest));
-        Stepper stepper(start, rule, *GetParam(), options, 0);
-        stepper.insist_on(tactics);
+        SteppedSimulation stepper(start, rule, *GetParam(), options, tactics);
         NaiveLife naive(start, rule, area);
         const auto counting_odds = tactics.whole.value_or(false) ? one_of({0, 0, 1}) : one_of({0, 2, 4});
         for (const std::int64_t generations : calls) {
             const bool counting = between(0, 3) < counting_odds;
-            detail::SampleLog log{{.every = one_of({1U, 1U, 7U, 100U})}};
+            const Sampling sampling{.every = one_of({1U, 1U, 7U, 100U})};
             std::vector<Sample> expected;
             for (std::uint64_t at = stepper.generation() + 1; at <= stepper.generation() + generations;
                  ++at) {
                 naive.advance(1);
-                if (counting && at % log.sampling.every == 0) expected.push_back({at, naive.population()});
+                if (counting && at % sampling.every == 0) expected.push_back({at, naive.population()});
             }
-            stepper.advance(generations, counting ? &log : nullptr);
+            if (counting) {
+                ASSERT_EQ(stepper.advance_sampling(generations, sampling), expected)
+                    << "up to generation " << stepper.generation();
+            } else {
+                stepper.advance(generations);
+            }
             const Board truth = naive.board();
             ASSERT_TRUE(same_cells(stepper.board(), truth)) << "at generation " << stepper.generation();
-            ASSERT_EQ(log.samples, expected) << "up to generation " << stepper.generation();
-            ASSERT_EQ(stepper.digest(), truth.digest());
+            ASSERT_EQ(stepper.running_digest(), truth.digest());
             const detail::PassReport pass = stepper.last_pass();
             ASSERT_EQ(pass.threads, std::min(options.threads, pass.strips));
             if (between(0, 2) != 0) continue;
             const std::int64_t x = area.x + between(area.width / 3, area.width * 2 / 3);
             const std::int64_t y = area.y + between(area.height / 3, area.height * 2 / 3);
-            for (std::int64_t i = x; i < std::min(x + 3, start.width()); ++i) {
-                stepper.set(i, y, !truth.get(i, y));
-                naive.set(i, y, !truth.get(i, y));
+            const Rect edited = detail::intersect({x, y, 3, 2}, start.area());
+            std::vector<std::uint8_t> flipped;
+            for (std::int64_t i = 0; i < edited.width * edited.height; ++i) {
+                const Point cell{x + i % edited.width, y + i / edited.width};
+                flipped.push_back(!truth.get(cell.x, cell.y));
+                naive.set(cell.x, cell.y, flipped.back());
+                if (x % 2 == 0) stepper.set(cell.x, cell.y, flipped.back());
             }
+            if (x % 2 != 0) stepper.write_cells(edited, flipped);
         }
     }
 
@@ -198,11 +205,10 @@ TEST_P(Stepping, BoardsCutIntoManyStrips) {
 TEST_P(Stepping, CountersHoldAFullBoard) {
     constexpr std::int64_t width = 1200;
     const std::int64_t height = 96 * GetParam()->rows_per_sheet() - 64;
-    Stepper stepper(Board::random(width, height, Boundary::torus, {1, 1}), Rule::parse("B3/S8"), *GetParam(),
-                    {.threads = 1}, 0);
-    detail::SampleLog log;
-    stepper.advance(1, &log);
-    EXPECT_EQ(log.samples, (std::vector{Sample{1, static_cast<std::uint64_t>(width * height)}}));
+    SteppedSimulation stepper(Board::random(width, height, Boundary::torus, {1, 1}), Rule::parse("B3/S8"),
+                              *GetParam(), {.threads = 1});
+    EXPECT_EQ(stepper.advance_sampling(1),
+              (std::vector{Sample{1, static_cast<std::uint64_t>(width * height)}}));
 }
 
 TEST_P(Stepping, BirthsBeyondADeadEdgeNeverFeedBack) {
@@ -210,7 +216,7 @@ TEST_P(Stepping, BirthsBeyondADeadEdgeNeverFeedBack) {
         Board board(side, side, Boundary::dead);
         draw(board, 1, 0, blinker);
         draw(board, 1, side - 1, blinker);
-        Stepper stepper(board, Rule(), *GetParam(), {}, 0);
+        SteppedSimulation stepper(board, Rule(), *GetParam());
         stepper.advance(2);
         EXPECT_EQ(stepper.board().population(), 0);
         check(Board::random(side, side, Boundary::dead, {1, 1}), Rule(), {2, 30});
@@ -237,13 +243,18 @@ TEST_P(Stepping, SevenThreadsShareSparseShallowPasses) {
         Board board(5200, 2600, any_boundary());
         scatter(board, board.area(), 260, {glider, lightweight_ship, octagon, pentadecathlon});
         scatter(board, board.area(), 100, {block, blinker, pulsar});
-        Stepper stepper(board, Rule(), *GetParam(), {.threads = 7}, 0);
-        stepper.insist_on({.whole = false, .all_threads = true});
+        SteppedSimulation stepper(board, Rule(), *GetParam(), {.threads = 7},
+                                  {.whole = false, .all_threads = true});
         NaiveLife naive(board, Rule());
-        detail::SampleLog log;
+        std::vector<Sample> samples;
         std::vector<Sample> expected;
         for (int round = 0; round < 3; ++round) {
-            stepper.advance(detail::shallow_depth, counting ? &log : nullptr);
+            if (counting) {
+                for (const Sample& sample : stepper.advance_sampling(detail::shallow_depth))
+                    samples.push_back(sample);
+            } else {
+                stepper.advance(detail::shallow_depth);
+            }
             const detail::PassReport pass = stepper.last_pass();
             EXPECT_EQ(std::tuple(pass.threads, pass.depth, pass.by_tile),
                       std::tuple(7, detail::shallow_depth, counting));
@@ -252,9 +263,9 @@ TEST_P(Stepping, SevenThreadsShareSparseShallowPasses) {
             naive.advance(1);
             if (counting) expected.push_back({generation, naive.population()});
         }
-        EXPECT_LT(stepper.share_of(stepper.awake_tiles()), 0.5);
+        EXPECT_LT(stepper.awake_share(), 0.5);
         EXPECT_TRUE(same_cells(stepper.board(), naive.board()));
-        EXPECT_EQ(log.samples, expected);
+        EXPECT_EQ(samples, expected);
     }
 }
 
@@ -304,7 +315,6 @@ TEST_P(Stepping, ASoupThatSettlesAndIsStirredAgain) {
 }
 
 TEST_P(Stepping, SmallBoardsSteppedTogether) {
-    detail::Worker worker;
     for (int round = 0; round < rounds(12); ++round) {
         const std::int64_t width = one_of({7, 64, 100, 256});
         const std::int64_t height = one_of({1, 64, 70});
@@ -314,7 +324,7 @@ TEST_P(Stepping, SmallBoardsSteppedTogether) {
         std::vector<Board> boards{Board(width, height, boundary)};
         for (auto i = between(0, 40); i > 0; --i) boards.push_back(soup(width, height, boundary));
         const std::vector<Board> starts = boards;
-        detail::advance_together(boards, rule, *GetParam(), generations, worker);
+        detail::advance_together(boards, rule, *GetParam(), generations);
         for (std::size_t i = 0; i < boards.size(); ++i) {
             NaiveLife naive(starts[i], rule);
             naive.advance(generations);
@@ -325,7 +335,7 @@ TEST_P(Stepping, SmallBoardsSteppedTogether) {
 
 TEST(Planning, BusyBoardsTakeTheDeepestPassesAndSmallOnesGoWhole) {
     const auto after_a_while = [](Board board) {
-        Stepper stepper(std::move(board), Rule(), detail::find_kernel(""), {.threads = 1}, 0);
+        SteppedSimulation stepper(std::move(board), Rule(), detail::find_kernel(""), {.threads = 1});
         stepper.advance(180);
         return std::pair(stepper.last_pass().depth, stepper.last_pass().whole);
     };

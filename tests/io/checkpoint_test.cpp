@@ -51,7 +51,7 @@ void save_full_checkpoint(const fs::path& path, const FullCheckpoint& full, int 
     const auto& [board, rule, generation, origin] = full.checkpoint;
     write_checkpoint(
         path, {board, rule, generation, origin, full.arrays, full.first_board ? &*full.first_board : nullptr},
-        local_packer(threads));
+        threads);
 }
 
 bool same(const FullCheckpoint& a, const FullCheckpoint& b) {
@@ -68,7 +68,7 @@ protected:
         save_checkpoint(path, board, {}, 0, {}, threads);
         const Board loaded = load_checkpoint(path, threads).board;
         EXPECT_TRUE(loaded == board) << board.width() << "x" << board.height();
-        EXPECT_EQ(to_user(CheckpointReader(path).verify(threads), board.boundary()), board.live_box());
+        EXPECT_EQ(topology_of(board).to_user(CheckpointReader(path).verify(threads)), board.live_box());
     }
 
     /// Runs `script` with the checkpoint open as `f`, and returns what it prints.
@@ -140,11 +140,9 @@ TEST_F(CheckpointTest, KeepsTheRunAndTheExtras) {
     save_checkpoint(path, Board(3, 3), {}, 0);
     EXPECT_FALSE(load_full_checkpoint(path, 0).first_board);
     EXPECT_THROW(CheckpointReader(path).board(0, Layer::first_cells), InputError);
-    EXPECT_THROW(write_checkpoint(path, {.board = Board(3, 3), .arrays = {{"a b", {}}}}, local_packer(0)),
+    EXPECT_THROW(write_checkpoint(path, {.board = Board(3, 3), .arrays = {{"a b", {}}}}, 0), InputError);
+    EXPECT_THROW(write_checkpoint(path, {.board = Board(3, 3), .first_board = &*full.first_board}, 0),
                  InputError);
-    EXPECT_THROW(
-        write_checkpoint(path, {.board = Board(3, 3), .first_board = &*full.first_board}, local_packer(0)),
-        InputError);
 }
 
 TEST_F(CheckpointTest, ReadsVersion1ForGood) {

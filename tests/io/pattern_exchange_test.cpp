@@ -91,7 +91,8 @@ TEST(Writing, RowsShowTheBoardOrOnThePlaneTheLiveBox) {
 TEST(Writing, AnUnfinishedWriterLeavesTheOldFile) {
     const TempDir dir;
     const std::string path = dir.write("a.rle", "old");
-    detail::pattern_writer(path, Board(9, 9), {0, 0, 1, 1}, Rule{}, 0)->add({0, 0}, detail::Tile{{1}});
+    detail::pattern_writer(path, {{9, 9}, Boundary::torus}, {0, 0, 1, 1}, Rule{}, 0)
+        ->add({0, 0}, detail::Tile{{1}});
     EXPECT_EQ(read_file(path), "old");
     EXPECT_EQ(dir.names().size(), 1U);
 }

@@ -18,21 +18,20 @@ namespace {
 
 using detail::dead_shade;
 using detail::live_shade;
-using detail::Picture;
 
 constexpr std::int64_t middle = Board::max_side / 2;
 const std::vector<std::string> glider{".O.", "..O", "OOO"};
 
 /// The PNG of a board, decoded to grey levels.
-Picture photograph(const Board& board, const View& view = {}) {
+Raster photograph(const Board& board, const View& view = {}) {
     const TempDir dir;
     write_png(dir / "a.png", board, view, 2);
     png_image image{};
     image.version = PNG_IMAGE_VERSION;
     EXPECT_TRUE(png_image_begin_read_from_file(&image, (dir / "a.png").c_str()));
     image.format = PNG_FORMAT_GRAY;
-    Picture picture{{image.width, image.height}, std::vector<std::uint8_t>(PNG_IMAGE_SIZE(image))};
-    EXPECT_TRUE(png_image_finish_read(&image, nullptr, picture.shades.data(), 0, nullptr));
+    Raster picture{{image.width, image.height}, std::vector<std::uint8_t>(PNG_IMAGE_SIZE(image))};
+    EXPECT_TRUE(png_image_finish_read(&image, nullptr, picture.pixels.data(), 0, nullptr));
     return picture;
 }
 
@@ -74,11 +73,11 @@ TEST(Counts, DoNotDependOnTheThreads) {
 
 TEST(Png, EnlargesCellsCrisply) {
     const Board board = Board::random(90, 400);
-    const Picture picture = photograph(board, {.cells = Rect{20, 10, 100, 300}, .image_size = 1000});
+    const Raster picture = photograph(board, {.cells = Rect{20, 10, 100, 300}, .image_size = 1000});
     ASSERT_EQ(picture.size, (Size{70 * 3, 300 * 3}));
-    for (std::int64_t i = 0; i < std::ssize(picture.shades); ++i) {
+    for (std::int64_t i = 0; i < std::ssize(picture.pixels); ++i) {
         const bool alive = board.get(20 + i % 210 / 3, 10 + i / 210 / 3);
-        ASSERT_TRUE(alive ? picture.shades[i] > 220 : picture.shades[i] < 30) << i;
+        ASSERT_TRUE(alive ? picture.pixels[i] > 220 : picture.pixels[i] < 30) << i;
     }
 }
 
@@ -86,39 +85,39 @@ TEST(Png, ShowsTheLiveBoxOfTheOpenPlane) {
     Board plane = Board::open_plane();
     EXPECT_EQ(photograph(plane, {.image_size = 8}).size, (Size{8, 8}));
     draw(plane, -1, -1, {"O..O", ".OO."});
-    const Picture picture = photograph(plane, {.image_size = 4});
+    const Raster picture = photograph(plane, {.image_size = 4});
     std::string seen;
-    for (const std::uint8_t grey : picture.shades) seen += grey > 128 ? 'O' : '.';
+    for (const std::uint8_t grey : picture.pixels) seen += grey > 128 ? 'O' : '.';
     EXPECT_EQ(seen, "O..O.OO.");
 }
 
 TEST(Png, ShowsALoneGliderOnAHugeBoard) {
     Board board(Board::max_side, Board::max_side / 2);
     draw(board, Board::max_side / 4 + 9, Board::max_side / 8 + 9, glider);
-    const Picture picture = photograph(board);
+    const Raster picture = photograph(board);
     ASSERT_EQ(picture.size, (Size{1024, 512}));
-    EXPECT_GT(picture.shades[128 * 1024 + 256], 220);
-    EXPECT_EQ(std::count_if(picture.shades.begin(), picture.shades.end(), [](int grey) { return grey > 60; }),
+    EXPECT_GT(picture.pixels[128 * 1024 + 256], 220);
+    EXPECT_EQ(std::count_if(picture.pixels.begin(), picture.pixels.end(), [](int grey) { return grey > 60; }),
               7 * 7);
 }
 
 TEST(Png, ShowsAGliderBesideASoupAndStructureWithinIt) {
     Board board = Board::random(2048, 2048, Boundary::open);
     const Rect soup = board.live_box();
-    const Picture alone = photograph(board, {.image_size = 16});
-    const auto [darkest, lightest] = std::minmax_element(alone.shades.begin(), alone.shades.end());
+    const Raster alone = photograph(board, {.image_size = 16});
+    const auto [darkest, lightest] = std::minmax_element(alone.pixels.begin(), alone.pixels.end());
     EXPECT_GT(*lightest - *darkest, 100);
-    EXPECT_GT(std::set(alone.shades.begin(), alone.shades.end()).size(), 15U);
+    EXPECT_GT(std::set(alone.pixels.begin(), alone.pixels.end()).size(), 15U);
 
     draw(board, soup.x + 4093, soup.y + 4093, glider);
-    EXPECT_GT(photograph(board, {.image_size = 64}).shades.back(), 90);
+    EXPECT_GT(photograph(board, {.image_size = 64}).pixels.back(), 90);
 }
 
 TEST(Png, ShowsAnEvenBoardEvenlyAtAnyScale) {
-    const Picture picture =
+    const Raster picture =
         photograph(Board::random(1000, 700, Boundary::torus, {1.0, 1}), {.image_size = 300});
     EXPECT_EQ(picture.size, (Size{300, 210}));
-    EXPECT_EQ(std::set(picture.shades.begin(), picture.shades.end()).size(), 1U);
+    EXPECT_EQ(std::set(picture.pixels.begin(), picture.pixels.end()).size(), 1U);
 }
 
 TEST(Png, RefusesAnUnusableViewAndWritesNothing) {
@@ -163,6 +162,33 @@ TEST(Gif, LeavesNoFileUnlessFinished) {
     EXPECT_THROW(Animation(dir / "b.gif").finish(), InputError);
     EXPECT_THROW(Animation(dir / "missing/c.gif"), InputError);
     EXPECT_TRUE(dir.names().empty());
+}
+
+TEST(Gif, OfYourOwnColoursKeepsThemAndRefusesFramesThatDoNotFit) {
+    const TempDir dir;
+    const std::vector<std::array<std::uint8_t, 3>> palette{{1, 2, 3}, {4, 5, 6}, {7, 8, 9}};
+    EXPECT_THROW(GifWriter(dir / "a.gif", {}, 10), InputError);
+    GifWriter gif(dir / "a.gif", palette, 10);
+    EXPECT_THROW(gif.add_frame({{2, 1}, {0, 3}}), InputError);
+    EXPECT_THROW(gif.add_frame({{2, 1}, {0}}), InputError);
+    EXPECT_THROW(gif.add_frame({}), InputError);
+    gif.add_frame({{2, 1}, {2, 0}});
+    gif.add_frame({{2, 1}, {2, 1}});
+    gif.finish();
+    const std::vector<GifFrame> frames = play_gif(dir / "a.gif");
+    ASSERT_EQ(frames.size(), 2);
+    EXPECT_EQ(frames[0].colours, (std::vector{0x070809, 0x010203}));
+    EXPECT_EQ(frames[1].colours, (std::vector{0x070809, 0x040506}));
+}
+
+TEST(Viewfinder, FillsTheRoomWithoutDistortion) {
+    Board board(2, 1);
+    board.set(1, 0);
+    const Raster enlarged = Viewfinder().look(board, {5, 9});
+    EXPECT_EQ(enlarged.size, (Size{4, 2}));
+    EXPECT_EQ(enlarged.pixels, (std::vector<std::uint8_t>{0, 0, 255, 255, 0, 0, 255, 255}));
+    EXPECT_EQ(Viewfinder().look(Board::random(900, 300), {60, 60}).size, (Size{60, 20}));
+    EXPECT_THROW(Viewfinder().look(board, {0, 9}), InputError);
 }
 
 TEST(Camera, KeepsAMovingOrGrowingPatternInViewAndMostlyHoldsStill) {

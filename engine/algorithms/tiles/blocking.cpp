@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "engine/algorithms/tiles/tile_counts.hpp"
-
 namespace life_hpc::detail {
 namespace {
 
@@ -31,19 +29,19 @@ Blocking::Blocking(const kernels::Kernel& kernel) : rows_per_sheet(kernel.rows_p
 int Blocking::max_sheets(int depth) const {
     // Tall strips have few ends and margins. But a batch must stay in its cache, and if that is L1, the ring
     // in L2.
-    constexpr int block_and_its_rows = 160;
-    constexpr int least_batch_columns = 13;
-    const int ring_columns = 2 * std::max(depth, deep_depth) + 104;
+    const int ring_columns = 2 * std::max(depth, deep_depth) + tuning::ring_columns_in_l2;
     const long column_bytes = l2_keeps_up()
-                                  ? l2_bytes / block_and_its_rows
-                                  : std::min(l2_bytes / ring_columns, l1_bytes / least_batch_columns);
-    return static_cast<int>(std::clamp<long>(column_bytes / (rows_per_sheet / 8), 16, 96));
+                                  ? l2_bytes / tuning::columns_in_l2
+                                  : std::min(l2_bytes / ring_columns, l1_bytes / tuning::columns_in_l1);
+    return static_cast<int>(
+        std::clamp<long>(column_bytes / (rows_per_sheet / 8), tuning::least_sheets, tuning::most_sheets));
 }
 
 int Blocking::batch(int sheets) const {
-    if (l2_keeps_up()) return 64;
+    if (l2_keeps_up()) return tuning::most_batch;
     const long fitting = l1_bytes * 3 / 4 / (sheets * rows_per_sheet / 8) - 2;
-    return static_cast<int>(std::bit_floor(static_cast<unsigned long>(std::clamp<long>(fitting, 4, 64))));
+    return static_cast<int>(std::bit_floor(
+        static_cast<unsigned long>(std::clamp<long>(fitting, tuning::least_batch, tuning::most_batch))));
 }
 
 }  // namespace life_hpc::detail

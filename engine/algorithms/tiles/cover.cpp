@@ -72,10 +72,8 @@ std::vector<Rect> cover(const Grid& grid, const std::vector<AwakeSector>& awake,
             cost_of_runs += cost_of(runs[i].width, runs[i].height, depth);
         }
         box = rounded_out(grid, box, tile_side);
-        // Rectangles of each width need a strip of their own, which a small box would leave mostly empty.
-        constexpr double cost_of_another_width = 200'000;
         const bool fills_sector = box == rounded_out(grid, box, sector_cells);
-        if (cost_of(box.width, box.height, depth) + (fills_sector ? 0 : cost_of_another_width) <=
+        if (cost_of(box.width, box.height, depth) + (fills_sector ? 0 : tuning::cost_of_another_width) <=
             cost_of_runs) {
             runs.resize(first_run);
             boxes.push_back(box);

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "engine/algorithms/tiles/cover.hpp"
-#include "engine/algorithms/tiles/tile_counts.hpp"
+#include <algorithm>
+
+#include "engine/algorithms/tiles/tuning.hpp"
 
 namespace life_hpc::detail {
 
@@ -11,6 +12,7 @@ struct Activity {
     double scattered = 0;  ///< changed, elsewhere
     double nearby = 0;     ///< in the sectors that were computed
     double stored = 0;     ///< in the sectors that have life
+    double awake = 0;
 };
 
 /// Chooses between deep and shallow passes. Going back to shallow ones wakes the whole board once, so it
@@ -30,24 +32,20 @@ public:
         regret_ = std::max(0.0, regret_ + (deep_ ? -saving : saving));
         // A board that sleeps can be counted for free, but only after a shallow pass.
         const bool idle_counting = deep_ && counting && activity.stored == 0;
-        if (idle_counting || regret_ > busy_shallow_cost * shallow_depth * activity.stored) {
+        if (idle_counting || regret_ > tuning::busy_shallow_cost * shallow_depth * activity.stored) {
             deep_ = !deep_;
             regret_ = 0;
         }
     }
 
 private:
-    // What a changed tile costs per generation, with the neighbours it wakes; 1 in a deep pass over a busy
-    // board.
-    static constexpr double busy_shallow_cost = 1.4;
-    static constexpr double lone_shallow_cost = 4;
-    static constexpr double lone_deep_cost = 25;
-
     static double saving_when_deep(const Activity& activity, bool counting) {
         // Only shallow passes, tile by tile, can count without waking everything.
-        if (counting) return lone_shallow_cost * (activity.clustered + activity.scattered) - activity.stored;
-        return busy_shallow_cost * activity.clustered + lone_shallow_cost * activity.scattered -
-               std::min(activity.nearby, activity.clustered + lone_deep_cost * activity.scattered);
+        if (counting)
+            return tuning::lone_shallow_cost * (activity.clustered + activity.scattered) - activity.stored;
+        return tuning::busy_shallow_cost * activity.clustered +
+               tuning::lone_shallow_cost * activity.scattered -
+               std::min(activity.nearby, activity.clustered + tuning::lone_deep_cost * activity.scattered);
     }
 
     bool deep_ = true;

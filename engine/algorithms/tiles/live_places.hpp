@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "engine/algorithms/tiles/depth_policy.hpp"
+#include "engine/board/grid.hpp"
 
 namespace life_hpc::detail {
 

@@ -5,16 +5,13 @@
 #include <tuple>
 
 #include "engine/algorithms/tiles/cover.hpp"
-#include "engine/algorithms/tiles/tile_counts.hpp"
+#include "engine/algorithms/tiles/tuning.hpp"
 
 namespace life_hpc::detail {
 namespace {
 
-/// What the two ends of a column cost, in sheets.
-constexpr double end_cost = 1.5;
-
 double strip_cost(std::int64_t width, std::int64_t sheets, int depth, const Blocking& blocking) {
-    return (static_cast<double>(sheets) + end_cost) *
+    return (static_cast<double>(sheets) + tuning::column_end_cost) *
            cost_of(width, blocking.rows_per_sheet - 2 * depth, depth);
 }
 
@@ -25,8 +22,7 @@ double total_cost(std::span<const Piece> pieces, int depth) {
 }
 
 int threads_worth_waking(double cost, int threads) {
-    constexpr double cost_worth_a_thread = 2e6;  // some 15 microseconds
-    return static_cast<int>(std::clamp<double>(cost / cost_worth_a_thread, 1, threads));
+    return static_cast<int>(std::clamp<double>(cost / tuning::cost_worth_a_thread, 1, threads));
 }
 
 /// Calls visit with each run of equally wide pieces, in their given order.
@@ -196,14 +192,15 @@ std::optional<Schedule> make_schedule_whole(Grid& grid, int depth, const Blockin
     const int lanes = blocking.rows_per_sheet / 64;
     const int sheets = kernels::WholeBoard::sheets_for(static_cast<int>(grid.height()));
     const std::int64_t panel_width = divide_up(grid.width(), lanes);
-    // Ghost columns are copied a word at a time, and the cells pass through a bitmap on their way.
+    // Ghost columns are copied a word at a time.
     const std::int64_t columns =
-        (panel_width + lanes) * depth + 3 * transfer_cost * divide_up(panel_width, 64) * 64;
-    return Schedule{.pieces = {{&grid, grid.area()}},
-                    .strips = {{0, 1, sheets}},
-                    .depth = depth,
-                    .cost = (sheets + end_cost) * blocking.rows_per_sheet * static_cast<double>(columns),
-                    .whole = true};
+        (panel_width + lanes) * depth + tuning::whole_transfer_cost * divide_up(panel_width, 64) * 64;
+    return Schedule{
+        .pieces = {{&grid, grid.area()}},
+        .strips = {{0, 1, sheets}},
+        .depth = depth,
+        .cost = (sheets + tuning::column_end_cost) * blocking.rows_per_sheet * static_cast<double>(columns),
+        .whole = true};
 }
 
 double duration_of(const Schedule& schedule, const Blocking& blocking) {
@@ -212,8 +209,7 @@ double duration_of(const Schedule& schedule, const Blocking& blocking) {
     for (const Strip& strip : schedule.strips)
         cost += strip_cost(schedule.pieces[strip.first_piece].cells.width, strip.sheets, schedule.depth,
                            blocking);
-    constexpr double worth_of_another_thread = 0.7;
-    return cost / (1 + worth_of_another_thread * (schedule.threads - 1));
+    return cost / (1 + tuning::worth_of_another_thread * (schedule.threads - 1));
 }
 
 bool gains_from_deepest(const Schedule& schedule) {

@@ -1,25 +1,22 @@
 #include "engine/algorithms/tiles/stepper.hpp"
 
-#include <limits>
 #include <utility>
 
 #include "engine/algorithms/tiles/live_places.hpp"
 #include "engine/base/format.hpp"
 #include "engine/base/memory.hpp"
-#include "engine/base/threads.hpp"
-#include "engine/board/measure.hpp"
-#include "life_hpc/error.hpp"
+#include "engine/board/cells.hpp"
 
 namespace life_hpc::detail {
 namespace {
 
-bool fills_empty_space(const Rule& rule) { return rule.next_state(false, 0); }
-
-void check_memory_for_births(const Rect& cells, const Rule& rule, const Grid& grid) {
-    if (!fills_empty_space(rule)) return;
-    require_memory_for_tiles(
-        static_cast<double>(tiles_in(cells) - grid.tile_count()),
-        fmt::format("{} fills the whole {}x{} board, which", rule.to_string(), grid.width(), grid.height()));
+/// Logs the samples after `generation`, up to `end`, while the population goes round these values.
+void log_samples(SampleLog& log, std::uint64_t generation, std::uint64_t end,
+                 std::span<const std::uint64_t> populations) {
+    for (std::uint64_t at = generation; at < end;) {
+        at = log.sampling.next_after(at);
+        if (at <= end) log.samples.push_back({at, populations[(at - generation - 1) % populations.size()]});
+    }
 }
 
 }  // namespace
@@ -33,46 +30,22 @@ const kernels::Kernel& find_kernel(std::string_view name) {
     throw InputError(fmt::format("no kernel '{}' on this processor, which can run: {}", name, names));
 }
 
-void check_rule(const Rule& rule, Boundary boundary) {
-    if (boundary == Boundary::open && fills_empty_space(rule)) {
-        throw InputError(fmt::format(
-            "the B0 rule {} would fill the open plane: give the board a size and a torus or dead boundary",
-            rule.to_string()));
-    }
-}
-
-Stepper::Stepper(Board board, const Rule& rule, const kernels::Kernel& kernel, const Options& options,
-                 std::uint64_t generation)
-    : board_(std::move(board)),
+TileStepper::TileStepper(Grid& grid, const Setup& setup, const kernels::Kernel& kernel,
+                         const Tactics& tactics)
+    : grid_(grid),
       context_{.kernel = kernel,
                .blocking = Blocking(kernel),
-               .rule = rule,
-               .note_changes = options.tracking,
-               .tile_counts = &tile_counts_},
-      threads_(resolve_threads(options.threads)),
-      governor_(threads_),
-      generation_(generation),
-      zones_{Zone(grid().area())} {
-    check_rule(rule, board_.boundary());
-    context_.ghosts.owned = grid().area();
-}
-
-Stepper Stepper::twin(Board board) const {
-    return {std::move(board), rule(), kernel(), {.threads = threads_, .tracking = tracking()}, 0};
-}
-
-Board Stepper::replace_board(Board board, std::uint64_t generation) {
-    generation_ = generation;
-    zones_ = {Zone(grid().area())};
-    last_depth_ = 0;
-    asleep_ = false;
-    digest_.reset();
-    return std::exchange(board_, std::move(board));
-}
-
-void Stepper::share_with(Partners& partners) {
-    partners_ = &partners;
-    context_.ghosts = partners.ghosts();
+               .rule = setup.rule,
+               .ghosts = {grid.area()},
+               .note_changes = setup.options.tracking,
+               .tally = &tally_},
+      crew_(setup.options.threads),
+      zones_{Zone(grid.area())},
+      tactics_(tactics),
+      reached_edge_(setup.reached_edge) {
+    if (tactics.all_threads) crew_.insist();
+    if (setup.team->size() == 1) return;
+    context_.ghosts = halo_.emplace(*setup.team, grid.topology()).ghosts();
     const Rect& own = context_.ghosts.owned;
     const std::int64_t end = own.y + own.height;
     const std::int64_t top = std::min(own.y + tile_side, end);
@@ -81,234 +54,170 @@ void Stepper::share_with(Partners& partners) {
               Zone({0, bottom, own.width, end - bottom})};
 }
 
-const Board& Stepper::board() const {
-    if (broken_) throw Error("the board was lost when an earlier step failed");
-    return board_;
-}
-
-void Stepper::advance(std::uint64_t generations, SampleLog* log) {
-    board();
-    if (log) log->sampling.next_after(generation_);  // refuses a bad sampling while the board is whole
-    if (generations > std::numeric_limits<std::uint64_t>::max() - generation_) {
-        throw InputError(
-            fmt::format("cannot advance {} generations from generation {}: the count would pass 2^64",
-                        generations, generation_));
-    }
-    if (last_depth_ == 0 && generations > 0) {
-        check_memory_for_births(context_.ghosts.owned, rule(), grid());
-        Activity activity = expected_activity(grid());
-        if (partners_) partners_->add_up(activity);
-        policy_.start(activity, log != nullptr);
-    }
-    broken_ = true;
-    try {
-        while (generations > 0) {
-            std::uint64_t done = sleep_through(generations, log);
-            if (done == 0) {
-                const int depth = next_depth(generations);
-                pass(depth, log);
-                done = depth;
-            }
-            generation_ += done;
-            generations -= done;
-        }
-    } catch (const std::bad_alloc&) {
-        throw ResourceError(fmt::format("out of memory at generation {}", generation_));
+void TileStepper::advance(std::uint64_t& generation, std::uint64_t goal, SampleLog* log) {
+    if (last_.depth == 0 && generation < goal) prepare(log != nullptr);
+    while ((generation = sleep_through(generation, goal, log)) < goal) {
+        const int depth = next_depth(goal - generation);
+        pass(generation, depth, log);
+        generation += depth;
     }
     near_open_edge();
-    broken_ = false;
 }
 
-/// How many of the generations need no computing at all, because the whole board sleeps.
-std::uint64_t Stepper::sleep_through(std::uint64_t generations, SampleLog* log) {
-    if (!asleep_ || (log && !phase_totals_)) return 0;
-    generations -= generations % last_depth_;
-    for (std::uint64_t at = generation_; log && at < generation_ + generations;) {
-        at = log->sampling.next_after(at);
-        if (at <= generation_ + generations)
-            log->samples.push_back({at, (*phase_totals_)[(at - generation_ - 1) % shallow_depth]});
+void TileStepper::prepare(bool counting) {
+    if (fills_empty_space(context_.rule)) {
+        require_memory(
+            static_cast<double>(tiles_in(context_.ghosts.owned) - grid_.tile_count()) * sizeof(Tile),
+            fmt::format("{} fills the whole {}x{} board, which", context_.rule.to_string(), grid_.width(),
+                        grid_.height()));
     }
-    return generations;
+    Activity activity = expected_activity(grid_);
+    if (halo_) halo_->add_up(activity);
+    policy_.start(activity, counting);
 }
 
-int Stepper::next_depth(std::uint64_t generations) {
+/// The generation that is reached with no computing at all, because the whole board sleeps.
+std::uint64_t TileStepper::sleep_through(std::uint64_t generation, std::uint64_t goal, SampleLog* log) const {
+    if (!last_.asleep || (log && !tally_.current())) return generation;
+    const std::uint64_t end = goal - (goal - generation) % last_.depth;
+    if (log) log_samples(*log, generation, end, tally_.totals());
+    return end;
+}
+
+int TileStepper::next_depth(std::uint64_t generations) {
     if (near_open_edge()) return 1;
-    // The way back from the deepest passes wakes everything. Partners exchange edges for deep ones only.
-    const bool deepest = tactics_.deepest || (!partners_ && (policy_.busy_all_over() || !tracking()) &&
-                                              gains_from_deepest(zones_[0].schedule()));
+    // The way back from the deepest passes wakes everything. A halo is wide enough for deep ones only.
+    const bool deepest = !halo_ && (tactics_.deepest || ((policy_.busy_all_over() || !tracking()) &&
+                                                         gains_from_deepest(zones_[0].schedule())));
     return static_cast<int>(std::min<std::uint64_t>(generations, deepest ? deepest_depth : policy_.depth()));
 }
 
 /// Whether life that changes is so close to the open plane's edge that it could touch it unseen within a
 /// pass.
-bool Stepper::near_open_edge() {
-    if (board_.boundary() != Boundary::open || reached_edge_) return false;
-    const auto within = [](const Rect& cells, std::int64_t distance) {
-        const std::int64_t inner = Board::max_side - 2 * distance;
-        return cells.width != 0 && intersect(cells, {distance, distance, inner, inner}) != cells;
+bool TileStepper::near_open_edge() {
+    const Topology& topology = grid_.topology();
+    if (!topology.endless() || reached_edge_) return false;
+    const auto any_close = [&](const std::vector<Rect>& places) {
+        return std::any_of(places.begin(), places.end(),
+                           [&](const Rect& cells) { return topology.near_edge(cells, 2 * deepest_depth); });
     };
-    const std::vector<Rect> all_life =
-        last_depth_ == 0 || !tracking() ? live_places(grid()) : std::vector<Rect>();
-    const auto close = [&](const Rect& cells) { return within(cells, 2 * deepest_depth); };
-    if (std::none_of(changes_.begin(), changes_.end(), close) &&
-        std::none_of(all_life.begin(), all_life.end(), close)) {
-        return false;
-    }
-    reached_edge_ = within(live_box_of(grid()), 1);
+    const bool changes_known = tracking() && last_.depth != 0;
+    if (!(changes_known ? any_close(last_.findings.changes) : any_close(live_places(grid_)))) return false;
+    reached_edge_ = topology.near_edge(live_box_of(grid_), 1);
     return !reached_edge_;
 }
 
-void Stepper::pass(int depth, SampleLog* log) {
-    // Counts by tile must be kept up between samples, or each sample would wake the board.
+void TileStepper::pass(std::uint64_t generation, int depth, SampleLog* log) {
+    // The tally must be kept up between samples, or each sample would wake the board.
     const bool by_tile = log && tracking() && depth == shallow_depth && policy_.depth() == shallow_depth;
-    context_.count = by_tile || (log && log->sampling.next_after(generation_) <= generation_ + depth);
-    const bool changes_known = tracking() && last_depth_ != 0;
+    context_.count = by_tile || (log && log->sampling.next_after(generation) <= generation + depth);
+    const bool changes_known = tracking() && last_.depth != 0;
     const bool wake_all =
-        !changes_known || depth % last_depth_ != 0 || (context_.count && !(by_tile && phase_totals_));
-    if (!by_tile || wake_all) {
-        tile_counts_.clear();
-        phase_totals_.reset();
-    }
-    if (partners_) partners_->send_edges(grid(), changes_, !changes_known);
+        !changes_known || depth % last_.depth != 0 || (context_.count && !(by_tile && tally_.current()));
+    if (!by_tile || wake_all) tally_.forget();
 
-    wake_maps_[0].clear();
-    if (wake_all) changes_ = places_that_can_change();
-    wake_around(changes_, depth);
-    for (Worker& worker : workers_) worker.findings.clear();
-    compute(zones_[0], depth, by_tile);
-    if (partners_) {
-        const std::vector<Rect> foreign_changes = partners_->receive_edges();
-        wake_around(wake_all ? live_places(*context_.ghosts.grid) : foreign_changes, depth);
-        compute(zones_[1], depth, by_tile);
-        compute(zones_[2], depth, by_tile);
+    Findings& findings = last_.findings;
+    if (halo_) halo_->send(grid_, findings.changes, !changes_known);
+    if (wake_all) findings.changes = places_that_can_change();
+    crew_.begin();
+    crew_.wake_around(grid_.topology(), findings.changes, depth);
+    double awake = compute(zones_[0], depth, by_tile);
+    if (halo_) {
+        const std::vector<Rect> foreign_changes = halo_->receive();
+        crew_.wake_around(grid_.topology(), wake_all ? live_places(*context_.ghosts.grid) : foreign_changes,
+                          depth);
+        awake += compute(zones_[1], depth, by_tile);
+        awake += compute(zones_[2], depth, by_tile);
     }
-    finish_pass(depth, by_tile, log);
+    crew_.commit(context_, depth, findings);
+    drop_empty_sectors();
+
+    last_.depth = depth;
+    digest_ += findings.digest_change;
+    if (by_tile) tally_.add(std::span(findings.populations).first<shallow_depth>());
+    if (context_.count)
+        log_samples(*log, generation, generation + depth, by_tile ? tally_.totals() : findings.populations);
+    judge_activity(awake, log != nullptr);
 }
 
-std::vector<Rect> Stepper::places_that_can_change() {
-    if (!fills_empty_space(rule())) return live_places(grid());
+std::vector<Rect> TileStepper::places_that_can_change() const {
+    if (!fills_empty_space(context_.rule)) return live_places(grid_);
     return context_.ghosts.owned.height == 0 ? std::vector<Rect>() : std::vector{context_.ghosts.owned};
 }
 
-void Stepper::wake_around(std::span<const Rect> places, int depth) {
-    const std::size_t places_worth_a_thread = tactics_.all_threads ? 1 : 2048;
-    const std::size_t parts =
-        std::clamp<std::size_t>(places.size() / places_worth_a_thread, 1, governor_.allowed(0, work_));
-    if (wake_maps_.size() < parts) wake_maps_.resize(parts);
-    governor_.run(parts, threads_, [&](std::size_t part, int) {
-        if (part > 0) wake_maps_[part].clear();
-        for (std::size_t i = places.size() * part / parts; i < places.size() * (part + 1) / parts; ++i) {
-            wake_maps_[part].wake_around(grid(), places[i], depth);
-        }
-    });
-    for (std::size_t part = 1; part < parts; ++part) wake_maps_[0].merge(wake_maps_[part]);
-}
-
-void Stepper::compute(Zone& zone, int depth, bool by_tile) {
-    std::vector<AwakeSector> awake = wake_maps_[0].within(zone.rows());
-    const int allowed =
-        governor_.allowed(static_cast<double>(count_awake(awake)) * tile_side * tile_side * depth, work_);
-    const bool can_go_whole = !partners_ && !context_.count && kernel().run_whole != nullptr;
-    zone.plan(grid(), std::move(awake),
-              {depth, allowed, tactics_.all_threads, by_tile, can_go_whole ? tactics_.whole : false},
+/// Returns the tiles that were awake.
+double TileStepper::compute(Zone& zone, int depth, bool by_tile) {
+    std::vector<AwakeSector> awake = crew_.awake().within(zone.rows());
+    const auto tiles = static_cast<double>(count_awake(awake));
+    const int threads = crew_.allowed(tiles * tile_side * tile_side * depth);
+    const bool can_go_whole = !halo_ && !context_.count && context_.kernel.run_whole != nullptr;
+    zone.plan(grid_, std::move(awake),
+              {depth, threads, tactics_.all_threads, by_tile, can_go_whole ? tactics_.whole : false},
               context_.blocking);
-    if (zone.schedule().whole) grid().add_all_sectors();
+    if (zone.schedule().whole) grid_.add_all_sectors();
     for (const AwakeSector& sector : zone.awake()) {
-        grid().sectors().try_emplace(sector.key());
-        if (by_tile) tile_counts_.try_emplace(sector.key());
+        grid_.sectors().try_emplace(sector.key());
+        if (by_tile) tally_.make_room(sector.key());
     }
-    const Schedule& schedule = zone.schedule();
-    work_ += schedule.cost;
-    if (std::ssize(workers_) < schedule.threads) workers_.resize(schedule.threads);
-    governor_.run(schedule.strips.size(), schedule.threads, [&](std::size_t strip, int thread) {
-        workers_[thread].run(context_, schedule, schedule.strips[strip]);
-    });
+    crew_.compute(context_, zone.schedule());
+    return tiles;
 }
 
-void Stepper::finish_pass(int depth, bool by_tile, SampleLog* log) {
-    int threads = 1;
-    Activity activity;
-    for (const Zone& zone : zones_) {
-        threads = std::max(threads, zone.schedule().threads);
-        activity.nearby += static_cast<double>(zone.awake().size()) * tiles_in_sector(grid());
-    }
-    governor_.run(threads, threads, [&](std::size_t worker, int) { workers_[worker].commit(context_); });
-    drop_empty_sectors();
-
-    std::array<std::uint64_t, deepest_depth> totals{};
-    if (phase_totals_) std::copy(phase_totals_->begin(), phase_totals_->end(), totals.begin());
-    changes_.clear();
-    for (const Worker& worker : workers_) {
-        const Findings& findings = worker.findings;
-        changes_.insert(changes_.end(), findings.changes.begin(), findings.changes.end());
-        activity.clustered += static_cast<double>(findings.clustered_tiles);
-        activity.scattered += static_cast<double>(findings.scattered_tiles);
-        if (digest_) *digest_ += findings.digest_change;
-        for (int i = 0; context_.count && i < depth; ++i) totals[i] += findings.populations[i];
-    }
-    if (by_tile) std::copy_n(totals.begin(), shallow_depth, phase_totals_.emplace().begin());
-    for (int i = 0; context_.count && i < depth; ++i) {
-        if (log->sampling.next_after(generation_ + i) == generation_ + i + 1)
-            log->samples.push_back({generation_ + i + 1, totals[i]});
-    }
-    last_depth_ = depth;
-    if (!tracking()) return;
-
-    activity.stored = static_cast<double>(grid().sectors().size()) * tiles_in_sector(grid());
-    if (partners_) partners_->add_up(activity);
-    asleep_ = activity.clustered + activity.scattered == 0;
-    // After other depths even blinkers have changed, which says nothing about the passes to come.
-    if (depth % shallow_depth == 0) policy_.observe(activity, depth, log != nullptr);
-}
-
-void Stepper::drop_empty_sectors() {
-    if (zones_[0].schedule().whole) return grid().drop_empty_sectors();
+void TileStepper::drop_empty_sectors() {
+    if (zones_[0].schedule().whole) return grid_.drop_empty_sectors();
     for (const Zone& zone : zones_) {
         for (const AwakeSector& awake : zone.awake()) {
-            const auto sector = grid().sectors().find(awake.key());
-            if (sector == grid().sectors().end() || !sector->second.empty()) continue;
-            grid().sectors().erase(sector);
-            // A tile that is empty between passes may still have life, and counts, during them.
-            const auto counts = tile_counts_.find(awake.key());
-            if (counts != tile_counts_.end() && counts->second == TileCounts::mapped_type{})
-                tile_counts_.erase(counts);
+            const auto sector = grid_.sectors().find(awake.key());
+            if (sector == grid_.sectors().end() || !sector->second.empty()) continue;
+            grid_.sectors().erase(sector);
+            tally_.drop_if_unused(awake.key());
         }
     }
 }
 
-void Stepper::set(std::int64_t x, std::int64_t y, bool alive) {
-    if (board().get(x, y) == alive) return;
-    board_.set(x, y, alive);
-    changes_.push_back(to_grid({x, y, 1, 1}, board_.boundary()));
-    asleep_ = false;
-    digest_.reset();
-    context_.note_digest = false;
+void TileStepper::judge_activity(double awake, bool counting) {
+    const double tiles_a_sector = tiles_in_sector(grid_);
+    Activity activity{.clustered = static_cast<double>(last_.findings.clustered_tiles),
+                      .scattered = static_cast<double>(last_.findings.scattered_tiles),
+                      .stored = static_cast<double>(grid_.sectors().size()) * tiles_a_sector,
+                      .awake = awake};
+    for (const Zone& zone : zones_)
+        activity.nearby += static_cast<double>(zone.awake().size()) * tiles_a_sector;
+    if (halo_) halo_->add_up(activity);
+    last_.asleep = tracking() && activity.clustered + activity.scattered == 0;
+    last_.awake_share = activity.awake / static_cast<double>(tiles_in(grid_.area()));
+    // After other depths even blinkers have changed, which says nothing about the passes to come.
+    if (tracking() && last_.depth % shallow_depth == 0) policy_.observe(activity, last_.depth, counting);
 }
 
-std::uint64_t Stepper::digest() {
-    if (!digest_) digest_ = measure(grid_of(board()), threads_).digest;
-    context_.note_digest = true;
-    return *digest_;
+std::uint64_t TileStepper::running_digest() {
+    if (!std::exchange(context_.note_digest, true)) digest_ = totals().digest;
+    return digest_;
 }
 
-PassReport Stepper::last_pass() const {
-    PassReport report{last_depth_, zones_[0].schedule().whole, zones_[0].schedule().by_tile};
-    for (const Worker& worker : workers_) {
-        report.strips += worker.findings.strips;
-        report.threads += worker.findings.strips > 0 ? 1 : 0;
-    }
-    return report;
+void TileStepper::read(const Rect& cells, std::span<std::uint8_t> into, CellPacking packing) {
+    read_cells(grid_, cells, into, packing);
 }
 
-std::uint64_t Stepper::awake_tiles() const {
-    if (last_depth_ == 0) return tiles_in(context_.ghosts.owned);
-    std::uint64_t tiles = 0;
-    for (const Zone& zone : zones_) tiles += count_awake(zone.awake());
-    return asleep_ ? 0 : tiles;
+void TileStepper::write(const Rect& cells, std::span<const std::uint8_t> from, CellPacking packing) {
+    write_cells(grid_, cells, from, packing);
+    if (last_.depth != 0) last_.findings.changes.push_back(cells);
+    last_.asleep = context_.note_digest = false;
 }
 
-double Stepper::share_of(std::uint64_t tiles) const {
-    return static_cast<double>(tiles) / static_cast<double>(tiles_in(grid_of(board_).area()));
+Status TileStepper::status() const {
+    return {context_.kernel.name, crew_.most_used(), last_.asleep ? 0 : last_.awake_share, crew_.work(),
+            reached_edge_};
+}
+
+Workload TileStepper::workload() const {
+    return {static_cast<double>(grid_.tile_count()) * tile_side * tile_side, shallow_depth, deep_depth,
+            deepest_depth};
+}
+
+PassReport TileStepper::last_pass() const {
+    const Schedule& schedule = zones_[0].schedule();
+    return {last_.depth, schedule.whole, schedule.by_tile, last_.findings.strips, crew_.last_used()};
 }
 
 }  // namespace life_hpc::detail

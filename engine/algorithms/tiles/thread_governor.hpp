@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <atomic>
 
-#include "engine/algorithms/pacer.hpp"
+#include "engine/algorithms/tiles/tuning.hpp"
+#include "engine/base/clock.hpp"
 #include "engine/base/threads.hpp"
 
 namespace life_hpc::detail {
@@ -17,11 +18,10 @@ public:
 
     /// How many may work on a pass, given its cell updates and those of all passes before.
     int allowed(double pass_work, double earlier_work) const {
-        constexpr double long_pass = 6e8;  // some 4 ms
-        constexpr double long_run = 1.5e10;
-        const bool worth_starting = most_used_ > 1 || pass_work > long_pass || earlier_work > long_run;
-        constexpr double longer_than_any_stall = 5e9;
-        return insistent_ || pass_work > longer_than_any_stall || (worth_starting && now() >= resting_until_)
+        const bool worth_starting =
+            most_used_ > 1 || pass_work > tuning::long_pass || earlier_work > tuning::long_run;
+        return insistent_ || pass_work > tuning::longer_than_any_stall ||
+                       (worth_starting && now() >= resting_until_)
                    ? threads_
                    : 1;
     }
@@ -45,16 +45,15 @@ public:
 
     /// Notes the seconds that threads saved, or lost if negative.
     void record(double saved) {
-        constexpr double patience = 0.04;
-        constexpr double rest_seconds = 1;
-        balance_ = std::min(balance_ + saved, patience);
-        if (balance_ > -patience) return;
+        balance_ = std::min(balance_ + saved, tuning::seconds_lost_before_resting);
+        if (balance_ > -tuning::seconds_lost_before_resting) return;
         balance_ = 0;
-        resting_until_ = now() + rest_seconds;
+        resting_until_ = now() + tuning::resting_seconds;
     }
 
     /// For tests, whose boards are small and whose cores are busy.
     void insist() { insistent_ = true; }
+    bool insistent() const { return insistent_; }
     int most_used() const { return most_used_; }
 
 private:

@@ -24,29 +24,30 @@ inline const Word* TileReader::rows_of(const Grid& grid, TilePos pos) {
 
 void TileReader::read(const Grid& grid, std::int64_t x, std::int64_t y, int columns, std::int64_t count,
                       Word* rows) {
-    const bool wraps = grid.boundary() == Boundary::torus;
+    const Axis across = grid.topology().across();
+    const Axis down = grid.topology().down();
     // No segment needs a mask: each runs to the end of its word, or to the board's edge, past which bits are
     // 0.
     Segment segments[tile_side];  // as many as that on a torus one cell wide
     int segment_count = 0;
-    for (std::int64_t bit = wraps ? 0 : std::max<std::int64_t>(-x, 0); bit < columns;) {
-        const std::int64_t source = wraps ? wrap(x + bit, grid.width()) : x + bit;
-        if (source >= grid.width()) break;
-        segments[segment_count++] = {static_cast<int>(source / tile_side),
-                                     static_cast<int>(source % tile_side), static_cast<int>(bit)};
-        bit += std::min(tile_side - source % tile_side, grid.width() - source);
+    for (std::int64_t bit = 0; bit < columns;) {
+        const auto [on_board, source, length] = across.from(x + bit);
+        if (on_board)
+            segments[segment_count++] = {static_cast<int>(source / tile_side),
+                                         static_cast<int>(source % tile_side), static_cast<int>(bit)};
+        bit += on_board ? std::min(tile_side - source % tile_side, length) : length;
     }
 
     for (std::int64_t run = 0; count > 0; y += run, rows += run, count -= run) {
-        if (wraps) y = wrap(y, grid.height());
-        if (y < 0 || y >= grid.height()) {
-            run = y < 0 ? std::min(count, -y) : count;
+        const Stretch stretch = down.from(y);
+        run = std::min(count, stretch.length);
+        if (!stretch.on_board) {
             std::fill_n(rows, run, 0);
             continue;
         }
-        const std::int64_t first = y % tile_side;
-        const auto tile_y = static_cast<int>(y / tile_side);
-        run = std::min({count, tile_side - first, grid.height() - y});
+        const std::int64_t first = stretch.first % tile_side;
+        const auto tile_y = static_cast<int>(stretch.first / tile_side);
+        run = std::min(run, tile_side - first);
         const auto source = [&](int segment) {
             return rows_of(grid, {segments[segment].tile_x, tile_y}) + first;
         };

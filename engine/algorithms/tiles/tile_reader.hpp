@@ -23,7 +23,7 @@ public:
     Sector* sector_at(Grid& grid, TilePos pos) { return const_cast<Sector*>(find_sector(grid, pos)); }
 
     /// Reads `columns` (up to 64) cells from (x, y) into a word for each of `count` rows. The coordinates may
-    /// lie beyond the edges, where a torus repeats and any other board is empty. Higher bits are arbitrary.
+    /// lie beyond the edges. Higher bits are arbitrary.
     void read(const Grid& grid, std::int64_t x, std::int64_t y, int columns, std::int64_t count, Word* rows);
 
 private:

@@ -1,6 +1,7 @@
 #include "engine/algorithms/tiles/together.hpp"
 
 #include "engine/algorithms/tiles/cover.hpp"
+#include "engine/algorithms/tiles/worker.hpp"
 
 namespace life_hpc::detail {
 namespace {
@@ -17,7 +18,7 @@ int cheapest_depth(const Rect& area) {
 }  // namespace
 
 void advance_together(std::span<Board> boards, const Rule& rule, const kernels::Kernel& kernel,
-                      std::uint64_t generations, Worker& worker) {
+                      std::uint64_t generations) {
     if (boards.empty()) return;
     const Rect area = grid_of(boards.front()).area();
     std::vector<Piece> pieces;
@@ -27,6 +28,7 @@ void advance_together(std::span<Board> boards, const Rule& rule, const kernels::
     }
     const PassContext context{.kernel = kernel, .blocking = Blocking(kernel), .rule = rule};
     const int usual_depth = cheapest_depth(area);
+    Worker worker;
     Schedule schedule;
     for (; generations > 0; generations -= schedule.depth) {
         const int depth = static_cast<int>(std::min<std::uint64_t>(generations, usual_depth));

@@ -3,25 +3,6 @@
 #include <algorithm>
 
 namespace life_hpc::detail {
-namespace {
-
-struct Range {
-    std::int64_t begin = 0;
-    std::int64_t size = 0;
-};
-
-/// A range grown by `reach` along an axis of `side` cells: in two parts if it crosses a seam.
-std::array<Range, 2> grow(Range range, int reach, std::int64_t side, bool wraps) {
-    const std::int64_t begin = range.begin - reach;
-    const std::int64_t end = range.begin + range.size + reach;
-    const Range clipped{std::max<std::int64_t>(begin, 0),
-                        std::min(end, side) - std::max<std::int64_t>(begin, 0)};
-    if (!wraps || (begin >= 0 && end <= side)) return {clipped};
-    if (end - begin >= side) return {Range{0, side}};
-    return {clipped, begin < 0 ? Range{side + begin, -begin} : Range{0, end - side}};
-}
-
-}  // namespace
 
 std::uint64_t count_awake(const std::vector<AwakeSector>& sectors) {
     std::uint64_t tiles = 0;
@@ -35,14 +16,14 @@ void WakeMap::clear() {
     sectors_.clear();
 }
 
-void WakeMap::wake_around(const Grid& grid, const Rect& cells, int reach) {
-    const bool wraps = grid.boundary() == Boundary::torus;
-    for (const Range x : grow({cells.x, cells.width}, reach, grid.width(), wraps)) {
-        if (x.size == 0) break;
-        for (const Range y : grow({cells.y, cells.height}, reach, grid.height(), wraps)) {
-            if (y.size != 0) wake({x.begin, y.begin, x.size, y.size});
-        }
-    }
+void WakeMap::wake_around(const Topology& topology, const Rect& cells, int reach) {
+    topology.across().for_each_part(
+        cells.x - reach, cells.x + cells.width + reach, [&](std::int64_t x, std::int64_t width) {
+            topology.down().for_each_part(cells.y - reach, cells.y + cells.height + reach,
+                                          [&](std::int64_t y, std::int64_t height) {
+                                              wake({x, y, width, height});
+                                          });
+        });
 }
 
 void WakeMap::wake(const Rect& cells) {

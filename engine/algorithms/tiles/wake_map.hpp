@@ -13,8 +13,8 @@ std::uint64_t count_awake(const std::vector<AwakeSector>& sectors);
 class WakeMap {
 public:
     void clear();
-    /// Wakes every tile of `grid` within `reach` cells of `cells`, across a torus's seams too.
-    void wake_around(const Grid& grid, const Rect& cells, int reach);
+    /// Wakes every tile within `reach` cells of `cells`, across a torus's seams too.
+    void wake_around(const Topology& topology, const Rect& cells, int reach);
     void merge(const WakeMap& other);
     /// Sorted by key, with only the tiles that lie in `zone`, which spans the board's width.
     std::vector<AwakeSector> within(const Rect& zone) const;

@@ -110,16 +110,15 @@ public:
     std::vector<std::int64_t> wall_columns;
 
 private:
-    /// The lines of cells just beyond a dead edge, where they cross the piece's margins. Keeping these dead
-    /// is enough: whatever is born further out cannot get past them.
+    /// The walls that cross the piece's margins, counted from its top left.
     template <class Column, class Row>
     void for_each_wall(const Piece& piece, Column&& column, Row&& row) const {
-        if (piece.grid->boundary() == Boundary::torus) return;
+        const Topology& topology = piece.grid->topology();
         const Rect& cells = piece.cells;
-        if (cells.x < margin_) column(-1 - cells.x);
-        if (piece.grid->width() < cells.x + cells.width + margin_) column(piece.grid->width() - cells.x);
-        if (cells.y < margin_) row(-1 - cells.y);
-        if (piece.grid->height() < cells.y + cells.height + margin_) row(piece.grid->height() - cells.y);
+        topology.across().for_each_wall(cells.x - margin_, cells.x + cells.width + margin_,
+                                        [&](std::int64_t x) { column(x - cells.x); });
+        topology.down().for_each_wall(cells.y - margin_, cells.y + cells.height + margin_,
+                                      [&](std::int64_t y) { row(y - cells.y); });
     }
 
     /// Stores up to a sector's height of tiles. If most of them changed, one change stands for them all.
@@ -196,6 +195,15 @@ void Findings::clear() {
     populations.fill(0);
 }
 
+void Findings::add(const Findings& other, int counted_generations) {
+    changes.insert(changes.end(), other.changes.begin(), other.changes.end());
+    clustered_tiles += other.clustered_tiles;
+    scattered_tiles += other.scattered_tiles;
+    digest_change += other.digest_change;
+    strips += other.strips;
+    for (int i = 0; i < counted_generations; ++i) populations[i] += other.populations[i];
+}
+
 void Worker::run(const PassContext& context, const Schedule& schedule, const Strip& strip) {
     ++findings.strips;
     const std::span<const Piece> pieces = schedule.pieces_of(strip);
@@ -204,7 +212,7 @@ void Worker::run(const PassContext& context, const Schedule& schedule, const Str
     if (schedule.whole) {
         const Grid& grid = *pieces.front().grid;
         return context.kernel.run_whole({rule, schedule.depth, static_cast<int>(grid.width()),
-                                         static_cast<int>(grid.height()), grid.boundary() == Boundary::torus},
+                                         static_cast<int>(grid.height()), grid.topology().wraps()},
                                         transfer, scratch_);
     }
     counts_.assign(context.count ? schedule.depth * 8 * context.kernel.lanes : 0, 0);
@@ -228,7 +236,7 @@ void Worker::note_counts(const PassContext& context, const Schedule& schedule, c
     const std::span<const Piece> tiles = schedule.pieces_of(strip);
     for (std::size_t bin = 0; bin < tiles.size(); ++bin) {
         const TilePos pos = TilePos::of_cell(tiles[bin].cells.x, tiles[bin].cells.y);
-        PhaseCounts& phases = context.tile_counts->at(sector_of(pos))[Sector::index_of(pos)];
+        Tally::Phases& phases = context.tally->of(pos);
         for (int phase = 0; phase < shallow_depth; ++phase) {
             findings.populations[phase] -= phases[phase];
             phases[phase] = static_cast<std::uint16_t>(counts_[phase * bins + bin]);

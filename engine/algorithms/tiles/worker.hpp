@@ -4,13 +4,11 @@
 #include <vector>
 
 #include "engine/algorithms/tiles/schedule.hpp"
-#include "engine/algorithms/tiles/tile_counts.hpp"
+#include "engine/algorithms/tiles/tally.hpp"
 #include "engine/algorithms/tiles/tile_reader.hpp"
 #include "life_hpc/rule.hpp"
 
 namespace life_hpc::detail {
-
-static_assert(deepest_depth <= kernels::max_generations);
 
 /// What the workers of a pass have in common.
 struct PassContext {
@@ -21,10 +19,10 @@ struct PassContext {
     bool note_changes = false;
     bool note_digest = false;
     bool count = false;
-    TileCounts* tile_counts = nullptr;  ///< for schedules by tile
+    Tally* tally = nullptr;  ///< for schedules by tile
 };
 
-/// What a worker has seen in a pass.
+/// What a worker, or all of them, have seen in a pass.
 struct Findings {
     std::vector<Rect> changes;          ///< together they hold every cell that differs from before the pass
     std::uint64_t clustered_tiles = 0;  ///< changed, among mostly changed neighbours
@@ -35,6 +33,7 @@ struct Findings {
     std::array<std::uint64_t, deepest_depth> populations{};
 
     void clear();
+    void add(const Findings& other, int counted_generations);
 };
 
 /// One thread's part in a pass: it feeds strips to the kernel and puts the results on the board.

@@ -2,9 +2,11 @@
 
 #include <cstdint>
 #include <memory>
-#include <string_view>
+#include <span>
+#include <vector>
 
 #include "life_hpc/error.hpp"
+#include "life_hpc/geometry.hpp"
 
 namespace life_hpc {
 
@@ -12,42 +14,6 @@ namespace detail {
 class Grid;
 struct BoardAccess;
 }  // namespace detail
-
-enum class Boundary {
-    torus,  ///< opposite edges are joined
-    dead,   ///< cells beyond the edges are always dead
-    open,   ///< the endless plane: dead edges, so far away that patterns do not reach them
-};
-
-/// Reads "torus", "toroidal", "dead", "bounded" or "open". Throws InputError.
-Boundary parse_boundary(std::string_view name);
-std::string_view to_string(Boundary boundary);
-
-/// x is the column and y the row, from 0 at the top left. On the open plane they are signed, with 0,0 in the
-/// middle, as in Golly.
-struct Point {
-    std::int64_t x = 0;
-    std::int64_t y = 0;
-
-    bool operator==(const Point&) const = default;
-};
-
-struct Size {
-    std::int64_t width = 0;
-    std::int64_t height = 0;
-
-    bool operator==(const Size&) const = default;
-};
-
-/// A rectangle of cells, by its top left.
-struct Rect {
-    std::int64_t x = 0;
-    std::int64_t y = 0;
-    std::int64_t width = 0;
-    std::int64_t height = 0;
-
-    bool operator==(const Rect&) const = default;
-};
 
 /// A random board. Each cell depends on these two values and its own x and y alone, in every release.
 struct Soup {
@@ -57,9 +23,15 @@ struct Soup {
     bool operator==(const Soup&) const = default;
 };
 
+/// How a rectangle of cells lies in a buffer: row after row from the top, with no gaps.
+enum class CellPacking {
+    bytes,  ///< `width` bytes a row. Read as 0 or 1; anything but 0 is written as alive
+    bits,   ///< (width + 7) / 8 bytes a row, with cell x in bit x % 8 of byte x / 8, as in a checkpoint
+};
+
 /// The cells of one generation. Memory, and the time of every measurement, follow the live area.
 /// Any number of threads may read a board while none changes it.
-class Board {
+class LIFE_HPC_API Board {
 public:
     /// The longest side of any board, and the side of the open plane.
     static constexpr std::int64_t max_side = std::int64_t{1} << 31;
@@ -88,6 +60,13 @@ public:
     /// Both throw InputError for a cell off the board.
     bool get(std::int64_t x, std::int64_t y) const;
     void set(std::int64_t x, std::int64_t y, bool alive = true);
+    /// Both throw InputError unless the cells are on the board and the buffer has exactly their size.
+    void read_cells(const Rect& cells, std::span<std::uint8_t> into,
+                    CellPacking packing = CellPacking::bytes) const;
+    void write_cells(const Rect& cells, std::span<const std::uint8_t> from,
+                     CellPacking packing = CellPacking::bytes);
+    /// Row by row, from the left. Throws InputError if the list would not fit in memory.
+    std::vector<Point> live_cells() const;
 
     std::uint64_t population() const;
     /// A hash of the live cells' coordinates alone, the same in every release.

@@ -31,17 +31,18 @@ struct Pattern {
 
 /// Reads a file or pipe, gzipped or not, an apgcode, or "-" for standard input. The content decides the
 /// format. Throws InputError, naming the file and line, rather than guess or drop a cell.
-Pattern read_pattern(const std::string& source, const Placement& placement = {});
+LIFE_HPC_API Pattern read_pattern(const std::string& source, const Placement& placement = {});
 /// Likewise; `name` stands for the stream in messages.
-Pattern read_pattern(std::istream& stream, const std::string& name, const Placement& placement = {});
+LIFE_HPC_API Pattern read_pattern(std::istream& stream, const std::string& name,
+                                  const Placement& placement = {});
 
 /// Writes .rle, .rle.gz or .cells, by the extension. The file ends up complete or untouched.
 /// Throws InputError or ResourceError.
-void write_pattern(const std::filesystem::path& path, const Board& board, const Rule& rule = {},
-                   std::uint64_t generation = 0);
+LIFE_HPC_API void write_pattern(const std::filesystem::path& path, const Board& board, const Rule& rule = {},
+                                std::uint64_t generation = 0);
 
 /// Prints rows of '.' and 'O': the whole board, or on the open plane the live cells' box.
 /// Throws InputError for more than 2^32 cells, and ResourceError if the stream fails.
-void print_rows(std::ostream& stream, const Board& board);
+LIFE_HPC_API void print_rows(std::ostream& stream, const Board& board);
 
 }  // namespace life_hpc

@@ -1,12 +1,21 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <span>
+#include <vector>
 
 #include "life_hpc/board.hpp"
 
 namespace life_hpc {
+
+namespace detail {
+class Camera;
+class Film;
+class GifEncoder;
+}  // namespace detail
 
 /// What a picture shows.
 struct View {
@@ -20,11 +29,12 @@ struct View {
 
 /// Where a pixel covers many cells, its colour shows their density. Zero threads means all.
 /// The file ends up complete or untouched. Throws InputError or ResourceError.
-void write_png(const std::filesystem::path& path, const Board& board, const View& view = {}, int threads = 0);
+LIFE_HPC_API void write_png(const std::filesystem::path& path, const Board& board, const View& view = {},
+                            int threads = 0);
 
 /// A looping GIF, written as its frames arrive. On the open plane, with no cells chosen, the view follows the
 /// pattern and zooms out as it grows. All methods throw InputError or ResourceError.
-class Animation {
+class LIFE_HPC_API Animation {
 public:
     explicit Animation(const std::filesystem::path& path, const View& view = {}, int threads = 0);
     Animation(Animation&& other) noexcept;
@@ -36,8 +46,49 @@ public:
     void finish();
 
 private:
-    struct State;
-    std::unique_ptr<State> state_;
+    std::unique_ptr<detail::Film> film_;
+};
+
+/// A byte for each pixel.
+struct Raster {
+    Size size{};
+    std::vector<std::uint8_t> pixels{};  ///< row by row
+};
+
+/// Pictures of a run for a display of your own, framed as an Animation's are. All methods throw InputError.
+class LIFE_HPC_API Viewfinder {
+public:
+    explicit Viewfinder(const View& view = {}, int threads = 0);
+    Viewfinder(Viewfinder&& other) noexcept;
+    Viewfinder& operator=(Viewfinder&& other) noexcept;
+    ~Viewfinder();
+
+    /// As much of `room` as shows the cells undistorted. A pixel is 0 without life, and else up to 255 by its
+    /// density.
+    Raster look(const Board& board, Size room);
+
+private:
+    std::unique_ptr<detail::Camera> camera_;
+    int threads_;
+};
+
+/// A looping GIF of frames that you have coloured yourself. All methods throw InputError or ResourceError.
+class LIFE_HPC_API GifWriter {
+public:
+    /// `palette` has red, green and blue for up to 256 colours.
+    GifWriter(const std::filesystem::path& path, std::span<const std::array<std::uint8_t, 3>> palette,
+              int centiseconds_a_frame);
+    GifWriter(GifWriter&& other) noexcept;
+    GifWriter& operator=(GifWriter&& other) noexcept;
+    /// Without finish(), the file is left untouched.
+    ~GifWriter();
+
+    /// Its pixels are indices into the palette. Every frame must have the size of the first.
+    void add_frame(const Raster& frame);
+    void finish();
+
+private:
+    std::unique_ptr<detail::GifEncoder> encoder_;
 };
 
 }  // namespace life_hpc

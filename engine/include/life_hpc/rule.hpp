@@ -9,7 +9,7 @@
 namespace life_hpc {
 
 /// A Life-like rule: which counts of live neighbours, 0 to 8, give birth, and which let a cell survive.
-class Rule {
+class LIFE_HPC_API Rule {
 public:
     /// Conway's Life, B3/S23.
     Rule() = default;

@@ -1,60 +1,59 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "life_hpc/board.hpp"
 #include "life_hpc/rule.hpp"
+#include "life_hpc/stepping.hpp"
 
 namespace life_hpc {
 
 namespace detail {
-class Stepper;
+class RunState;
 struct SimulationAccess;
 }  // namespace detail
 
-/// Choices that change the speed, never the result.
-struct Options {
-    int threads = 0;       ///< 0: as OMP_NUM_THREADS and the affinity mask allow
-    std::string kernel{};  ///< one of available_kernels(); empty: the best
-    bool tracking = true;  ///< let quiet regions sleep
+class Simulation;
+
+/// Where a run is to end.
+struct RunGoal {
+    std::uint64_t generation = UINT64_MAX;  ///< not a count, so a resumed run takes the same goal
+    bool until_stable = false;              ///< or earlier, at the first board that equals an earlier one
 };
 
-/// Which generations to count the population in: `first`, and then `every` so many after it.
-struct Sampling {
-    std::uint64_t every = 1;
-    /// Instead ten in each decade: 1, 2, 3, 4, 5, 6, 8, 10, 13, 16, ... after `first`.
-    bool logarithmic = false;
-    std::uint64_t first = 0;
-
-    /// The first of them past `generation`, or UINT64_MAX.
-    std::uint64_t next_after(std::uint64_t generation) const;
+/// How a program follows a run, which goes in slices of about a tenth of a second. Any hook may be empty.
+/// They are called on the calling thread, and one that throws leaves a whole board.
+struct RunHooks {
+    /// Before each slice. It may read or save the simulation, but not change it.
+    std::function<void(const Simulation&)> progress{};
+    /// After `progress`, and often while a repeat is being confirmed. True ends the run.
+    std::function<bool()> cancelled{};
+    /// Given the present generation, a later one at which the next slice must end, if it gets that far.
+    std::function<std::uint64_t(std::uint64_t)> next_stop{};
+    /// Gets each slice's samples. A repeat is noticed late, so some may lie beyond the end of the run.
+    std::function<void(std::span<const Sample>)> samples{};
+    Sampling sampling{};
+    /// Huge boards are fastest in long slices. Beyond this many seconds, speed gives way to prompt hooks.
+    double patience = 10;
 };
 
-struct Sample {
-    std::uint64_t generation = 0;
-    std::uint64_t population = 0;
-
-    bool operator==(const Sample&) const = default;
-};
-
-/// From generation `settled_at` on, and no earlier, the board repeats every `period` generations, and no
-/// sooner.
-struct Cycle {
-    std::uint64_t settled_at = 0;
-    std::uint64_t period = 0;
-
-    bool operator==(const Cycle&) const = default;
+struct RunResult {
+    bool cancelled = false;
+    std::optional<Cycle> cycle{};  ///< if the run ended at a repeat
+    double seconds = 0;            ///< spent stepping and searching, without the hooks between slices
 };
 
 /// The kernels that this processor can run, best first, "reference" last.
-std::vector<std::string> available_kernels();
+LIFE_HPC_API std::vector<std::string> available_kernels();
 
 /// A board that advances under a rule. For one thread at a time; different simulations may run at once.
-class Simulation {
+class LIFE_HPC_API Simulation {
 public:
     /// Throws InputError for unusable options, and for a B0 rule on the open plane.
     explicit Simulation(Board board, const Rule& rule = {}, const Options& options = {},
@@ -70,13 +69,27 @@ public:
     std::vector<Sample> advance_sampling(std::uint64_t generations, const Sampling& sampling = {});
     /// Advances to the first board that equals one since this call, or by `cap` generations if none does.
     std::optional<Cycle> advance_until_stable(std::uint64_t cap = UINT64_MAX);
-    void set(std::int64_t x, std::int64_t y, bool alive = true);
+    /// Advances towards the goal; another call goes on from where this one ended. So does the search for a
+    /// repeat, unless the board was edited or advanced without it. Throws InputError for a goal in the past.
+    RunResult run(const RunGoal& goal, const RunHooks& hooks = {});
 
+    /// As on a Board. An edit that outgrows the memory loses the board, as advance() does.
+    void set(std::int64_t x, std::int64_t y, bool alive = true);
+    void write_cells(const Rect& cells, std::span<const std::uint8_t> from,
+                     CellPacking packing = CellPacking::bytes);
+    void read_cells(const Rect& cells, std::span<std::uint8_t> into,
+                    CellPacking packing = CellPacking::bytes) const;
+    std::uint64_t population() const;
+    std::uint64_t digest() const;
+
+    /// The reference shows the present generation for as long as the simulation lives.
     const Board& board() const;
     const Rule& rule() const;
     std::uint64_t generation() const;
     std::string kernel() const;
     int threads() const;
+    /// The most that have stepped at once. Like awake_share(), a diagnostic.
+    int threads_used() const;
     /// The share of the board, 0 to 1, that was awake in the last step. A diagnostic: releases may differ in
     /// it.
     double awake_share() const;
@@ -85,7 +98,9 @@ public:
 
 private:
     friend struct detail::SimulationAccess;
-    std::unique_ptr<detail::Stepper> stepper_;
+    explicit Simulation(std::unique_ptr<detail::RunState> state);
+
+    std::unique_ptr<detail::RunState> state_;
 };
 
 }  // namespace life_hpc

@@ -2,6 +2,7 @@
 
 #include <fstream>
 
+#include "engine/board/band.hpp"
 #include "engine/io/checkpoint/file.hpp"
 #include "life_hpc/error.hpp"
 
@@ -9,22 +10,31 @@ namespace life_hpc {
 
 namespace fs = std::filesystem;
 
-detail::Packer detail::local_packer(int threads) {
-    return [threads](const Board& board, const ChunkSink& sink) {
-        return pack_chunks(grid_of(board), {}, threads, sink);
-    };
-}
-
-void detail::write_checkpoint(const fs::path& path, const CheckpointContents& contents, const Packer& pack,
-                              bool writes) {
+void detail::write_checkpoint(const fs::path& path, const CheckpointContents& contents, int threads,
+                              Team& team) {
     const Board& board = contents.board;
     if (contents.first_board != nullptr && grid_of(*contents.first_board).area() != grid_of(board).area()) {
         throw InputError("a checkpoint's two boards must have the same size");
     }
     std::optional<CheckpointWriter> writer;
-    if (writes) writer.emplace(path, board.width(), board.height());
+    if (team.leads()) writer.emplace(path, board.width(), board.height());
     const auto write = [&](const Board& source, Layer layer) {
-        return pack(source, [&](const ChunkEntry& entry, auto bytes) { writer->add(entry, bytes, layer); });
+        Totals totals;
+        std::vector<std::uint8_t> buffer;
+        const auto produce = [&](const Team::Receiver& send) {
+            totals =
+                pack_chunks(grid_of(source), {}, threads, [&](const ChunkEntry& entry, Team::Bytes bytes) {
+                    buffer.clear();
+                    append_to(buffer, entry);
+                    buffer.insert(buffer.end(), bytes.begin(), bytes.end());
+                    send(buffer);
+                });
+        };
+        team.gather(Team::Order::any, produce, [&](Team::Bytes message) {
+            const auto entry = take_from<ChunkEntry>(message);
+            writer->add(entry, message, layer);
+        });
+        return sum_over(team, totals);
     };
     CheckpointHeader header{board.width(), board.height(),      board.boundary(),
                             contents.rule, contents.generation, contents.origin};
@@ -36,7 +46,7 @@ void detail::write_checkpoint(const fs::path& path, const CheckpointContents& co
 
 void save_checkpoint(const fs::path& path, const Board& board, const Rule& rule, std::uint64_t generation,
                      const Origin& origin, int threads) {
-    detail::write_checkpoint(path, {board, rule, generation, origin}, detail::local_packer(threads));
+    detail::write_checkpoint(path, {board, rule, generation, origin}, threads);
 }
 
 Checkpoint load_checkpoint(const fs::path& path, int threads) {

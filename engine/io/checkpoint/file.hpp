@@ -1,4 +1,4 @@
-// Checkpoints with all that the programs keep in them, whole or piece by piece. docs/checkpoints.md has the
+// Checkpoints with all that runs keep in them, whole or piece by piece. docs/checkpoints.md has the
 // format. Zero threads means all. Errors are those of life_hpc/checkpoint.hpp.
 #pragma once
 
@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/base/team.hpp"
 #include "engine/io/checkpoint/chunks.hpp"
 #include "life_hpc/checkpoint.hpp"
 
@@ -30,6 +31,8 @@ struct CheckpointHeader {
     Origin origin{};
     Totals totals{};
     std::optional<Totals> first_totals{};  ///< if the file holds the first board
+
+    Topology topology() const { return {{width, height}, boundary}; }
 };
 
 /// Takes the chunks from pack_chunks() in any order. Without commit(), the file at `path` stays as it was.
@@ -59,6 +62,8 @@ public:
     NamedArrays arrays() const;
     /// A whole board, verified.
     Board board(int threads, Layer layer = Layer::cells) const;
+    /// This process's band of one, with the edges given.
+    Board band(Boundary boundary, int threads, Team& team, Layer layer = Layer::cells) const;
 
     /// Fills an empty band of a grid of the header's size, and returns the band's totals.
     /// The cells are not to be trusted until check_totals() has passed the sums over all bands.
@@ -82,14 +87,9 @@ struct CheckpointContents {
     const Board* first_board = nullptr;  ///< of the same size
 };
 
-/// Gives all of a board's chunks to the sink, as pack_chunks() does, and returns the whole board's totals.
-using Packer = std::function<Totals(const Board&, const ChunkSink&)>;
-Packer local_packer(int threads);
-
-/// Where processes share the boards, all call this, with a packer that gathers the chunks where `writes` is
-/// true.
-void write_checkpoint(const std::filesystem::path& path, const CheckpointContents& contents,
-                      const Packer& pack, bool writes = true);
+/// All processes compress their bands, and the leader writes them.
+void write_checkpoint(const std::filesystem::path& path, const CheckpointContents& contents, int threads,
+                      Team& team = Team::alone());
 
 /// Throws InputError unless a checkpoint could be saved at `path`. Unlike other outputs, it cannot be a pipe.
 void check_checkpoint_writable(const std::filesystem::path& path);

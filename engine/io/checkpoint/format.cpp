@@ -18,7 +18,6 @@ constexpr std::uint64_t format_version = 1;
 
 using Attributes = std::map<std::string, hdf5::Value>;
 
-std::string hex(std::uint64_t number) { return fmt::format("{:016x}", number); }
 std::uint64_t natural(std::int64_t number) { return static_cast<std::uint64_t>(number); }
 
 /// Every attribute but `checksum`.
@@ -34,10 +33,10 @@ Attributes attributes_of(const Manifest& manifest) {
     all["rule"] = header.rule.to_string();
     all["generation"] = header.generation;
     all["population"] = header.totals.population;
-    all["digest"] = hex(header.totals.digest);
-    all["chunks_checksum"] = hex(manifest.chunk_list_checksums[0]);
+    all["digest"] = format_digest(header.totals.digest);
+    all["chunks_checksum"] = format_digest(manifest.chunk_list_checksums[0]);
     all["start_generation"] = origin.generation;
-    all["start_digest"] = hex(origin.digest);
+    all["start_digest"] = format_digest(origin.digest);
     if (origin.soup) {
         all["seed"] = origin.soup->seed;
         all["density"] = origin.soup->density;
@@ -47,14 +46,14 @@ Attributes attributes_of(const Manifest& manifest) {
     if (!origin.input.empty()) all["input"] = origin.input;
     if (header.first_totals) {
         all["first_population"] = header.first_totals->population;
-        all["first_digest"] = hex(header.first_totals->digest);
-        all["first_chunks_checksum"] = hex(manifest.chunk_list_checksums[1]);
+        all["first_digest"] = format_digest(header.first_totals->digest);
+        all["first_chunks_checksum"] = format_digest(manifest.chunk_list_checksums[1]);
     }
     if (!manifest.array_names.empty()) {
         std::string names;
         for (const std::string& name : manifest.array_names) names += (names.empty() ? "" : " ") + name;
         all["array_names"] = names;
-        all["arrays_checksum"] = hex(manifest.arrays_checksum);
+        all["arrays_checksum"] = format_digest(manifest.arrays_checksum);
     }
     return all;
 }
@@ -66,10 +65,10 @@ std::string checksum_of(const Attributes& attributes) {
         const auto* real = std::get_if<double>(&value);
         lines += fmt::format("{}={}\n", name,
                              text   ? *text
-                             : real ? hex(std::bit_cast<std::uint64_t>(*real))
+                             : real ? format_digest(std::bit_cast<std::uint64_t>(*real))
                                     : std::to_string(std::get<std::uint64_t>(value)));
     }
-    return hex(XXH3_64bits(lines.data(), lines.size()));
+    return format_digest(XXH3_64bits(lines.data(), lines.size()));
 }
 
 /// The root's attributes. Remembers those that were read, which are the ones that the checksum covers.
@@ -187,7 +186,7 @@ Manifest read_manifest(hid_t file, const std::string& file_name) {
     if (root.text("checksum") != checksum) throw BadData("its attributes do not match their checksum");
     try {
         header.rule = Rule::parse(rule);
-        header.boundary = Board(header.width, header.height, parse_boundary(boundary)).boundary();
+        header.boundary = Topology({header.width, header.height}, parse_boundary(boundary)).boundary();
     } catch (const InputError& error) {
         throw BadData(error.what());
     }

@@ -5,6 +5,7 @@
 
 #include "engine/base/format.hpp"
 #include "engine/base/memory.hpp"
+#include "engine/board/band.hpp"
 #include "engine/io/checkpoint/file.hpp"
 #include "engine/io/checkpoint/format.hpp"
 #include "life_hpc/error.hpp"
@@ -89,8 +90,8 @@ void append_chunk(hid_t cells, const ChunkEntry& entry, const Rect& area, std::v
 #endif
 }
 
-/// The memory that these chunks will take, in tiles.
-double tiles_needed(const std::vector<ChunkEntry>& entries) {
+/// The memory that these chunks will take.
+double bytes_needed(const std::vector<ChunkEntry>& entries) {
     double tiles = 0;
     std::vector<SectorKey> blocks;  // each needs at least one of the grid's sectors
     for (const ChunkEntry& entry : entries) {
@@ -99,7 +100,7 @@ double tiles_needed(const std::vector<ChunkEntry>& entries) {
     }
     std::sort(blocks.begin(), blocks.end());
     const auto block_count = std::unique(blocks.begin(), blocks.end()) - blocks.begin();
-    return tiles + static_cast<double>(block_count) * sizeof(Sector) / sizeof(Tile);
+    return tiles * sizeof(Tile) + static_cast<double>(block_count) * sizeof(Sector);
 }
 
 }  // namespace
@@ -160,7 +161,7 @@ struct CheckpointReader::State {
     Unpacked unpack(Grid* grid, const RowBand& band, int threads, Layer layer) const {
         return reporting([&] {
             auto opened = open_band(band, layer);
-            if (grid != nullptr) require_memory_for_tiles(tiles_needed(opened.second), "checkpoint " + name);
+            if (grid != nullptr) require_memory(bytes_needed(opened.second), "checkpoint " + name);
             return unpack_chunks(std::move(opened.second), area(), grid, threads,
                                  [&](const ChunkEntry& entry, std::vector<std::uint8_t>& bytes) {
                                      const hdf5::Turn turn;
@@ -200,8 +201,14 @@ NamedArrays CheckpointReader::arrays() const {
 }
 
 Board CheckpointReader::board(int threads, Layer layer) const {
-    Board board(header().width, header().height, header().boundary);
-    check_totals(load_band(grid_of(board), {}, threads, layer), layer);
+    return band(header().boundary, threads, Team::alone(), layer);
+}
+
+Board CheckpointReader::band(Boundary boundary, int threads, Team& team, Layer layer) const {
+    Board board(header().width, header().height, boundary);
+    const Rect rows = own_band(topology_of(board), team);
+    check_totals(sum_over(team, load_band(grid_of(board), {rows.y, rows.y + rows.height}, threads, layer)),
+                 layer);
     return board;
 }
 

@@ -26,7 +26,7 @@ Point origin_on_named_grid(Size grid, const std::optional<Size>& header) {
 Point centred_origin(const Board& board, const std::optional<Size>& header, const Extent& extent) {
     const Size size{board.width(), board.height()};
     // Margins as wide as the open plane would put the cells near its edge.
-    const Size room = board.boundary() == Boundary::open ? Size{size.width / 2, size.height / 2} : size;
+    const Size room = topology_of(board).endless() ? Size{size.width / 2, size.height / 2} : size;
     const Rect& live = extent.live;
     const Size reach{live.x + live.width, live.y + live.height};
     if (header && fits(reach, *header) && fits(*header, room)) return centred(*header, size);
@@ -84,19 +84,10 @@ bool NamedGrid::usable_with(const Placement& placement) const {
 
 Board empty_board_for(const Layout& layout, const Placement& placement) {
     const NamedGrid named = layout.grid.value_or(NamedGrid{});
-    const Boundary boundary = placement.boundary.value_or(
-        named.boundary.value_or(placement.size ? Boundary::torus : Boundary::open));
-    if (boundary == Boundary::open) {
-        if (placement.size)
-            throw InputError("the open plane has no size: drop the size, or choose torus or dead");
-        return Board::open_plane();
-    }
-    const std::optional<Size> size = placement.size ? placement.size : named.size;
-    if (!size) {
-        throw InputError(
-            fmt::format("the boundary '{}' needs a size, and the pattern names none", to_string(boundary)));
-    }
-    return {size->width, size->height, boundary};
+    // The file's size goes with its own grid, not with the open plane.
+    const bool sized = placement.size || placement.boundary == Boundary::open;
+    return empty_board(Topology::choose(sized ? placement.size : named.size,
+                                        placement.boundary ? placement.boundary : named.boundary));
 }
 
 std::optional<Point> origin_on(const Board& board, const Layout& layout, const Placement& placement,
@@ -107,8 +98,8 @@ std::optional<Point> origin_on(const Board& board, const Layout& layout, const P
         const auto safe = [](std::int64_t value) {
             return std::clamp(value, -4 * Board::max_side, 4 * Board::max_side);
         };
-        const Point zero = board.boundary() == Boundary::open ? middle : Point{};
-        const Point at{zero.x + safe(placement.at->x), zero.y + safe(placement.at->y)};
+        const std::int64_t zero = topology_of(board).zero();
+        const Point at{zero + safe(placement.at->x), zero + safe(placement.at->y)};
         if (layout.has_corner) return at;
         if (!extent) return std::nullopt;
         return Point{at.x - extent->live.x, at.y - extent->live.y};
@@ -122,14 +113,14 @@ std::optional<Point> origin_on(const Board& board, const Layout& layout, const P
 std::string misfit(const Board& board, const Rect& live, Point origin) {
     const Rect placed{live.x + origin.x, live.y + origin.y, live.width, live.height};
     if (live.width == 0 || intersect(placed, {0, 0, board.width(), board.height()}) == placed) return {};
-    const bool open = board.boundary() == Boundary::open;
+    const bool open = topology_of(board).endless();
     const std::string where =
         fmt::format("{}x{} {}", board.width(), board.height(), open ? "open plane" : "board");
     if (!fits({live.width, live.height}, {board.width(), board.height()})) {
         return fmt::format("{}the {}x{} pattern does not fit the {}", open ? "too large: " : "", live.width,
                            live.height, where);
     }
-    const std::int64_t zero = users_zero(board.boundary());
+    const std::int64_t zero = topology_of(board).zero();
     return fmt::format("the {}x{} pattern at {},{} lies outside the {}: give it another position{}",
                        live.width, live.height, placed.x - zero, placed.y - zero, where,
                        open ? "" : " or a larger board");

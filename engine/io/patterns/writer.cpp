@@ -8,8 +8,7 @@
 #include <vector>
 
 #include "engine/base/format.hpp"
-#include "engine/board/grid.hpp"
-#include "engine/board/measure.hpp"
+#include "engine/board/band.hpp"
 #include "engine/io/text/text_input.hpp"
 #include "engine/io/text/text_output.hpp"
 #include "life_hpc/error.hpp"
@@ -180,29 +179,46 @@ private:
     Point next_;
 };
 
-std::string rule_with_grid(const Board& board, const Rule& rule) {
-    if (board.boundary() == Boundary::open) return rule.to_string();
-    return fmt::format("{}:{}{},{}", rule.to_string(), board.boundary() == Boundary::torus ? 'T' : 'P',
-                       board.width(), board.height());
+std::string rule_with_grid(const Topology& topology, const Rule& rule) {
+    if (topology.endless()) return rule.to_string();
+    return fmt::format("{}:{}{},{}", rule.to_string(), topology.wraps() ? 'T' : 'P', topology.size().width,
+                       topology.size().height);
 }
 
-std::string rle_header(const Board& board, const Rect& box, const Rule& rule, std::uint64_t generation) {
-    const Point position =
-        box.width == 0 ? Point{} : Point{box.x - board.width() / 2, box.y - board.height() / 2};
+std::string rle_header(const Topology& topology, const Rect& box, const Rule& rule,
+                       std::uint64_t generation) {
+    const Rect middle = topology.centre({});
+    const Point position = box.width == 0 ? Point{} : Point{box.x - middle.x, box.y - middle.y};
     return fmt::format("#CXRLE Pos={},{} Gen={}\nx = {}, y = {}, rule = {}\n", position.x, position.y,
-                       generation, box.width, box.height, rule_with_grid(board, rule));
+                       generation, box.width, box.height, rule_with_grid(topology, rule));
 }
 
-Rect printed_area(const Board& board, const Rect& live_box) {
-    const Rect area = board.boundary() == Boundary::open ? live_box : grid_of(board).area();
+Rect printed_area(const Topology& topology, const Rect& live_box) {
+    const Rect area = topology.shown(live_box);
     require_printable(area.width, area.height);
     return area;
 }
 
-void write_tiles(TileWriter& writer, const Board& board) {
-    for (const PlacedTile& placed : grid_of(board).tiles_in_reading_order())
-        writer.add(placed.pos, *placed.tile);
-    writer.finish();
+/// Streams all processes' tiles to the writer that the leader opens, given the live box.
+template <class Open>
+void write_tiles(const Board& band, Team& team, const std::function<bool()>& cancelled, const Open& open) {
+    const Rect live_box = live_box_over(team, grid_of(band));
+    const std::unique_ptr<TileWriter> writer = team.leads() ? open(live_box) : nullptr;
+    const auto produce = [&](const Team::Receiver& send) {
+        std::vector<std::uint8_t> message;
+        for (const auto& [pos, tile] : grid_of(band).tiles_in_reading_order()) {
+            message.clear();
+            append_to(message, pos);
+            append_to(message, *tile);
+            send(message);
+        }
+    };
+    team.gather(Team::Order::by_rank, produce, [&](Team::Bytes message) {
+        if (cancelled && cancelled()) throw CancelledError("stopped before all outputs were written");
+        const auto pos = take_from<TilePos>(message);
+        writer->add(pos, take_from<Tile>(message));
+    });
+    if (writer) writer->finish();
 }
 
 }  // namespace
@@ -223,7 +239,7 @@ void require_printable(std::int64_t width, std::int64_t height) {
     }
 }
 
-std::unique_ptr<TileWriter> pattern_writer(const std::filesystem::path& path, const Board& board,
+std::unique_ptr<TileWriter> pattern_writer(const std::filesystem::path& path, const Topology& topology,
                                            const Rect& live_box, const Rule& rule, std::uint64_t generation) {
     const PatternFile kind = pattern_file_kind(path);
     if (kind == PatternFile::none) {
@@ -231,31 +247,38 @@ std::unique_ptr<TileWriter> pattern_writer(const std::filesystem::path& path, co
             fmt::format("cannot write {}: a pattern file ends in .rle, .rle.gz or .cells", path.string()));
     }
     if (kind == PatternFile::cells) {
-        const Rect area = printed_area(board, live_box);
+        const Rect area = printed_area(topology, live_box);
         const std::string comment =
-            fmt::format("!Generation {} of {}\n", generation, rule_with_grid(board, rule));
+            fmt::format("!Generation {} of {}\n", generation, rule_with_grid(topology, rule));
         return std::make_unique<CellsWriter>(file_output(path), comment, area);
     }
     return std::make_unique<RleWriter>(kind == PatternFile::rle ? file_output(path) : gzip_output(path),
-                                       rle_header(board, live_box, rule, generation), live_box);
+                                       rle_header(topology, live_box, rule, generation), live_box);
 }
 
-std::unique_ptr<TileWriter> row_printer(std::ostream& stream, const Board& board, const Rect& live_box) {
-    return std::make_unique<CellsWriter>(stream_output(stream), "", printed_area(board, live_box));
+void write_pattern(const std::filesystem::path& path, const Board& band, const Rule& rule,
+                   std::uint64_t generation, Team& team, const std::function<bool()>& cancelled) {
+    write_tiles(band, team, cancelled, [&](const Rect& live_box) {
+        return pattern_writer(path, topology_of(band), live_box, rule, generation);
+    });
+}
+
+void print_rows(std::ostream& stream, const Board& band, Team& team, const std::function<bool()>& cancelled) {
+    write_tiles(band, team, cancelled, [&](const Rect& live_box) {
+        return std::make_unique<CellsWriter>(stream_output(stream), "",
+                                             printed_area(topology_of(band), live_box));
+    });
 }
 
 }  // namespace detail
 
 void write_pattern(const std::filesystem::path& path, const Board& board, const Rule& rule,
                    std::uint64_t generation) {
-    detail::write_tiles(
-        *detail::pattern_writer(path, board, detail::live_box_of(detail::grid_of(board)), rule, generation),
-        board);
+    detail::write_pattern(path, board, rule, generation, detail::Team::alone(), {});
 }
 
 void print_rows(std::ostream& stream, const Board& board) {
-    detail::write_tiles(*detail::row_printer(stream, board, detail::live_box_of(detail::grid_of(board))),
-                        board);
+    detail::print_rows(stream, board, detail::Team::alone(), {});
 }
 
 }  // namespace life_hpc

@@ -5,9 +5,8 @@
 #include <iosfwd>
 #include <memory>
 
-#include "engine/board/tile.hpp"
-#include "life_hpc/board.hpp"
-#include "life_hpc/rule.hpp"
+#include "engine/base/team.hpp"
+#include "engine/board/grid.hpp"
 
 namespace life_hpc::detail {
 
@@ -21,11 +20,15 @@ public:
     virtual void finish() = 0;
 };
 
-/// The writers behind write_pattern() and print_rows(). `board` gives only the size and boundary, and may be
-/// empty; `live_box` is that of all the tiles to come.
-std::unique_ptr<TileWriter> pattern_writer(const std::filesystem::path& path, const Board& board,
+/// `live_box` is that of all the tiles to come.
+std::unique_ptr<TileWriter> pattern_writer(const std::filesystem::path& path, const Topology& topology,
                                            const Rect& live_box, const Rule& rule, std::uint64_t generation);
-std::unique_ptr<TileWriter> row_printer(std::ostream& stream, const Board& board, const Rect& live_box);
+
+/// write_pattern() and print_rows() for a board that a team may share, of which no process ever holds more
+/// than its band. `cancelled` may be empty; if it returns true, they throw CancelledError.
+void write_pattern(const std::filesystem::path& path, const Board& band, const Rule& rule,
+                   std::uint64_t generation, Team& team, const std::function<bool()>& cancelled);
+void print_rows(std::ostream& stream, const Board& band, Team& team, const std::function<bool()>& cancelled);
 
 enum class PatternFile { none, rle, gzipped_rle, cells };
 /// By the extension, in either case.

@@ -7,6 +7,7 @@
 #include "engine/base/format.hpp"
 #include "engine/base/memory.hpp"
 #include "engine/base/threads.hpp"
+#include "engine/base/tuning.hpp"
 #include "engine/board/grid.hpp"
 #include "engine/board/measure.hpp"
 #include "life_hpc/error.hpp"
@@ -16,8 +17,8 @@ namespace life_hpc::detail {
 namespace {
 
 /// How one axis of the view divides into pixels, of which there are no more than cells.
-struct Axis {
-    Axis(std::int64_t first, std::int64_t cells, std::int64_t pixels) : edges(pixels + 1) {
+struct PixelAxis {
+    PixelAxis(std::int64_t first, std::int64_t cells, std::int64_t pixels) : edges(pixels + 1) {
         for (std::int64_t pixel = 0; pixel <= pixels; ++pixel)
             edges[pixel] = first + first_cell_under(pixel, pixels, cells);
     }
@@ -29,8 +30,8 @@ struct Axis {
 };
 
 /// Adds the cells of `part`, which lies inside both the tile and the view.
-void count_tile(TilePos pos, const Tile& tile, const Rect& part, const Axis& across, const Axis& down,
-                CountImage& image) {
+void count_tile(TilePos pos, const Tile& tile, const Rect& part, const PixelAxis& across,
+                const PixelAxis& down, CountImage& image) {
     const std::size_t first_column = across.pixel_of(part.x);
     const Word in_part = low_bits(part.width) << (part.x - pos.left());
     std::array<Word, tile_side> masks;  // of each pixel column
@@ -112,14 +113,13 @@ CountImage count_cells(const Board& board, const Rect& cells, Size size, int thr
         return stretched(count_cells(board, cells, coarse, threads), size);
     }
     CountImage image = empty_image(cells, size);
-    const Axis across(cells.x, cells.width, size.width);
-    const Axis down(cells.y, cells.height, size.height);
+    const PixelAxis across(cells.x, cells.width, size.width);
+    const PixelAxis down(cells.y, cells.height, size.height);
     const Grid::Sectors& sectors = grid_of(board).sectors();
 
     // Each thread has its own rows of pixels.
-    constexpr std::size_t sectors_worth_a_thread = 8;
     const std::size_t shares =
-        std::clamp<std::size_t>(sectors.size() / sectors_worth_a_thread, 1, resolve_threads(threads));
+        std::clamp<std::size_t>(sectors.size() / tuning::drawn_sectors_a_thread, 1, resolve_threads(threads));
     parallel_for(shares, static_cast<int>(shares), [&](std::size_t index, int) {
         const std::int64_t top = down.edges[size.height * index / shares];
         const Rect share{cells.x, top, cells.width, down.edges[size.height * (index + 1) / shares] - top};

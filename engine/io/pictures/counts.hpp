@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "life_hpc/board.hpp"
-#include "life_hpc/patterns.hpp"
 
 namespace life_hpc::detail {
 

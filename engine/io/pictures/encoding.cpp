@@ -12,7 +12,10 @@
 namespace life_hpc {
 namespace detail {
 
-void encode_png(const std::filesystem::path& path, const Picture& picture) {
+void write_png(const std::filesystem::path& path, const Board& band, const View& view, int threads,
+               Team& team) {
+    const Raster picture = render(band, frame_picture(band, box_to_frame(band), view), threads, team);
+    if (!team.leads()) return;
     AtomicFile file(path);
     png_image image{};
     image.version = PNG_IMAGE_VERSION;
@@ -23,7 +26,7 @@ void encode_png(const std::filesystem::path& path, const Picture& picture) {
     image.colormap_entries = shade_count;
     png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
     const auto bytes = std::make_unique_for_overwrite<char[]>(size);
-    if (png_image_write_to_memory(&image, bytes.get(), &size, 0, picture.shades.data(), 0,
+    if (png_image_write_to_memory(&image, bytes.get(), &size, 0, picture.pixels.data(), 0,
                                   palette().data()) == 0) {
         throw ResourceError(
             fmt::format("cannot write {}: {}", path.string(), static_cast<const char*>(image.message)));
@@ -32,37 +35,33 @@ void encode_png(const std::filesystem::path& path, const Picture& picture) {
     file.commit();
 }
 
-GifEncoder animation_encoder(const std::filesystem::path& path) {
+Film::Film(const std::filesystem::path& path, const View& view, int threads, Team& team)
+    : camera_(view), threads_(threads), team_(team) {
     constexpr int centiseconds_a_frame = 8;
-    return {path, palette(), centiseconds_a_frame};
+    if (team.leads()) encoder_.emplace(path, palette(), centiseconds_a_frame);
+}
+
+void Film::add_frame(const Board& band) {
+    const Raster picture = render(band, camera_.frame(band, box_to_frame(band)), threads_, team_);
+    if (encoder_) encoder_->add_frame(picture.size, picture.pixels);
+}
+
+void Film::finish() {
+    if (encoder_) encoder_->finish();
 }
 
 }  // namespace detail
 
 void write_png(const std::filesystem::path& path, const Board& board, const View& view, int threads) {
-    detail::encode_png(
-        path,
-        detail::render(board, detail::frame_picture(board, detail::box_to_frame(board), view), threads));
+    detail::write_png(path, board, view, threads, detail::Team::alone());
 }
 
-struct Animation::State {
-    detail::Camera camera;
-    detail::GifEncoder encoder;
-    int threads;
-};
-
 Animation::Animation(const std::filesystem::path& path, const View& view, int threads)
-    : state_(new State{detail::Camera(view), detail::animation_encoder(path), threads}) {}
+    : film_(std::make_unique<detail::Film>(path, view, threads, detail::Team::alone())) {}
 Animation::Animation(Animation&& other) noexcept = default;
 Animation& Animation::operator=(Animation&& other) noexcept = default;
 Animation::~Animation() = default;
-
-void Animation::add_frame(const Board& board) {
-    const detail::Picture picture =
-        detail::render(board, state_->camera.frame(board, detail::box_to_frame(board)), state_->threads);
-    state_->encoder.add_frame(picture.size, picture.shades);
-}
-
-void Animation::finish() { state_->encoder.finish(); }
+void Animation::add_frame(const Board& board) { film_->add_frame(board); }
+void Animation::finish() { film_->finish(); }
 
 }  // namespace life_hpc

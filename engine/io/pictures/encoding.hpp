@@ -1,3 +1,4 @@
+// Pictures of a board that a team may share. All processes draw their bands, and the leader writes the file.
 #pragma once
 
 #include <filesystem>
@@ -7,10 +8,22 @@
 
 namespace life_hpc::detail {
 
-/// Throws InputError or ResourceError.
-void encode_png(const std::filesystem::path& path, const Picture& picture);
+void write_png(const std::filesystem::path& path, const Board& band, const View& view, int threads,
+               Team& team);
 
-/// An encoder for Pictures.
-GifEncoder animation_encoder(const std::filesystem::path& path);
+/// What stands behind an Animation.
+class Film {
+public:
+    Film(const std::filesystem::path& path, const View& view, int threads, Team& team);
+
+    void add_frame(const Board& band);
+    void finish();
+
+private:
+    Camera camera_;
+    std::optional<GifEncoder> encoder_;
+    int threads_;
+    Team& team_;
+};
 
 }  // namespace life_hpc::detail

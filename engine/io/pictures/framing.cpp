@@ -50,14 +50,14 @@ void check_view(const View& view) {
 }
 
 Rect box_to_frame(const Board& board) {
-    return board.boundary() == Boundary::open ? live_box_of(grid_of(board)) : Rect{};
+    return topology_of(board).endless() ? live_box_of(grid_of(board)) : Rect{};
 }
 
 Framing frame_picture(const Board& board, const Rect& live_box, const View& view) {
     check_view(view);
-    const Rect whole{0, 0, board.width(), board.height()};
-    const Rect usual = board.boundary() == Boundary::open ? or_middle_cell(live_box) : whole;
-    const Rect cells = view.cells ? intersect(whole, to_grid(*view.cells, board.boundary())) : usual;
+    const Topology& topology = topology_of(board);
+    const Rect cells = view.cells ? intersect(topology.area(), topology.to_grid(*view.cells))
+                                  : topology.shown(or_middle_cell(live_box));
     if (cells.width == 0)
         throw InputError(fmt::format("the view lies outside the {}x{} board", board.width(), board.height()));
     return fit(cells, view.image_size);
@@ -66,7 +66,7 @@ Framing frame_picture(const Board& board, const Rect& live_box, const View& view
 Camera::Camera(const View& view) : view_(view) { check_view(view); }
 
 Framing Camera::frame(const Board& board, const Rect& live_box) {
-    if (view_.cells || board.boundary() != Boundary::open) return frame_picture(board, live_box, view_);
+    if (view_.cells || !topology_of(board).endless()) return frame_picture(board, live_box, view_);
     if (!window_ || (live_box.width != 0 && intersect(live_box, *window_) != live_box)) {
         constexpr std::int64_t smallest_side = 32;
         const Rect box = or_middle_cell(live_box);

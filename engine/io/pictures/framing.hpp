@@ -4,7 +4,6 @@
 #include <optional>
 
 #include "life_hpc/board.hpp"
-#include "life_hpc/patterns.hpp"
 #include "life_hpc/pictures.hpp"
 
 namespace life_hpc::detail {

@@ -8,11 +8,14 @@
 #include <utility>
 
 #include "engine/base/format.hpp"
-#include "engine/board/tile.hpp"
-#include "life_hpc/error.hpp"
+#include "engine/base/geometry.hpp"
+#include "life_hpc/pictures.hpp"
 
-namespace life_hpc::detail {
+namespace life_hpc {
+namespace detail {
 namespace {
+
+constexpr int most_in_a_field = 65535;
 
 int collect(GifFileType* gif, const GifByteType* bytes, int count) {
     try {
@@ -30,7 +33,12 @@ GifEncoder::GifEncoder(const std::filesystem::path& path, std::span<const std::u
     : name_(path),
       file_(path),
       palette_(palette.begin(), palette.end()),
-      centiseconds_(centiseconds_a_frame) {}
+      centiseconds_(centiseconds_a_frame) {
+    if (palette.empty() || palette.size() > 256 * sizeof(GifColorType) || centiseconds_ < 0 ||
+        centiseconds_ > most_in_a_field)
+        throw InputError(
+            fmt::format("a GIF has 1 to 256 colours, and 0 to {} centiseconds a frame", most_in_a_field));
+}
 
 GifEncoder::~GifEncoder() {
     if (gif_ != nullptr) EGifCloseFile(gif_, nullptr);
@@ -41,9 +49,12 @@ void GifEncoder::start(Size size) {
     gif_ = EGifOpen(&encoded_, collect, nullptr);
     require(gif_ != nullptr);
     EGifSetGifVersion(gif_, true);
-    const std::size_t colours = palette_.size() / sizeof(GifColorType);
+    const std::size_t colours =
+        std::bit_ceil(std::max<std::size_t>(palette_.size() / sizeof(GifColorType), 2));
+    std::vector<std::uint8_t> padded = palette_;
+    padded.resize(colours * sizeof(GifColorType));
     const ColorMapObject map{static_cast<int>(colours), std::countr_zero(colours), false,
-                             reinterpret_cast<GifColorType*>(palette_.data())};
+                             reinterpret_cast<GifColorType*>(padded.data())};
     constexpr std::string_view loop_extension = "NETSCAPE2.0";
     constexpr std::array<GifByteType, 3> for_ever{1, 0, 0};
     require(EGifPutScreenDesc(gif_, size.width, size.height, 8, 0, &map) &&
@@ -56,6 +67,12 @@ void GifEncoder::add_frame(Size size, std::span<const std::uint8_t> pixels) {
     if (ended_) throw InputError(fmt::format("cannot add a frame to {}: it has ended", name_));
     if (gif_ != nullptr && size != size_)
         throw InputError(fmt::format("the frames of {} must all be of one size", name_));
+    if (std::min(size.width, size.height) < 1 || std::max(size.width, size.height) > most_in_a_field ||
+        std::ssize(pixels) != size.width * size.height ||
+        *std::max_element(pixels.begin(), pixels.end()) * sizeof(GifColorType) >= palette_.size())
+        throw InputError(
+            fmt::format("a frame of {} must have 1 to {} pixels a side, and a colour of the palette for each",
+                        name_, most_in_a_field));
     ended_ = true;  // and stays so after a failure, so that a file with a gap is never committed
     if (gif_ == nullptr) start(size);
     const Rect part = changed_part(pixels);
@@ -103,4 +120,17 @@ void GifEncoder::require(bool done) const {
     if (!done) throw ResourceError(fmt::format("not enough memory to make {}", name_));
 }
 
-}  // namespace life_hpc::detail
+}  // namespace detail
+
+GifWriter::GifWriter(const std::filesystem::path& path, std::span<const std::array<std::uint8_t, 3>> palette,
+                     int centiseconds_a_frame)
+    : encoder_(std::make_unique<detail::GifEncoder>(
+          path, std::span(reinterpret_cast<const std::uint8_t*>(palette.data()), palette.size_bytes()),
+          centiseconds_a_frame)) {}
+GifWriter::GifWriter(GifWriter&& other) noexcept = default;
+GifWriter& GifWriter::operator=(GifWriter&& other) noexcept = default;
+GifWriter::~GifWriter() = default;
+void GifWriter::add_frame(const Raster& frame) { encoder_->add_frame(frame.size, frame.pixels); }
+void GifWriter::finish() { encoder_->finish(); }
+
+}  // namespace life_hpc

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "engine/io/files/atomic_file.hpp"
-#include "life_hpc/patterns.hpp"
+#include "life_hpc/geometry.hpp"
 
 struct GifFileType;
 
@@ -17,7 +17,7 @@ namespace life_hpc::detail {
 /// ResourceError.
 class GifEncoder {
 public:
-    /// `palette` has red, green and blue for a power of two of colours.
+    /// `palette` has red, green and blue for up to 256 colours.
     GifEncoder(const std::filesystem::path& path, std::span<const std::uint8_t> palette,
                int centiseconds_a_frame);
     ~GifEncoder();

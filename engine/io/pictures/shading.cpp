@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/board/tile.hpp"
+#include "engine/base/geometry.hpp"
 
 namespace life_hpc::detail {
 namespace {
@@ -55,28 +55,28 @@ std::pair<float, float> usual_range(const CountImage& image, std::size_t lit) {
 
 /// Calls visit(shade) for the pixels within `radius` of the one at `index`.
 template <class Visit>
-void for_each_near(Picture& picture, std::int64_t index, std::int64_t radius, Visit&& visit) {
+void for_each_near(Raster& picture, std::int64_t index, std::int64_t radius, Visit&& visit) {
     const Size size = picture.size;
     const Rect near =
         intersect({index % size.width - radius, index / size.width - radius, 2 * radius + 1, 2 * radius + 1},
                   {0, 0, size.width, size.height});
     for (std::int64_t y = near.y; y < near.y + near.height; ++y) {
-        for (std::int64_t x = near.x; x < near.x + near.width; ++x) visit(picture.shades[y * size.width + x]);
+        for (std::int64_t x = near.x; x < near.x + near.width; ++x) visit(picture.pixels[y * size.width + x]);
     }
 }
 
 /// One pixel in a million is easily missed, so in a nearly empty picture each lonely speck gets a halo.
-void add_halos(Picture& picture) {
+void add_halos(Raster& picture) {
     constexpr std::int64_t pixels_per_speck = 500;
     constexpr std::int64_t pixels_per_radius = 320;
     constexpr int largest_speck = 6;
-    const auto pixels = std::ssize(picture.shades);
-    const std::int64_t lit = pixels - std::count(picture.shades.begin(), picture.shades.end(), dead_shade);
+    const auto pixels = std::ssize(picture.pixels);
+    const std::int64_t lit = pixels - std::count(picture.pixels.begin(), picture.pixels.end(), dead_shade);
     if (lit * pixels_per_speck > pixels) return;
     const std::int64_t radius =
         std::min<std::int64_t>(std::max(picture.size.width, picture.size.height) / pixels_per_radius, 6);
     for (std::int64_t index = 0; index < pixels; ++index) {
-        if (picture.shades[index] < faintest_shade) continue;
+        if (picture.pixels[index] < faintest_shade) continue;
         int company = 0;
         for_each_near(picture, index, 8 * radius,
                       [&](std::uint8_t other) { company += other >= faintest_shade ? 1 : 0; });
@@ -86,15 +86,15 @@ void add_halos(Picture& picture) {
     }
 }
 
-Picture enlarged(Picture source, const Framing& framing) {
+Raster enlarged(Raster source, const Framing& framing) {
     if (source.size == framing.pixels) return source;
     const auto [width, height] = framing.pixels;
     const std::int64_t zoom = framing.zoom;
-    Picture picture{framing.pixels, std::vector<std::uint8_t>(width * height, dead_shade)};
+    Raster picture{framing.pixels, std::vector<std::uint8_t>(width * height, dead_shade)};
     for (std::int64_t y = 0; y < source.size.height; ++y) {
-        std::uint8_t* row = &picture.shades[y * zoom * width];
+        std::uint8_t* row = &picture.pixels[y * zoom * width];
         for (std::int64_t x = 0; x < source.size.width; ++x) {
-            std::fill_n(row + x * zoom, zoom, source.shades[y * source.size.width + x]);
+            std::fill_n(row + x * zoom, zoom, source.pixels[y * source.size.width + x]);
         }
         for (std::int64_t copy = 1; copy < zoom; ++copy) std::copy_n(row, width, row + copy * width);
     }
@@ -119,11 +119,11 @@ std::array<std::uint8_t, 3 * shade_count> palette() {
     return colours;
 }
 
-Picture shade(const CountImage& image) {
-    Picture picture{image.size, std::vector<std::uint8_t>(image.counts.size())};
+Raster shade(const CountImage& image) {
+    Raster picture{image.size, std::vector<std::uint8_t>(image.counts.size())};
     std::size_t lit = 0;
     for (std::size_t index = 0; index < image.counts.size(); ++index) {
-        picture.shades[index] = image.counts[index] != 0 ? live_shade : dead_shade;
+        picture.pixels[index] = image.counts[index] != 0 ? live_shade : dead_shade;
         lit += image.counts[index] != 0 ? 1 : 0;
     }
     if (lit == 0 || !is_density_map(image.cells, image.size)) return picture;
@@ -135,32 +135,33 @@ Picture shade(const CountImage& image) {
     const float gain = steps / (high - low);
     for_each_density(image, [&](std::size_t index, float density) {
         const float below_top = std::clamp((high - density) * gain, 0.0F, steps);
-        picture.shades[index] = live_shade - static_cast<int>(below_top);
+        picture.pixels[index] = live_shade - static_cast<int>(below_top);
     });
     return picture;
 }
 
-Picture develop(const CountImage& image, const Framing& framing) {
-    Picture picture = shade(image);
-    if (is_density_map(image.cells, image.size)) add_halos(picture);
-    return enlarged(std::move(picture), framing);
-}
-
-Picture render(const Board& board, const Framing& framing, int threads) {
+Raster render(const Board& band, const Framing& framing, int threads, Team& team) {
     const Rect& cells = framing.cells;
-    if (is_density_map(cells, framing.grid))
-        return develop(count_cells(board, cells, framing.grid, threads), framing);
+    const auto shade_part = [&](const Rect& part, Size size) {
+        CountImage image = count_cells(band, part, size, threads);
+        team.add_up(image.counts);
+        return team.leads() ? shade(image) : Raster{};
+    };
+    Raster picture{framing.grid, {}};
+    if (is_density_map(cells, framing.grid)) {
+        picture = shade_part(cells, framing.grid);
+        add_halos(picture);
+        return team.leads() ? enlarged(std::move(picture), framing) : picture;
+    }
     // A count is eight times the size of a shade, so a poster is counted a few rows at a time.
     constexpr std::int64_t part_height = 256;
-    Picture picture{framing.grid, {}};
-    picture.shades.reserve(cells.width * cells.height);
+    if (team.leads()) picture.pixels.reserve(cells.width * cells.height);
     for (std::int64_t y = 0; y < cells.height; y += part_height) {
         const Size size{cells.width, std::min(part_height, cells.height - y)};
-        const Picture part =
-            shade(count_cells(board, {cells.x, cells.y + y, size.width, size.height}, size, threads));
-        picture.shades.insert(picture.shades.end(), part.shades.begin(), part.shades.end());
+        const Raster part = shade_part({cells.x, cells.y + y, size.width, size.height}, size);
+        picture.pixels.insert(picture.pixels.end(), part.pixels.begin(), part.pixels.end());
     }
-    return enlarged(std::move(picture), framing);
+    return team.leads() ? enlarged(std::move(picture), framing) : picture;
 }
 
 }  // namespace life_hpc::detail

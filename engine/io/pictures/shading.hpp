@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "engine/base/team.hpp"
 #include "engine/io/pictures/counts.hpp"
 #include "engine/io/pictures/framing.hpp"
 
@@ -19,19 +20,11 @@ inline constexpr int shade_count = live_shade + 1;
 /// Red, green and blue of each shade.
 std::array<std::uint8_t, 3 * shade_count> palette();
 
-struct Picture {
-    Size size;
-    std::vector<std::uint8_t> shades;  ///< row by row
-};
-
 /// A shade for each count. Any life is at least faintest_shade, and the shades above are spread over the
 /// densities that occur, since a soup's differ by only a few per cent.
-Picture shade(const CountImage& image);
+Raster shade(const CountImage& image);
 
-/// The finished picture, given the counts of the framing's cells and grid.
-Picture develop(const CountImage& image, const Framing& framing);
-
-/// Counts and develops.
-Picture render(const Board& board, const Framing& framing, int threads);
+/// The finished picture, which in a team only the leader gets.
+Raster render(const Board& band, const Framing& framing, int threads, Team& team);
 
 }  // namespace life_hpc::detail

@@ -1,0 +1,73 @@
+// The contract between a run and a way of advancing its board.
+//
+// An algorithm is made on a grid, which outlives it. It may work on that grid, or hold the cells in a form of
+// its own and leave the grid alone until update_grid(). It does no I/O and no drawing. Rectangles are in the
+// grid's coordinates, and have been checked. In a team, cells and counts are those of this process's band.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "engine/base/team.hpp"
+#include "engine/board/measure.hpp"
+#include "life_hpc/stepping.hpp"
+
+namespace life_hpc::detail {
+
+struct Setup {
+    Rule rule{};
+    Options options{};  ///< with a count of threads, never 0
+    Team* team = &Team::alone();
+    bool reached_edge = false;  ///< already, so there is no need to watch for it
+};
+
+struct SampleLog {
+    Sampling sampling;
+    std::vector<Sample> samples{};
+};
+
+/// What an algorithm has done so far.
+struct Status {
+    std::string_view kernel{};
+    int threads_used = 1;
+    double awake_share = 1;  ///< of the whole board, in a team too
+    double work = 0;         ///< in cell updates
+    bool reached_edge = false;
+};
+
+/// What it takes to cut a run into slices that cost no speed.
+struct Workload {
+    double cells = 0;  ///< that a generation computes if none sleeps
+    /// Calls are fastest in multiples of the longest of these generations, nearly so in multiples of the
+    /// usual one, and waste work unless they are multiples of the shortest. Each divides the next.
+    std::uint64_t shortest_stride = 1;
+    std::uint64_t usual_stride = 1;
+    std::uint64_t longest_stride = 1;
+};
+
+class Algorithm {
+public:
+    virtual ~Algorithm() = default;
+
+    /// Counts `generation` up to `goal`, adding to the log unless that is null. After an InputError the cells
+    /// are as they were; after any other exception they may be lost.
+    virtual void advance(std::uint64_t& generation, std::uint64_t goal, SampleLog* log) = 0;
+
+    virtual Totals totals() = 0;
+    /// For a caller that will ask again every few generations.
+    virtual std::uint64_t running_digest() { return totals().digest; }
+
+    virtual void read(const Rect& cells, std::span<std::uint8_t> into, CellPacking packing) = 0;
+    virtual void write(const Rect& cells, std::span<const std::uint8_t> from, CellPacking packing) = 0;
+    /// Makes the grid hold the present cells.
+    virtual void update_grid() = 0;
+
+    virtual Status status() const = 0;
+    virtual Workload workload() const = 0;
+};
+
+/// Throws InputError for options that it cannot use.
+using AlgorithmMaker = std::function<std::unique_ptr<Algorithm>(Grid&, const Setup&)>;
+
+}  // namespace life_hpc::detail

@@ -1,0 +1,89 @@
+#include "engine/algorithms/tiles/halo.hpp"
+
+#include <set>
+
+#include "engine/board/band.hpp"
+
+namespace life_hpc::detail {
+namespace {
+
+static_assert(deep_depth <= tile_side, "an edge is one row of tiles, or two at a torus's partial last row");
+
+/// The tile rows of `owner` that lie within a deep pass of `band`.
+std::vector<int> rows_near(const Rect& band, const Rect& owner, const Axis& down) {
+    std::set<int> rows;
+    for (int distance = 1; distance <= deep_depth && band.height > 0; ++distance) {
+        for (const std::int64_t at : {band.y - distance, band.y + band.height - 1 + distance}) {
+            const auto [on_board, y, length] = down.from(at);
+            if (on_board && y >= owner.y && y < owner.y + owner.height)
+                rows.insert(static_cast<int>(y / tile_side));
+        }
+    }
+    return {rows.begin(), rows.end()};
+}
+
+}  // namespace
+
+Halo::Halo(Team& team, const Topology& topology)
+    : team_(team), band_(own_band(topology, team)), ghosts_(topology) {
+    for (int rank = 0; rank < team.size(); ++rank) {
+        std::vector<int> rows = rows_near(band_of(topology, rank, team.size()), band_, topology.down());
+        if (rank != team.rank() && !rows.empty()) neighbours_.push_back({rank, std::move(rows)});
+    }
+}
+
+void Halo::send(const Grid& grid, std::span<const Rect> changes, bool everything) {
+    if (everything) {
+        for (const PlacedTile& old : ghosts_.tiles_in_reading_order()) ghosts_.put(old.pos, empty_tile);
+    }
+    for (const Neighbour& neighbour : neighbours_) {
+        std::vector<std::uint8_t> message;
+        const auto add = [&](TilePos pos) {
+            append_to(message, pos);
+            append_to(message, grid.at(pos));
+        };
+        for (const int row : neighbour.wanted_rows) {
+            if (everything) {
+                grid.for_each_tile([&](TilePos pos, const Tile&) {
+                    if (pos.y == row) add(pos);
+                });
+                continue;
+            }
+            for (const Rect& change : changes) {
+                const Rect cells = intersect(change, {0, TilePos{0, row}.top(), grid.width(), tile_side});
+                for (TilePos pos = TilePos::of_cell(cells.x, cells.y); pos.left() < cells.x + cells.width;
+                     ++pos.x)
+                    add(pos);
+            }
+        }
+        team_.start_swap(neighbour.rank, std::move(message));
+    }
+}
+
+std::vector<Rect> Halo::receive() {
+    std::vector<Rect> changes;
+    team_.finish_swaps([&](Team::Bytes message) {
+        while (!message.empty()) {
+            const auto pos = take_from<TilePos>(message);
+            const auto tile = take_from<Tile>(message);
+            Tile difference = ghosts_.at(pos);
+            for (int y = 0; y < tile_side; ++y) difference.rows[y] ^= tile.rows[y];
+            if (difference.empty()) continue;
+            changes.push_back(live_box_of(pos, difference));
+            ghosts_.put(pos, tile);
+        }
+    });
+    return changes;
+}
+
+void Halo::add_up(Activity& activity) {
+    // As whole numbers, whose sum cannot depend on the order: every process must choose the same depth.
+    const std::array fields{&activity.clustered, &activity.scattered, &activity.nearby, &activity.stored,
+                            &activity.awake};
+    std::array<std::uint64_t, fields.size()> sums{};
+    for (std::size_t i = 0; i < fields.size(); ++i) sums[i] = static_cast<std::uint64_t>(*fields[i]);
+    team_.add_up(sums);
+    for (std::size_t i = 0; i < fields.size(); ++i) *fields[i] = static_cast<double>(sums[i]);
+}
+
+}  // namespace life_hpc::detail

@@ -1,0 +1,98 @@
+#include "engine/algorithms/universe.hpp"
+
+#include "engine/base/format.hpp"
+#include "engine/base/threads.hpp"
+#include "engine/board/band.hpp"
+#include "engine/board/cells.hpp"
+
+namespace life_hpc::detail {
+
+Universe::Universe(Board board, std::uint64_t generation, Setup setup, AlgorithmMaker make)
+    : board_(std::move(board)), generation_(generation), setup_(std::move(setup)), make_(std::move(make)) {
+    setup_.options.threads = resolve_threads(setup_.options.threads);
+    topology_of(board_).check(setup_.rule);
+    algorithm_ = make_(grid_of(board_), setup_);
+}
+
+void Universe::restart(Board board, std::uint64_t generation) {
+    const Status before = status();
+    setup_.reached_edge = before.reached_edge;
+    earlier_threads_used_ = before.threads_used;
+    algorithm_ = make_(grid_of(board), setup_);
+    board_ = std::move(board);
+    generation_ = generation;
+    totals_.reset();
+}
+
+Board Universe::take_board() {
+    grid_of(board_);
+    lost_ = true;
+    return std::move(board_);
+}
+
+Algorithm& Universe::algorithm() const {
+    if (lost_) throw Error("the board was lost when an earlier step failed");
+    return *algorithm_;
+}
+
+template <class Change>
+void Universe::change(const Change& change) {
+    Algorithm& changing = algorithm();
+    BoardAccess::grid(board_).outdate([this] { algorithm().update_grid(); });
+    totals_.reset();
+    lost_ = true;
+    try {
+        change(changing);
+    } catch (const InputError&) {
+        lost_ = false;
+        throw;
+    } catch (const std::bad_alloc&) {
+        throw ResourceError(fmt::format("out of memory at generation {}", generation_));
+    }
+    lost_ = false;
+}
+
+void Universe::advance(std::uint64_t generations, SampleLog* log) {
+    if (log) log->sampling.next_after(generation_);  // refuses a bad sampling while the board is whole
+    if (generations > UINT64_MAX - generation_) {
+        throw InputError(
+            fmt::format("cannot advance {} generations from generation {}: the count would pass 2^64",
+                        generations, generation_));
+    }
+    const std::size_t earlier = log ? log->samples.size() : 0;
+    change([&](Algorithm& algorithm) { algorithm.advance(generation_, generation_ + generations, log); });
+    if (!log || setup_.team->size() == 1) return;
+
+    const auto samples = std::span(log->samples).subspan(earlier);
+    std::vector<std::uint64_t> populations(samples.size());
+    for (std::size_t i = 0; i < samples.size(); ++i) populations[i] = samples[i].population;
+    setup_.team->add_up(populations);
+    for (std::size_t i = 0; i < samples.size(); ++i) samples[i].population = populations[i];
+}
+
+void Universe::read(const Rect& cells, std::span<std::uint8_t> into, CellPacking packing) const {
+    algorithm().read(locate_buffer(topology_of(board_), cells, into.size(), packing), into, packing);
+}
+
+void Universe::write(const Rect& cells, std::span<const std::uint8_t> from, CellPacking packing) {
+    const Rect located = locate_buffer(topology_of(board_), cells, from.size(), packing);
+    if (!from.empty()) change([&](Algorithm& algorithm) { algorithm.write(located, from, packing); });
+}
+
+const Board& Universe::board() const {
+    algorithm();
+    return board_;
+}
+
+const Totals& Universe::totals() const {
+    if (!totals_) totals_ = sum_over(*setup_.team, algorithm().totals());
+    return *totals_;
+}
+
+Status Universe::status() const {
+    Status status = algorithm_->status();
+    status.threads_used = std::max(status.threads_used, earlier_threads_used_);
+    return status;
+}
+
+}  // namespace life_hpc::detail

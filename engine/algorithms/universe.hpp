@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/algorithms/algorithm.hpp"
+
+namespace life_hpc::detail {
+
+/// A board at some generation, and the algorithm that advances it. It does for every algorithm what they
+/// would all have to: check arguments, add up over the team, and keep board() true however the cells are
+/// held.
+class Universe {
+public:
+    /// Throws InputError.
+    Universe(Board board, std::uint64_t generation, Setup setup, AlgorithmMaker make);
+    Universe(const Universe&) = delete;
+    Universe& operator=(const Universe&) = delete;
+
+    /// One like this for another board, at generation 0.
+    Universe twin(Board board) const { return {std::move(board), 0, setup_, make_}; }
+    /// Goes on from another board of the same shape.
+    void restart(Board board, std::uint64_t generation);
+    /// Leaves nothing to use.
+    Board take_board();
+
+    void advance(std::uint64_t generations, SampleLog* log = nullptr);
+    /// In users' coordinates.
+    void read(const Rect& cells, std::span<std::uint8_t> into, CellPacking packing) const;
+    void write(const Rect& cells, std::span<const std::uint8_t> from, CellPacking packing);
+
+    /// Always the same object. Its cells are fetched from the algorithm only if somebody reads them.
+    const Board& board() const;
+    const Totals& totals() const;
+    std::uint64_t running_digest() { return algorithm().running_digest(); }
+    std::uint64_t generation() const { return generation_; }
+    const Setup& setup() const { return setup_; }
+    Status status() const;
+    Workload workload() const { return algorithm().workload(); }
+
+private:
+    /// Throws Error once the board is lost.
+    Algorithm& algorithm() const;
+    template <class Change>
+    void change(const Change& change);
+
+    Board board_;
+    std::uint64_t generation_;
+    Setup setup_;
+    AlgorithmMaker make_;
+    std::unique_ptr<Algorithm> algorithm_;
+    int earlier_threads_used_ = 1;  // before a restart
+    mutable std::optional<Totals> totals_;
+    bool lost_ = false;
+};
+
+}  // namespace life_hpc::detail

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "life_hpc/geometry.hpp"
+
+namespace life_hpc::detail {
+
+constexpr std::int64_t divide_up(std::int64_t value, std::int64_t divisor) {
+    return (value + divisor - 1) / divisor;
+}
+
+/// The remainder that is never negative.
+constexpr std::int64_t wrap(std::int64_t value, std::int64_t size) {
+    value += value < 0 ? size : value >= size ? -size : 0;  // nearly always enough, and much cheaper
+    return value >= 0 && value < size ? value : (value % size + size) % size;
+}
+
+/// The cells that two rectangles share; all zeros if there are none.
+constexpr Rect intersect(const Rect& a, const Rect& b) {
+    const std::int64_t x = std::max(a.x, b.x);
+    const std::int64_t y = std::max(a.y, b.y);
+    const std::int64_t width = std::min(a.x + a.width, b.x + b.width) - x;
+    const std::int64_t height = std::min(a.y + a.height, b.y + b.height) - y;
+    return width > 0 && height > 0 ? Rect{x, y, width, height} : Rect{};
+}
+
+/// The smallest rectangle around both; one without width adds nothing.
+constexpr Rect enclose(const Rect& a, const Rect& b) {
+    if (a.width == 0) return b;
+    if (b.width == 0) return a;
+    const std::int64_t x = std::min(a.x, b.x);
+    const std::int64_t y = std::min(a.y, b.y);
+    return {x, y, std::max(a.x + a.width, b.x + b.width) - x, std::max(a.y + a.height, b.y + b.height) - y};
+}
+
+constexpr double density_of(std::uint64_t population, Size size) {
+    return static_cast<double>(population) / static_cast<double>(size.width * size.height);
+}
+
+}  // namespace life_hpc::detail

@@ -1,0 +1,31 @@
+// The measured figures that hold for any algorithm. They change the speed, never a result.
+#pragma once
+
+#include <cstdint>
+
+namespace life_hpc::detail::tuning {
+
+// The least work that is worth another thread.
+inline constexpr std::int64_t soup_tiles_a_thread = 1024;
+inline constexpr std::size_t measured_sectors_a_thread = 32;
+inline constexpr std::size_t drawn_sectors_a_thread = 8;
+
+// Slices of a run, in seconds.
+inline constexpr double usual_slice = 0.1;
+inline constexpr double prompt_patience = 0.7;            ///< where a signal must be answered within a second
+inline constexpr double patience_for_longest_stride = 2;  ///< it gains only a few per cent
+inline constexpr double cautious_cell_rate = 30e9;        ///< of one thread, until it has been timed
+
+// The search for a repeat probes once the run's work has grown by this share, and by so many probes' worth.
+inline constexpr double work_growth_between_probes = 1.0 / 16;
+inline constexpr double probes_worth_of_work = 8;
+inline constexpr double single_step_cost = 10;  ///< in cell updates a cell
+
+// Sweeps.
+inline constexpr std::int64_t most_cells_side_by_side = 2048 * 2048;  ///< larger boards keep all threads busy
+inline constexpr std::int64_t most_cells_together = 512 * 512;
+inline constexpr std::int64_t rows_together = 8192;  ///< with margins, they fill the widest kernel's strips
+inline constexpr std::uint64_t generations_together = 3000;  ///< by then, letting the ash sleep gains more
+inline constexpr std::size_t batches_a_thread = 64;  ///< many may have to wait for a slow one before them
+
+}  // namespace life_hpc::detail::tuning

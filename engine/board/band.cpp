@@ -1,0 +1,35 @@
+#include "engine/board/band.hpp"
+
+namespace life_hpc::detail {
+
+Rect band_of(const Topology& topology, int rank, int processes) {
+    if (topology.endless() && processes > 1)
+        throw InputError("--boundary open is not distributed: use torus or dead with a --size, or life-hpc");
+    const auto [width, height] = topology.size();
+    const std::int64_t rows = divide_up(height, tile_side);
+    const std::int64_t top = rows * rank / processes * tile_side;
+    return {0, top, width, std::min(rows * (rank + 1) / processes * tile_side, height) - top};
+}
+
+Totals sum_over(Team& team, const Totals& band) {
+    std::array values{band.population, band.digest};
+    team.add_up(values);
+    return {values[0], values[1]};
+}
+
+Rect live_box_over(Team& team, const Grid& band) {
+    // Each edge as a distance from the opposite side, so that the outermost is the largest.
+    const Rect own = live_box_of(band);
+    std::array<std::uint64_t, 4> edges{};
+    if (own.width != 0) {
+        edges = {std::uint64_t(max_side - own.x), std::uint64_t(max_side - own.y),
+                 std::uint64_t(own.x + own.width), std::uint64_t(own.y + own.height)};
+    }
+    team.maximise(edges);
+    if (edges[2] == 0) return {};
+    const std::int64_t x = max_side - static_cast<std::int64_t>(edges[0]);
+    const std::int64_t y = max_side - static_cast<std::int64_t>(edges[1]);
+    return {x, y, static_cast<std::int64_t>(edges[2]) - x, static_cast<std::int64_t>(edges[3]) - y};
+}
+
+}  // namespace life_hpc::detail

@@ -1,0 +1,105 @@
+#include "engine/board/cells.hpp"
+
+#include <cstring>
+
+#include "engine/base/format.hpp"
+
+namespace life_hpc::detail {
+namespace {
+
+constexpr Word each_byte = 0x0101010101010101;
+
+std::int64_t bytes_for(std::int64_t cells, CellPacking packing) {
+    return packing == CellPacking::bits ? divide_up(cells, 8) : cells;
+}
+
+/// 1 in each byte that is not 0.
+Word normalised(Word bytes) {
+    return (((bytes & 0x7f * each_byte) + 0x7f * each_byte) | bytes) >> 7 & each_byte;
+}
+
+/// Up to 64 cells, from a buffer. Higher bits are arbitrary.
+Word load(const std::uint8_t* from, std::int64_t cells, CellPacking packing) {
+    std::array<Word, 8> words{};
+    std::memcpy(words.data(), from, bytes_for(cells, packing));
+    if (packing == CellPacking::bits) return words[0];
+    Word bits = 0;
+    for (int i = 0; i < 8; ++i) bits |= normalised(words[i]) * 0x0102040810204080 >> 56 << 8 * i;
+    return bits;
+}
+
+void store(Word bits, std::uint8_t* into, std::int64_t cells, CellPacking packing) {
+    std::array<Word, 8> words{bits & low_bits(cells)};
+    for (int i = 0; i < 8 && packing == CellPacking::bytes; ++i)
+        words[i] = normalised((bits >> 8 * i & 0xff) * each_byte & 0x8040201008040201);
+    std::memcpy(into, words.data(), bytes_for(cells, packing));
+}
+
+/// Buffers are crossed in parts this wide and one tile tall: long enough rows for the prefetcher, and few
+/// enough tiles for the cache. A part begins at a whole word of the buffer's row, and so reaches into one
+/// more tile.
+constexpr int words_a_part = 32;
+
+/// Calls visit(part, its first tile, the offset of its first cell in the buffer).
+template <class Visit>
+void for_each_part(const Rect& cells, CellPacking packing, Visit&& visit) {
+    for (std::int64_t top = cells.y / tile_side * tile_side; top < cells.y + cells.height; top += tile_side) {
+        for (std::int64_t x = 0; x < cells.width; x += words_a_part * tile_side) {
+            const Rect part = intersect(cells, {cells.x + x, top, words_a_part * tile_side, tile_side});
+            if (part.width == 0) return;
+            visit(part, TilePos::of_cell(part.x, part.y),
+                  (part.y - cells.y) * bytes_for(cells.width, packing) + bytes_for(x, packing));
+        }
+    }
+}
+
+}  // namespace
+
+Rect locate_buffer(const Topology& topology, const Rect& cells, std::size_t bytes, CellPacking packing) {
+    const Rect located = topology.locate(cells);
+    const auto needed = static_cast<std::uint64_t>(bytes_for(cells.width, packing) * cells.height);
+    if (bytes != needed) {
+        throw InputError(fmt::format("{}x{} cells take {} bytes, but the buffer has {}", cells.width,
+                                     cells.height, needed, bytes));
+    }
+    return located;
+}
+
+void read_cells(const Grid& grid, const Rect& cells, std::span<std::uint8_t> into, CellPacking packing) {
+    const std::int64_t shift = cells.x % tile_side;
+    for_each_part(cells, packing, [&](const Rect& part, TilePos first, std::int64_t offset) {
+        std::array<const Tile*, words_a_part + 1> tiles;
+        for (int i = 0; i <= divide_up(part.width, tile_side); ++i)
+            tiles[i] = &grid.at({first.x + i, first.y});
+        for (std::int64_t y = part.y - first.top(); y < part.y + part.height - first.top(); ++y) {
+            for (std::int64_t i = 0, x = 0; x < part.width; ++i, x += tile_side) {
+                store(tiles[i]->rows[y] >> shift | tiles[i + 1]->rows[y] << (63 - shift) << 1,
+                      &into[offset + bytes_for(x, packing)],
+                      std::min<std::int64_t>(part.width - x, tile_side), packing);
+            }
+            offset += bytes_for(cells.width, packing);
+        }
+    });
+}
+
+void write_cells(Grid& grid, const Rect& cells, std::span<const std::uint8_t> from, CellPacking packing) {
+    const std::int64_t shift = cells.x % tile_side;
+    for_each_part(cells, packing, [&](const Rect& part, TilePos first, std::int64_t offset) {
+        std::array<Tile, words_a_part + 1> tiles;
+        const std::int64_t count = divide_up(shift + part.width, tile_side);
+        for (int i = 0; i < count; ++i) tiles[i] = grid.at({first.x + i, first.y});
+        for (std::int64_t y = part.y - first.top(); y < part.y + part.height - first.top(); ++y) {
+            for (std::int64_t i = 0, x = 0; x < part.width; ++i, x += tile_side) {
+                const std::int64_t width = std::min<std::int64_t>(part.width - x, tile_side);
+                const Word bits = load(&from[offset + bytes_for(x, packing)], width, packing);
+                tiles[i].rows[y] ^= (tiles[i].rows[y] ^ bits << shift) & low_bits(width) << shift;
+                if (const Word spill = low_bits(shift + width - tile_side))
+                    tiles[i + 1].rows[y] ^= (tiles[i + 1].rows[y] ^ bits >> (tile_side - shift)) & spill;
+            }
+            offset += bytes_for(cells.width, packing);
+        }
+        for (int i = 0; i < count; ++i) grid.put({first.x + i, first.y}, tiles[i]);
+    });
+}
+
+}  // namespace life_hpc::detail

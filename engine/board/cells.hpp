@@ -1,0 +1,17 @@
+// Between a grid's tiles and rectangles of cells in users' buffers.
+#pragma once
+
+#include <span>
+
+#include "engine/board/grid.hpp"
+
+namespace life_hpc::detail {
+
+/// Topology::locate(), which also throws InputError unless the cells fill a buffer of this many bytes.
+Rect locate_buffer(const Topology& topology, const Rect& cells, std::size_t bytes, CellPacking packing);
+
+/// These take what locate_buffer() returns.
+void read_cells(const Grid& grid, const Rect& cells, std::span<std::uint8_t> into, CellPacking packing);
+void write_cells(Grid& grid, const Rect& cells, std::span<const std::uint8_t> from, CellPacking packing);
+
+}  // namespace life_hpc::detail

@@ -1,0 +1,74 @@
+// A simulation with its files: all that one life-hpc command does, except print.
+#pragma once
+
+#include <iosfwd>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "life_hpc/simulation_io.hpp"
+
+namespace life_hpc {
+
+namespace detail {
+struct JobState;
+class Team;
+}  // namespace detail
+
+/// The fields mean what the command's options do, and messages name them as those.
+struct JobPlan {
+    Source source{};
+    /// Counted from the run's start. If left out, a job that is neither `until_stable` nor `open_ended` stays
+    /// where it starts or resumes.
+    std::optional<std::uint64_t> generations{};
+    bool until_stable = false;
+    bool open_ended = false;  ///< it is meant to be cancelled
+    Options options{};
+
+    std::vector<std::string> outputs{};  ///< as save_simulation() takes them
+    std::ostream* print = nullptr;       ///< gets the final board as print_rows() writes it
+    View view{};
+
+    std::optional<std::string> stats{};
+    Sampling stats_every{};  ///< its `first` is always the run's first generation
+
+    std::optional<std::string> animation{};
+    std::uint64_t animate_every = 1;
+    bool animation_speeds_up = false;  ///< `animate_every` doubles every 100 frames
+
+    std::optional<std::string> checkpoint{};
+    std::uint64_t checkpoint_every = 0;  ///< generations; 0 for never
+    double checkpoint_seconds = 600;     ///< likewise
+    EarlierWork earlier_work = EarlierWork::refuse;
+};
+
+/// However often it is killed and resumed, a job ends with the board and statistics of an unbroken one.
+class LIFE_HPC_API Job {
+public:
+    /// Checks and locks the files, and starts or resumes the run. Throws InputError.
+    /// `team` is for life-hpc-mpi alone.
+    explicit Job(const JobPlan& plan, const WarningHook& warn = {}, detail::Team* team = nullptr);
+    Job(Job&& other) noexcept;
+    Job& operator=(Job&& other) noexcept;
+    ~Job();
+
+    /// As Simulation::run(), and then saves the checkpoint, cancelled or not. With `stats`, the sampling is
+    /// the plan's.
+    RunResult run(const RunHooks& hooks = {});
+    /// For a `progress` hook: the checkpoint is saved as soon as there is something new to save.
+    void request_checkpoint();
+    /// Ends the job: writes the statistics, the animation and the outputs, which are otherwise left
+    /// untouched. Throws ResourceError or CancelledError.
+    void finish(const std::function<bool()>& cancelled = {});
+
+    const Simulation& simulation() const;
+    RunGoal goal() const;
+    /// Where the rows of `stats` collect until finish(); empty without it.
+    std::filesystem::path partial_stats() const;
+
+private:
+    std::unique_ptr<detail::JobState> state_;
+};
+
+}  // namespace life_hpc

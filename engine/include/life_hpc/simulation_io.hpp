@@ -1,0 +1,56 @@
+// Simulations from and to anything that the life-hpc command reads and writes.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "life_hpc/patterns.hpp"
+#include "life_hpc/pictures.hpp"
+#include "life_hpc/simulation.hpp"
+
+namespace life_hpc {
+
+/// Gets one line for each thing that is doubtful but no error. May be empty.
+using WarningHook = std::function<void(const std::string&)>;
+
+/// What a run begins with: an input, or else a soup of the placement's size.
+struct Source {
+    std::optional<std::string> input{};  ///< a checkpoint, or whatever read_pattern() takes
+    Placement placement{};
+    std::optional<double> density{};  ///< of the soup
+    std::optional<std::uint64_t> seed{};
+};
+
+/// A new run, which remembers its source for its checkpoints. Throws InputError.
+LIFE_HPC_API Simulation start_simulation(const Source& source, const Options& options = {},
+                                         const WarningHook& warn = {});
+
+/// Writes .rle, .rle.gz, .cells, .png or .h5, by the extension. An .h5 is a checkpoint with all of the run's
+/// state, a search for a repeat included. The file ends up complete or untouched.
+/// Throws InputError or ResourceError.
+LIFE_HPC_API void save_simulation(const std::filesystem::path& path, const Simulation& simulation,
+                                  const View& view = {});
+
+/// The run that a checkpoint holds, as it was. Throws InputError.
+LIFE_HPC_API Simulation resume_simulation(const std::filesystem::path& path, const Options& options = {});
+
+struct InputFacts {
+    std::string format{};  ///< a Pattern's, or "checkpoint"
+    Size size{};
+    Boundary boundary = Boundary::torus;
+    Rule rule{};
+    std::uint64_t generation = 0;
+    std::uint64_t population = 0;
+    std::uint64_t digest = 0;
+    Rect live_box{};
+};
+
+/// Verifies all of an input. A checkpoint's board need not fit in memory. Throws InputError.
+LIFE_HPC_API InputFacts describe_input(const std::string& input, const WarningHook& warn = {});
+
+/// What to do with the work that an earlier process has left in a checkpoint or a sweep's file.
+enum class EarlierWork { refuse, resume, overwrite };
+
+}  // namespace life_hpc

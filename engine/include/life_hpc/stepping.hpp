@@ -1,0 +1,45 @@
+// What stepping is told, and what it finds.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "life_hpc/export.hpp"
+
+namespace life_hpc {
+
+/// Choices that change the speed, never the result.
+struct Options {
+    int threads = 0;       ///< 0: as OMP_NUM_THREADS and the affinity mask allow
+    std::string kernel{};  ///< one of available_kernels(); empty: the best
+    bool tracking = true;  ///< let quiet regions sleep
+};
+
+/// Which generations to count the population in: `first`, and then `every` so many after it.
+struct LIFE_HPC_API Sampling {
+    std::uint64_t every = 1;
+    /// Instead ten in each decade: 1, 2, 3, 4, 5, 6, 8, 10, 13, 16, ... after `first`.
+    bool logarithmic = false;
+    std::uint64_t first = 0;
+
+    /// The first of them past `generation`, or UINT64_MAX.
+    std::uint64_t next_after(std::uint64_t generation) const;
+};
+
+struct Sample {
+    std::uint64_t generation = 0;
+    std::uint64_t population = 0;
+
+    bool operator==(const Sample&) const = default;
+};
+
+/// From generation `settled_at` on, and no earlier, the board repeats every `period` generations, and no
+/// sooner.
+struct Cycle {
+    std::uint64_t settled_at = 0;
+    std::uint64_t period = 0;
+
+    bool operator==(const Cycle&) const = default;
+};
+
+}  // namespace life_hpc

@@ -1,0 +1,68 @@
+// Ensembles: a soup for every combination of size, rule, density and seed, on all cores.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "life_hpc/simulation_io.hpp"
+
+namespace life_hpc {
+
+struct SeedRange {
+    std::uint64_t first = 1;
+    std::uint64_t count = 1;
+    std::uint64_t step = 1;
+};
+
+struct LIFE_HPC_API Sweep {
+    static constexpr std::uint64_t max_runs = 1'000'000'000'000'000;
+    static constexpr std::uint64_t max_combinations = 1'000'000;  ///< of size, rule and density
+
+    std::vector<Size> sizes{};
+    std::vector<Rule> rules{Rule()};
+    std::vector<double> densities{Soup().density};
+    std::vector<SeedRange> seeds{SeedRange()};
+    Boundary boundary = Boundary::torus;
+    std::optional<std::uint64_t> generations{};  ///< default: 0, or no cap if `until_stable`
+    bool until_stable = false;
+    Options options{};
+
+    /// Throws InputError for an empty list, and past the limits.
+    std::uint64_t runs() const;
+};
+
+/// One run, and its final board.
+struct SweepRow {
+    Size size{};
+    Rule rule{};
+    Soup soup{};
+    std::uint64_t generation = 0;
+    std::uint64_t population = 0;
+    std::uint64_t digest = 0;
+    std::optional<Cycle> cycle{};
+
+    bool operator==(const SweepRow&) const = default;
+};
+
+/// Any may be empty.
+struct SweepHooks {
+    /// Gets the rows by size, then rule, density and seed: one call at a time, but on any thread.
+    std::function<void(std::span<const SweepRow>)> rows{};
+    /// Called from many threads at once. True ends the sweep.
+    std::function<bool()> cancelled{};
+    /// Before those, gets the rows that write_sweep() keeps from an earlier process.
+    std::function<void(std::span<const SweepRow>)> kept_rows{};
+};
+
+/// Does the runs from number `first` on, and returns the number of the first that was not done: runs(),
+/// unless it was cancelled. Throws InputError before any run, or ResourceError.
+LIFE_HPC_API std::uint64_t run_sweep(const Sweep& sweep, const SweepHooks& hooks, std::uint64_t first = 0);
+
+/// Runs a sweep into a CSV file, whose rows so far outlive a kill. Throws likewise, or CancelledError.
+LIFE_HPC_API void write_sweep(const std::filesystem::path& path, const Sweep& sweep,
+                              EarlierWork earlier_work = EarlierWork::refuse, const SweepHooks& hooks = {});
+
+}  // namespace life_hpc

@@ -1,0 +1,100 @@
+#include "engine/io/files/growing_file.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+
+#include "engine/base/format.hpp"
+#include "engine/io/files/atomic_file.hpp"
+#include "engine/io/files/file_lock.hpp"
+#include "life_hpc/error.hpp"
+
+namespace life_hpc::detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+void copy_range(const fs::path& file, std::uint64_t begin, std::uint64_t end,
+                const std::function<void(std::string_view)>& write) {
+    std::ifstream in(file, std::ios::binary);
+    in.seekg(static_cast<std::streamoff>(begin));
+    for (std::string block; begin < end; begin += block.size()) {
+        block.resize(std::min<std::uint64_t>(end - begin, 1 << 20));
+        if (!in.read(block.data(), std::ssize(block)))
+            throw ResourceError("cannot read back " + file.string());
+        write(block);
+    }
+}
+
+}  // namespace
+
+GrowingFile::GrowingFile(const fs::path& target) : target_(target) {
+    if (target == "-") throw InputError("cannot write to '-': for standard output, name /dev/stdout");
+    for (const std::string_view extension : {".h5", ".rle", ".gz", ".cells", ".png", ".gif"}) {
+        if (target.extension() == extension)
+            throw InputError(
+                fmt::format("will not write CSV to {}: use a name that ends in .csv", target.string()));
+    }
+    check_writable(target);
+    if (std::error_code ignored; fs::is_other(target, ignored) || descriptor_named(target) >= 0) {
+        partial_ = fs::temp_directory_path() / fmt::format("life-hpc-{}.partial", getpid());
+    } else {
+        partial_ = name_beside(target, ".partial");
+    }
+    descriptor_ = open(partial_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, 0666);
+    if (descriptor_ < 0)
+        throw InputError(fmt::format("cannot write {}: {}", partial_.string(), std::strerror(errno)));
+    if (try_lock(descriptor_, partial_) == LockResult::busy) {
+        close(descriptor_);
+        throw InputError(fmt::format("another run is writing {}", target.string()));
+    }
+}
+
+GrowingFile::~GrowingFile() {
+    if (empty()) unlink(partial_.c_str());
+    close(descriptor_);
+}
+
+bool GrowingFile::empty() const { return lseek(descriptor_, 0, SEEK_END) == 0; }
+
+std::uint64_t GrowingFile::scan(const fs::path& file, const LineFilter& take) {
+    if (std::error_code ignored; !fs::is_regular_file(file, ignored)) return 0;
+    std::ifstream in(file, std::ios::binary);
+    std::uint64_t bytes = 0;
+    // A last line without its end was cut short by a kill.
+    for (std::string line; std::getline(in, line) && !in.eof() && take(line);) bytes += line.size() + 1;
+    return bytes;
+}
+
+void GrowingFile::truncate(std::uint64_t bytes) {
+    if (ftruncate(descriptor_, static_cast<off_t>(bytes)) != 0) fail();
+}
+
+void GrowingFile::append(std::string_view text) {
+    if (!write_all(descriptor_, text)) fail();
+}
+
+void GrowingFile::append_from_target(std::uint64_t bytes) {
+    copy_range(target_, 0, bytes, [this](std::string_view block) { append(block); });
+}
+
+void GrowingFile::sync() {
+    if (fsync(descriptor_) != 0) fail();
+}
+
+void GrowingFile::publish(std::uint64_t begin, std::uint64_t end, std::string_view last) {
+    AtomicFile file(target_);
+    copy_range(partial_, begin, end, [&](std::string_view block) { file.write(block); });
+    file.write(last);
+    file.commit();
+    unlink(partial_.c_str());
+}
+
+void GrowingFile::fail() const {
+    throw ResourceError(fmt::format("cannot write {}: {}", partial_.string(), std::strerror(errno)));
+}
+
+}  // namespace life_hpc::detail

@@ -1,0 +1,164 @@
+#include "life_hpc/job.hpp"
+
+#include <utility>
+
+#include "engine/base/format.hpp"
+#include "engine/base/tuning.hpp"
+#include "engine/run/outputs.hpp"
+#include "engine/run/recorders.hpp"
+#include "engine/run/resuming.hpp"
+#include "engine/run/run_state.hpp"
+#include "engine/run/sources.hpp"
+
+namespace life_hpc {
+namespace detail {
+
+struct JobState {
+    JobPlan plan;
+    std::optional<OutputClaim> claim;  // this and `stats` on the leader only
+    Simulation simulation;
+    RunGoal goal{};
+    std::unique_ptr<StatsFile> stats{};
+    std::unique_ptr<FrameRecorder> frames{};
+    std::unique_ptr<CheckpointRecorder> checkpoints{};
+    bool finished = false;
+};
+
+namespace {
+
+void check_plan(const JobPlan& plan) {
+    check_options(plan.options);
+    if (plan.stats_every.every == 0 || plan.animate_every == 0)
+        throw InputError("--stats-every and --animate-every must be at least 1");
+    if (plan.earlier_work != EarlierWork::refuse && !plan.checkpoint)
+        throw InputError("--resume and --overwrite need --checkpoint");
+}
+
+JobStart start_afresh(const JobPlan& plan, const WarningHook& warn, Team& team) {
+    if (plan.earlier_work == EarlierWork::resume && !plan.source.input && !plan.source.placement.size)
+        throw InputError(fmt::format(
+            "there is no checkpoint {} to resume, and no --size or INPUT to start with", *plan.checkpoint));
+    return {start_simulation(plan.source, plan.options, warn, team)};
+}
+
+RunGoal goal_of(const JobPlan& plan, const Simulation& simulation) {
+    const std::uint64_t first = state_of(simulation).origin.generation;
+    if (!plan.generations)
+        return {plan.until_stable || plan.open_ended ? UINT64_MAX : simulation.generation(),
+                plan.until_stable};
+    if (*plan.generations > UINT64_MAX - first)
+        throw InputError(fmt::format("--gens would take generation {} past 2^64", first));
+    return {first + *plan.generations, plan.until_stable};
+}
+
+void begin_stats(JobState& job, JobStart& start, const WarningHook& warn) {
+    const Sample first{job.simulation.generation(), job.simulation.population()};
+    if (!state_of(job.simulation).team().leads()) return;
+    job.stats = std::make_unique<StatsFile>(*job.plan.stats, job.plan.stats_every,
+                                            topology_of(job.simulation.board()).size());
+    if (start.continues) return job.stats->resume(start.arrays[stats_array], first.generation);
+    if (job.stats->has_rows() && !job.plan.checkpoint)
+        warn(fmt::format("discarding the rows of an unfinished run in {}", job.stats->partial().string()));
+    job.stats->start(first);
+}
+
+void begin_recording(JobState& job, JobStart& start, const WarningHook& warn) {
+    const JobPlan& plan = job.plan;
+    const RunState& state = state_of(job.simulation);
+    const bool nothing_left =
+        start.continues && (job.simulation.generation() == job.goal.generation || state.cycle());
+    if (plan.stats) {
+        begin_stats(job, start, warn);
+    } else if (start.arrays.contains(stats_array) && !nothing_left) {
+        warn("without --stats, the statistics of the checkpoint's run end here and cannot be resumed");
+    }
+    if (plan.animation &&
+        state.team().maximum(nothing_left && std::filesystem::exists(*plan.animation)) == 0) {
+        if (start.continues)
+            warn(
+                fmt::format("{} will hold only the part after the checkpoint, in place of any earlier frames",
+                            *plan.animation));
+        job.frames = std::make_unique<FrameRecorder>(plan, job.simulation);
+    }
+    if (plan.checkpoint)
+        job.checkpoints = std::make_unique<CheckpointRecorder>(plan, job.simulation, start.saved_generation);
+}
+
+/// The caller's hooks, with the job's own work added.
+RunHooks hooks_for(JobState& job, const RunHooks& theirs) {
+    RunHooks hooks = theirs;
+    hooks.progress = [&](const Simulation& simulation) {
+        if (job.frames) job.frames->record_if_due(simulation);
+        if (theirs.progress) theirs.progress(simulation);
+        if (job.checkpoints) job.checkpoints->record_if_due(simulation, job.stats.get());
+    };
+    hooks.next_stop = [&](std::uint64_t generation) {
+        return std::min({job.frames ? job.frames->next_due(generation) : UINT64_MAX,
+                         job.checkpoints ? job.checkpoints->next_due(generation) : UINT64_MAX,
+                         theirs.next_stop ? theirs.next_stop(generation) : UINT64_MAX});
+    };
+    if (job.plan.stats) {
+        hooks.sampling = job.plan.stats_every;
+        hooks.samples = [&](std::span<const Sample> samples) {
+            if (job.stats) job.stats->add(samples);
+            if (theirs.samples) theirs.samples(samples);
+        };
+    }
+    // A cancelled job must get to its save promptly, even at some cost in speed.
+    if (job.checkpoints) hooks.patience = std::min(hooks.patience, tuning::prompt_patience);
+    return hooks;
+}
+
+}  // namespace
+}  // namespace detail
+
+Job::Job(const JobPlan& plan, const WarningHook& warn, detail::Team* team) {
+    using namespace detail;
+    Team& members = team ? *team : Team::alone();
+    const WarningHook warn_once = [&](const std::string& message) {
+        if (warn && members.leads()) warn(message);
+    };
+    check_plan(plan);
+    std::optional<OutputClaim> claim;
+    if (members.leads()) claim.emplace(plan, warn_once);
+    JobStart start = (members.maximum(claim && claim->resumes()) != 0 ? resume_job : start_afresh)(
+        plan, warn_once, members);
+    check_outputs_suit(plan, start.simulation.board());
+
+    state_.reset(new JobState{plan, std::move(claim), std::move(start.simulation)});
+    state_->plan.stats_every.first = state_of(simulation()).origin.generation;
+    state_->goal = goal_of(plan, simulation());
+    begin_recording(*state_, start, warn_once);
+}
+Job::Job(Job&& other) noexcept = default;
+Job& Job::operator=(Job&& other) noexcept = default;
+Job::~Job() = default;
+
+RunResult Job::run(const RunHooks& hooks) {
+    if (state_->finished) throw InputError("cannot run a job that has finished");
+    const RunResult result = state_->simulation.run(goal(), detail::hooks_for(*state_, hooks));
+    if (state_->checkpoints) state_->checkpoints->record(simulation(), state_->stats.get());
+    return result;
+}
+
+void Job::request_checkpoint() {
+    if (state_->checkpoints) state_->checkpoints->request();
+}
+
+void Job::finish(const std::function<bool()>& cancelled) {
+    if (std::exchange(state_->finished, true)) throw InputError("cannot finish a job twice");
+    const Sample last{simulation().generation(), simulation().population()};
+    try {
+        if (state_->stats) state_->stats->finish(last);
+        if (state_->frames) state_->frames->finish(simulation());
+        detail::write_outputs(state_->plan, simulation(), cancelled);
+    } catch (const InputError& error) {
+        throw ResourceError(error.what());  // by now it is a failed run, not bad input
+    }
+}
+
+const Simulation& Job::simulation() const { return state_->simulation; }
+RunGoal Job::goal() const { return state_->goal; }
+std::filesystem::path Job::partial_stats() const { return state_->stats ? state_->stats->partial() : ""; }
+
+}  // namespace life_hpc

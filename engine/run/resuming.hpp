@@ -1,0 +1,19 @@
+#pragma once
+
+#include "engine/io/checkpoint/file.hpp"
+#include "life_hpc/job.hpp"
+
+namespace life_hpc::detail {
+
+/// What a job begins or continues with.
+struct JobStart {
+    Simulation simulation;
+    std::optional<std::uint64_t> saved_generation{};  ///< of the checkpoint that it continues or replays
+    bool continues = false;
+    NamedArrays arrays{};  ///< of the checkpoint that it continues
+};
+
+/// From the plan's checkpoint. Throws InputError if that is damaged or the plan contradicts it.
+JobStart resume_job(const JobPlan& plan, const WarningHook& warn, Team& team);
+
+}  // namespace life_hpc::detail

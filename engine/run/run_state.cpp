@@ -1,0 +1,79 @@
+#include "engine/run/run_state.hpp"
+
+#include "engine/algorithms/tiles/stepper.hpp"
+
+namespace life_hpc::detail {
+namespace {
+
+constexpr auto search_array = "until_stable";
+constexpr auto edge_array = "reached_edge";
+
+}  // namespace
+
+void check_options(const Options& options) {
+    resolve_threads(options.threads);
+    find_kernel(options.kernel);
+}
+
+std::unique_ptr<Algorithm> choose_algorithm(Grid& grid, const Setup& setup) {
+    return std::make_unique<TileStepper>(grid, setup, find_kernel(setup.options.kernel));
+}
+
+RunState::RunState(Board board, const Origin& start, const Setup& setup, AlgorithmMaker make)
+    : universe(std::move(board), start.generation, setup, std::move(make)), origin(start) {}
+
+RunState::RunState(const CheckpointReader& checkpoint, const Options& options, Team& team, bool with_search)
+    : universe(checkpoint.band(checkpoint.header().boundary, options.threads, team),
+               checkpoint.header().generation,
+               {checkpoint.header().rule, options, &team, checkpoint.arrays().contains(edge_array)},
+               choose_algorithm),
+      origin(checkpoint.header().origin) {
+    if (!with_search || !holds_search(checkpoint)) return;
+    if (!origin.soup) first_board_ = checkpoint.board(threads(), Layer::first_cells);
+    search.emplace(
+        universe, [this] { return replay_first_board(); }, checkpoint.arrays().at(search_array));
+}
+
+bool RunState::holds_search(const CheckpointReader& checkpoint) {
+    return checkpoint.arrays().contains(search_array);
+}
+
+void RunState::advance(std::uint64_t generations, SampleLog* log) {
+    universe.advance(generations, log);
+    if (generations > 0) end_search();
+}
+
+void RunState::begin_new_run() {
+    end_search();
+    origin = {.generation = universe.generation()};
+}
+
+void RunState::begin_search() {
+    if (search) return;
+    if (origin.generation != universe.generation()) begin_new_run();
+    if (!origin.soup) first_board_ = universe.board();
+    origin.digest = universe.running_digest();
+    search.emplace(universe, [this] { return replay_first_board(); });
+}
+
+void RunState::end_search() {
+    search.reset();
+    first_board_.reset();
+}
+
+Board RunState::replay_first_board() const {
+    if (first_board_) return *first_board_;
+    return Board::random(origin.soup_width, origin.soup_height, universe.board().boundary(),
+                         origin.soup.value(), threads());
+}
+
+void RunState::save(const std::filesystem::path& path, NamedArrays arrays) const {
+    if (search) arrays[search_array] = search->state();
+    if (universe.status().reached_edge) arrays[edge_array] = {1};
+    write_checkpoint(path,
+                     {universe.board(), universe.setup().rule, universe.generation(), origin,
+                      std::move(arrays), first_board_ ? &*first_board_ : nullptr},
+                     threads(), team());
+}
+
+}  // namespace life_hpc::detail

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "engine/analysis/cycle_search.hpp"
+#include "engine/io/checkpoint/file.hpp"
+#include "life_hpc/simulation.hpp"
+
+namespace life_hpc::detail {
+
+/// Throws InputError unless the options can be used on this machine.
+void check_options(const Options& options);
+/// The one place that knows which algorithms there are.
+std::unique_ptr<Algorithm> choose_algorithm(Grid& grid, const Setup& setup);
+
+/// What stands behind a Simulation: all that a checkpoint holds of it.
+///
+/// The origin always leads to the present board, and a search always starts at the origin, so that it can
+/// replay the run. An edit, or a search that starts later, therefore begins a new run.
+class RunState {
+public:
+    /// At the first generation of `start`.
+    RunState(Board board, const Origin& start, const Setup& setup, AlgorithmMaker make = choose_algorithm);
+    /// Without `with_search`, the checkpoint's search is dropped, and takes no memory.
+    RunState(const CheckpointReader& checkpoint, const Options& options, Team& team, bool with_search);
+
+    /// Without the search, which cannot go on afterwards.
+    void advance(std::uint64_t generations, SampleLog* log);
+    void begin_new_run();
+    /// Unless there is one already.
+    void begin_search();
+    void end_search();
+    /// `arrays` are the caller's own.
+    void save(const std::filesystem::path& path, NamedArrays arrays = {}) const;
+    static bool holds_search(const CheckpointReader& checkpoint);
+
+    Team& team() const { return *universe.setup().team; }
+    int threads() const { return universe.setup().options.threads; }
+    std::optional<Cycle> cycle() const { return search ? search->cycle() : std::nullopt; }
+
+    Universe universe;
+    Origin origin;
+    std::optional<CycleSearch> search;
+
+private:
+    Board replay_first_board() const;
+
+    std::optional<Board> first_board_;  // during a search, unless the run began with a soup
+};
+
+struct SimulationAccess {
+    static Simulation wrap(std::unique_ptr<RunState> state) { return Simulation(std::move(state)); }
+    static const RunState& state(const Simulation& simulation) { return *simulation.state_; }
+};
+template <class... Arguments>
+Simulation make_simulation(Arguments&&... arguments) {
+    return SimulationAccess::wrap(std::make_unique<RunState>(std::forward<Arguments>(arguments)...));
+}
+inline const RunState& state_of(const Simulation& simulation) { return SimulationAccess::state(simulation); }
+
+}  // namespace life_hpc::detail

@@ -1,0 +1,134 @@
+// What a run can begin with: a soup, a pattern, or a checkpoint's board.
+#include "engine/run/sources.hpp"
+
+#include <bit>
+
+#include "engine/base/format.hpp"
+#include "engine/base/threads.hpp"
+#include "engine/board/band.hpp"
+#include "engine/board/soup.hpp"
+#include "engine/io/patterns/layout.hpp"
+#include "engine/io/patterns/reader.hpp"
+#include "engine/run/run_state.hpp"
+
+namespace life_hpc {
+namespace detail {
+namespace {
+
+struct Start {
+    Board board;
+    Rule rule;
+    Origin origin;
+};
+
+Start from_soup(const Source& source, int threads, Team& team) {
+    const Placement& placement = source.placement;
+    if (!placement.size) throw InputError("a random soup needs --size; or give a pattern as INPUT");
+    if (placement.at) throw InputError("a random soup cannot be placed: --at needs an INPUT");
+    const Soup soup{source.density.value_or(Soup().density), source.seed.value_or(Soup().seed)};
+    const Rule rule = placement.rule.value_or(Rule());
+    const Boundary boundary = placement.boundary.value_or(Boundary::torus);
+    Topology::around(*placement.size, boundary).check(rule);  // before the work of seeding
+    return {make_soup(*placement.size, boundary, soup, threads, team),
+            rule,
+            {soup, placement.size->width, placement.size->height}};
+}
+
+Pattern read_band(const std::string& input, const Placement& placement, const WarningHook& warn,
+                  const Team& team) {
+    const auto band = [&](const Board& board) { return own_band(topology_of(board), team); };
+    Pattern pattern =
+        team.size() == 1 ? read_pattern(input, placement) : read_pattern_part(input, placement, band);
+    for (const std::string& warning : pattern.warnings) {
+        if (warn) warn(warning);
+    }
+    return pattern;
+}
+
+/// Copies the saved cells to where a pattern with this layout would go.
+void place(const Grid& saved, Board& target, const Layout& layout, const Placement& placement,
+           const std::string& name) {
+    const Rect live = live_box_of(saved);
+    const Point shift = origin_on(target, layout, placement, Extent{live}).value();
+    if (const std::string cause = misfit(target, live, shift); !cause.empty())
+        throw InputError(name + ": " + cause);
+    saved.for_each_tile([&](TilePos pos, const Tile& tile) {
+        for (int y = 0; y < tile_side; ++y) {
+            if (tile.rows[y] == 0) continue;
+            const int first = std::countr_zero(tile.rows[y]);
+            grid_of(target).set_bits(pos.left() + first + shift.x, pos.top() + y + shift.y,
+                                     tile.rows[y] >> first);
+        }
+    });
+}
+
+Start from_checkpoint(const std::string& input, const Placement& placement, int threads, Team& team) {
+    const CheckpointReader reader(input);
+    const CheckpointHeader& header = reader.header();
+    const Topology saved = header.topology();
+    // By default the two boards' middles lie together.
+    Layout layout{.position = Point{-(header.width / 2), -(header.height / 2)},
+                  .has_corner = !saved.endless()};
+    if (!saved.endless()) layout.grid = NamedGrid{saved.size(), saved.boundary()};
+    Board board = empty_board_for(layout, placement);
+    if (topology_of(board).size() == saved.size() && !placement.at) {
+        board = reader.band(board.boundary(), threads, team);
+    } else if (team.size() == 1) {
+        place(grid_of(reader.board(threads)), board, layout, placement, input);
+    } else {
+        throw InputError("--size and --at cannot move a checkpoint's cells under MPI");
+    }
+    return {std::move(board),
+            placement.rule.value_or(header.rule),
+            {.input = input, .generation = header.generation}};
+}
+
+Start from_input(const Source& source, int threads, const WarningHook& warn, Team& team) {
+    const std::string& input = *source.input;
+    if (source.density || source.seed)
+        throw InputError("--density and --seed are for a soup, not for an INPUT");
+    if (is_checkpoint(input)) return from_checkpoint(input, source.placement, threads, team);
+    Pattern pattern = read_band(input, source.placement, warn, team);
+    return {std::move(pattern.board), pattern.rule, {.input = input, .generation = pattern.generation}};
+}
+
+}  // namespace
+
+Simulation start_simulation(const Source& source, const Options& options, const WarningHook& warn,
+                            Team& team) {
+    check_options(options);
+    const int threads = resolve_threads(options.threads);
+    Start start = source.input ? from_input(source, threads, warn, team) : from_soup(source, threads, team);
+    start.origin.digest = sum_over(team, measure(grid_of(start.board), threads)).digest;
+    return make_simulation(std::move(start.board), start.origin, Setup{start.rule, options, &team});
+}
+
+}  // namespace detail
+
+Simulation start_simulation(const Source& source, const Options& options, const WarningHook& warn) {
+    return detail::start_simulation(source, options, warn, detail::Team::alone());
+}
+
+Simulation resume_simulation(const std::filesystem::path& path, const Options& options) {
+    detail::check_options(options);
+    return detail::make_simulation(detail::CheckpointReader(path), options, detail::Team::alone(), true);
+}
+
+InputFacts describe_input(const std::string& input, const WarningHook& warn) {
+    using namespace detail;
+    if (is_checkpoint(input)) {
+        const CheckpointReader reader(input);
+        const CheckpointHeader& header = reader.header();
+        return {"checkpoint",         header.topology().size(),
+                header.boundary,      header.rule,
+                header.generation,    header.totals.population,
+                header.totals.digest, header.topology().to_user(reader.verify(0))};
+    }
+    const Pattern pattern = read_band(input, {}, warn, Team::alone());
+    const Board& board = pattern.board;
+    const Totals totals = measure(grid_of(board), resolve_threads(0));
+    return {pattern.format,     topology_of(board).size(), board.boundary(), pattern.rule,
+            pattern.generation, totals.population,         totals.digest,    board.live_box()};
+}
+
+}  // namespace life_hpc

@@ -1,0 +1,197 @@
+#include "engine/run/sweep.hpp"
+
+#include <tbb/parallel_pipeline.h>
+
+#include "engine/algorithms/tiles/stepper.hpp"
+#include "engine/algorithms/tiles/together.hpp"
+#include "engine/base/format.hpp"
+#include "engine/base/memory.hpp"
+#include "engine/base/tbb_arena.hpp"
+#include "engine/base/tuning.hpp"
+#include "engine/board/soup.hpp"
+#include "engine/run/run_state.hpp"
+
+namespace life_hpc {
+namespace detail {
+namespace {
+
+std::uint64_t count_seeds(const Sweep& sweep) {
+    std::uint64_t count = 0;
+    for (const SeedRange& range : sweep.seeds)
+        count = std::min(count + std::min(range.count, Sweep::max_runs + 1), Sweep::max_runs + 1);
+    return count;
+}
+
+/// Successive runs of one size and rule, which one thread takes on.
+struct Batch {
+    std::uint64_t first = 0;
+    std::uint64_t count = 0;
+    std::vector<SweepRow> rows{};  ///< fewer than `count` if it was cancelled
+};
+
+class Sweeper {
+public:
+    Sweeper(const Sweep& sweep, const SweepHooks& hooks, std::uint64_t first)
+        : sweep_(sweep), hooks_(hooks), threads_(resolve_threads(sweep.options.threads)), done_(first) {}
+
+    std::uint64_t run() {
+        const std::uint64_t total = sweep_.runs();
+        const std::uint64_t runs_a_size = total / sweep_.sizes.size();
+        while (done_ < total && !cancelled()) {
+            const Size size = sweep_.sizes[done_ / runs_a_size];
+            const std::uint64_t end = (done_ / runs_a_size + 1) * runs_a_size;
+            if (side_by_side(size, end - done_)) {
+                run_side_by_side(size, end);
+            } else {
+                deliver(compute({done_, 1}, threads_));
+            }
+        }
+        return done_;
+    }
+
+private:
+    bool cancelled() {
+        if (hooks_.cancelled && hooks_.cancelled()) cancelled_ = true;
+        return cancelled_;
+    }
+
+    /// Threads share a board well only if it is large, and boards side by side must all fit in memory.
+    bool side_by_side(Size size, std::uint64_t runs) const {
+        const std::int64_t cells = size.width * size.height;
+        const double bytes = static_cast<double>(cells) / 8 * (sweep_.until_stable ? 8 : 2);
+        return cells <= tuning::most_cells_side_by_side ||
+               (runs >= static_cast<std::uint64_t>(threads_) &&
+                bytes * threads_ < static_cast<double>(available_memory()));
+    }
+
+    bool together(Size size) const {
+        return !sweep_.until_stable && !Topology::around(size, sweep_.boundary).endless() &&
+               size.width * size.height <= tuning::most_cells_together;
+    }
+
+    void run_side_by_side(Size size, std::uint64_t end) {
+        const std::uint64_t alike = sweep_.densities.size() * count_seeds(sweep_);
+        const std::uint64_t batch_size =
+            together(size) ? std::max<std::int64_t>(1, tuning::rows_together / (size.height * 5 / 4 + 16))
+                           : 1;
+        std::uint64_t next = done_;
+        const auto take = [&](tbb::flow_control& flow) {
+            if (next == end || cancelled()) {
+                flow.stop();
+                return Batch{};
+            }
+            Batch batch{next, std::min(batch_size, alike - next % alike)};
+            next += batch.count;
+            return batch;
+        };
+        constexpr auto in_order = tbb::filter_mode::serial_in_order;
+        run_in_tbb_arena(threads_, [&] {
+            tbb::parallel_pipeline(
+                tuning::batches_a_thread * threads_,
+                tbb::make_filter<void, Batch>(in_order, take) &
+                    tbb::make_filter<Batch, Batch>(
+                        tbb::filter_mode::parallel,
+                        [&](Batch batch) { return compute(std::move(batch), 1); }) &
+                    tbb::make_filter<Batch, void>(in_order, [&](const Batch& batch) { deliver(batch); }));
+        });
+    }
+
+    Batch compute(Batch batch, int threads) {
+        std::vector<Board> boards;
+        for (std::uint64_t i = 0; i < batch.count; ++i) {
+            const SweepRow& row = batch.rows.emplace_back(row_for(sweep_, batch.first + i));
+            boards.push_back(make_soup(row.size, sweep_.boundary, row.soup, threads));
+        }
+        const RunGoal goal = goal_of(sweep_);
+        const std::uint64_t head_start =
+            together(batch.rows[0].size) ? std::min(goal.generation, tuning::generations_together) : 0;
+        if (head_start > 0)
+            advance_together(boards, batch.rows[0].rule, find_kernel(sweep_.options.kernel), head_start);
+
+        Options options = sweep_.options;
+        options.threads = threads;
+        for (std::size_t i = 0; i < boards.size(); ++i) {
+            SweepRow& row = batch.rows[i];
+            // A search can seed its first board again, rather than hold a copy.
+            const Origin origin = head_start > 0 ? Origin{.generation = head_start}
+                                                 : Origin{row.soup, row.size.width, row.size.height};
+            Simulation simulation = make_simulation(std::move(boards[i]), origin, Setup{row.rule, options});
+            const RunResult result = simulation.run(goal, {.cancelled = [this] { return cancelled(); }});
+            if (result.cancelled) {
+                batch.rows.resize(i);
+                break;
+            }
+            row = {row.size,
+                   row.rule,
+                   row.soup,
+                   simulation.generation(),
+                   simulation.population(),
+                   simulation.digest(),
+                   result.cycle};
+        }
+        return batch;
+    }
+
+    void deliver(const Batch& batch) {
+        if (batch.first != done_ || batch.rows.empty()) return;  // it, or one before it, was cut short
+        if (hooks_.rows) hooks_.rows(batch.rows);
+        done_ += batch.rows.size();
+    }
+
+    const Sweep& sweep_;
+    const SweepHooks& hooks_;
+    int threads_;
+    std::uint64_t done_;
+    std::atomic<bool> cancelled_{false};
+};
+
+}  // namespace
+
+void check_sweep(const Sweep& sweep) {
+    sweep.runs();
+    check_options(sweep.options);
+    for (const double density : sweep.densities) check_soup({1, 1}, sweep.boundary, density);
+    const double densest = *std::max_element(sweep.densities.begin(), sweep.densities.end());
+    for (const Size size : sweep.sizes) check_soup(size, sweep.boundary, densest);
+    const Topology topology = Topology::around({1, 1}, sweep.boundary);
+    for (const Rule& rule : sweep.rules) topology.check(rule);
+    if (sweep.until_stable && !sweep.generations && topology.endless())
+        throw InputError(
+            "a sweep with --until-stable on the open plane needs --gens, since escaping gliders never "
+            "repeat");
+}
+
+SweepRow row_for(const Sweep& sweep, std::uint64_t run) {
+    const std::uint64_t seeds = count_seeds(sweep);
+    std::uint64_t seed = run % seeds;
+    auto range = sweep.seeds.begin();
+    for (; seed >= range->count; ++range) seed -= range->count;
+    const std::uint64_t kind = run / seeds / sweep.densities.size();
+    return {sweep.sizes[kind / sweep.rules.size()],
+            sweep.rules[kind % sweep.rules.size()],
+            {sweep.densities[run / seeds % sweep.densities.size()], range->first + seed * range->step}};
+}
+
+}  // namespace detail
+
+std::uint64_t Sweep::runs() const {
+    const double combinations =
+        static_cast<double>(sizes.size()) * static_cast<double>(rules.size() * densities.size());
+    const double total = combinations * static_cast<double>(detail::count_seeds(*this));
+    if (total == 0) throw InputError("a sweep needs a size, a rule, a density and a seed");
+    if (combinations > max_combinations || total > max_runs) {
+        throw InputError(
+            fmt::format("a sweep can have at most {} combinations of size, rule and density, and {} runs",
+                        max_combinations, max_runs));
+    }
+    return static_cast<std::uint64_t>(total);
+}
+
+std::uint64_t run_sweep(const Sweep& sweep, const SweepHooks& hooks, std::uint64_t first) {
+    detail::check_sweep(sweep);
+    if (first > sweep.runs())
+        throw InputError(fmt::format("cannot begin at run {} of {}", first, sweep.runs()));
+    return detail::Sweeper(sweep, hooks, first).run();
+}
+
+}  // namespace life_hpc

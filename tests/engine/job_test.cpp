@@ -1,0 +1,135 @@
+// Jobs and sweeps through the installed headers. tests/cli/ has their files' corners, kills and signals.
+
+#include "life_hpc/job.hpp"
+
+#include <atomic>
+#include <sstream>
+
+#include "life_hpc/checkpoint.hpp"
+#include "life_hpc/sweep.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/gif_player.hpp"
+#include "tests/support/naive_life.hpp"
+
+namespace life_hpc::test {
+namespace {
+
+TEST(Jobs, OneThatIsCancelledAndResumedEndsAsAnUnbrokenOne) {
+    const TempDir folder;
+    JobPlan plan{.source = {.placement = {.size = Size{60, 50}}},
+                 .generations = 400,
+                 .outputs = {folder / "whole.rle"},
+                 .stats = folder / "whole.csv"};
+    Job whole(plan);
+    whole.run();
+    whole.finish();
+    EXPECT_THROW(whole.run(), InputError);
+
+    plan.outputs = {folder / "parts.rle"};
+    plan.stats = folder / "parts.csv";
+    plan.checkpoint = folder / "run.h5";
+    plan.earlier_work = EarlierWork::resume;
+    int starts = 0;
+    for (bool done = false; !done; ++starts) {
+        Job job(plan);
+        EXPECT_THROW(Job{plan}, InputError) << "the files are taken";
+        int slices = 0;
+        done = !job.run({.cancelled = [&] { return slices++ == 1; },
+                         .next_stop = [](std::uint64_t now) { return now + 150; }})
+                    .cancelled;
+        EXPECT_EQ(load_checkpoint(*plan.checkpoint).generation, job.simulation().generation());
+        if (done) job.finish();
+    }
+    EXPECT_GT(starts, 2);
+    EXPECT_EQ(read_file(folder / "parts.rle"), read_file(folder / "whole.rle"));
+    EXPECT_EQ(read_file(folder / "parts.csv"), read_file(folder / "whole.csv"));
+}
+
+TEST(Jobs, RecordOnScheduleOnRequestAndAtTheEnd) {
+    const TempDir folder;
+    const std::string checkpoint = folder / "run.h5";
+    std::ostringstream printed;
+    Job job({.source = {.input = "xp2_7"},
+             .generations = 25,
+             .print = &printed,
+             .view = {.image_size = 32},
+             .animation = folder / "a.gif",
+             .animate_every = 10,
+             .checkpoint = checkpoint,
+             .checkpoint_every = 8});
+    std::vector<std::uint64_t> saved;
+    const auto progress = [&](const Simulation& simulation) {
+        if (simulation.generation() == 10) job.request_checkpoint();
+        if (is_checkpoint(checkpoint)) saved.push_back(load_checkpoint(checkpoint).generation);
+    };
+    job.run({.progress = progress});
+    job.finish();
+    saved.erase(std::unique(saved.begin(), saved.end()), saved.end());
+    EXPECT_EQ(saved, (std::vector<std::uint64_t>{8, 10, 16}));
+    EXPECT_EQ(load_checkpoint(checkpoint).generation, 25);
+    EXPECT_EQ(play_gif(folder / "a.gif").size(), 4);
+    EXPECT_EQ(printed.str(), "OOO\n");
+}
+
+TEST(Jobs, ABadPlanOrACancelledFinishWritesNothing) {
+    const TempDir folder;
+    const Source glider{.input = "xq4_153"};
+    EXPECT_THROW(Job({.source = glider, .earlier_work = EarlierWork::resume}), InputError);
+    EXPECT_THROW(Job({.source = glider, .stats = folder / "s.csv", .stats_every = {0}}), InputError);
+    EXPECT_THROW(Job({.source = glider, .animation = folder / "a.gif", .animate_every = 0}), InputError);
+    EXPECT_THROW(Job({.source = glider, .view = {.image_size = 0}}), InputError);
+    EXPECT_THROW(Job({.source = glider, .outputs = {folder / "a.rle"}}).finish([] { return true; }),
+                 CancelledError);
+    EXPECT_TRUE(folder.names().empty());
+}
+
+TEST(Sweeps, RowsAreThoseOfSingleRunsAndGoOnAfterACancel) {
+    for (const bool until_stable : {false, true}) {
+        const Sweep sweep{.sizes = {{20, 12}, {9, 9}},
+                          .rules = {Rule(), Rule::parse("B36/S23")},
+                          .densities = {0.3, 0.5},
+                          .seeds = {{5, 2, 10}, {0, 0}, {99}},
+                          .boundary = Boundary::dead,
+                          .generations = 70,
+                          .until_stable = until_stable,
+                          .options = {.threads = 3}};
+        std::vector<SweepRow> expected;
+        for (int i = 0; i < 24; ++i) {
+            const Size size = sweep.sizes[i / 12];
+            const Soup soup{sweep.densities[i / 3 % 2], std::array{5U, 15U, 99U}[i % 3]};
+            Simulation single(Board::random(size.width, size.height, Boundary::dead, soup),
+                              sweep.rules[i / 6 % 2]);
+            std::optional<Cycle> cycle;
+            if (until_stable) cycle = single.advance_until_stable(70);
+            if (!until_stable) single.advance(70);
+            expected.push_back({size, single.rule(), soup, single.generation(), single.board().population(),
+                                single.board().digest(), cycle});
+        }
+        std::vector<SweepRow> rows;
+        std::atomic<bool> stop = false;
+        const auto take = [&](std::span<const SweepRow> some) {
+            rows.insert(rows.end(), some.begin(), some.end());
+            stop = true;
+        };
+        const std::uint64_t done = run_sweep(sweep, {take, [&] { return stop.load(); }});
+        EXPECT_EQ(done, rows.size());
+        EXPECT_LT(done, 24);
+        EXPECT_EQ(run_sweep(sweep, {take}, done), 24);
+        EXPECT_EQ(rows, expected);
+    }
+}
+
+TEST(Sweeps, BadOnesAreRefusedBeforeAnyRun) {
+    const std::vector<Size> sizes{{8, 8}};
+    for (const Sweep& sweep :
+         {Sweep{}, Sweep{.sizes = {{8, 8}, {0, 8}}}, Sweep{.sizes = sizes, .densities = {0.5, -1}},
+          Sweep{.sizes = sizes, .seeds = {{1, UINT64_MAX}, {1, 2}}},
+          Sweep{.sizes = sizes, .rules = {Rule(), Rule::parse("B0/S")}, .boundary = Boundary::open},
+          Sweep{.sizes = sizes, .options = {.kernel = "abacus"}}}) {
+        EXPECT_THROW(run_sweep(sweep, {[](std::span<const SweepRow>) { FAIL(); }}), InputError);
+    }
+    EXPECT_THROW(run_sweep({sizes}, {}, 2), InputError);
+}
+
+}  // namespace
+}  // namespace life_hpc::test

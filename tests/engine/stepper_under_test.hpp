@@ -1,0 +1,30 @@
+#pragma once
+
+#include "engine/algorithms/tiles/stepper.hpp"
+#include "engine/run/run_state.hpp"
+
+namespace life_hpc::test {
+
+/// A simulation on any kernel and with any tactics, whose stepper a test can question.
+class SteppedSimulation : public Simulation {
+public:
+    SteppedSimulation(Board board, const Rule& rule, const kernels::Kernel& kernel,
+                      const Options& options = {}, const detail::Tactics& tactics = {})
+        : Simulation(Board(1, 1)) {
+        const auto make = [this, &kernel, tactics](detail::Grid& grid, const detail::Setup& setup) {
+            auto stepper = std::make_unique<detail::TileStepper>(grid, setup, kernel, tactics);
+            stepper_ = stepper.get();
+            return stepper;
+        };
+        Simulation::operator=(
+            detail::make_simulation(std::move(board), Origin{}, detail::Setup{rule, options}, make));
+    }
+
+    detail::PassReport last_pass() const { return stepper_->last_pass(); }
+    std::uint64_t running_digest() { return stepper_->running_digest(); }
+
+private:
+    detail::TileStepper* stepper_ = nullptr;
+};
+
+}  // namespace life_hpc::test

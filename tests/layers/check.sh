@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# check.sh SOURCE: the includes run one way, and the check notices each kind that does not.
+set -euo pipefail
+check=$1/scripts/check-includes
+"$check"
+scratch=$(mktemp -d)
+trap 'rm -r "$scratch"' EXIT
+
+while read -r file included cause; do
+    rm -rf "${scratch:?}"/*
+    mkdir -p "$scratch"/{apps,engine,kernels} "$scratch/$(dirname "$file")"
+    echo "#include $included" >"$scratch/$file"
+    if said=$("$check" "$scratch") || [[ $said != "$file:1: "*"$cause"* ]]; then
+        echo "Missed $included in $file: $said"
+        exit 1
+    fi
+done <<'CASES'
+kernels/a.cpp "engine/base/format.hpp" may not include
+engine/board/a.cpp "engine/algorithms/algorithm.hpp" may not include
+engine/algorithms/a.hpp "engine/algorithms/tiles/stepper.hpp" may not include
+engine/analysis/a.hpp <life_hpc/simulation.hpp> may not include
+engine/analysis/a.hpp "engine/algorithms/tiles/stepper.hpp" only engine/run
+engine/run/a.cpp "apps/cli/console.hpp" may not include
+engine/model/a.cpp "engine/base/../run/sweep.hpp" in no layer
+engine/include/life_hpc/job.hpp "engine/base/team.hpp" a public header
+engine/loose.cpp <vector> in no layer
+apps/cli/a.cpp "engine/board/grid.hpp" only public headers
+CASES
