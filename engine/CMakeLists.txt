@@ -60,13 +60,11 @@ add_library(life_hpc STATIC
     io/pictures/framing.cpp
     io/pictures/gif.cpp
     io/pictures/shading.cpp
-    io/pictures/viewfinder.cpp
     io/text/stats_file.cpp
     io/text/text_input.cpp
     io/text/text_output.cpp
     run/job.cpp
     run/outputs.cpp
-    run/recorders.cpp
     run/resuming.cpp
     run/run_state.cpp
     run/simulation.cpp

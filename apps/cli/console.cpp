@@ -12,7 +12,6 @@
 #include "apps/cli/signals.hpp"
 #include "engine/base/clock.hpp"
 #include "engine/base/format.hpp"
-#include "life_hpc/error.hpp"
 
 namespace life_hpc::cli {
 namespace {

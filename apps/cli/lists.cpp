@@ -1,10 +1,7 @@
-#include "apps/cli/lists.hpp"
-
 #include <cmath>
 
 #include "apps/cli/values.hpp"
 #include "engine/base/format.hpp"
-#include "life_hpc/error.hpp"
 
 namespace life_hpc::cli {
 namespace {

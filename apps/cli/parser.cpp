@@ -19,8 +19,8 @@ Parser::Parser(const std::string& usage, const std::string& description, const s
 
 Parser::~Parser() = default;
 
-void Parser::flag(const std::string& names, bool& target, const std::string& help) {
-    app_->add_flag(names, target, help)->group(group_);
+void Parser::flag(const std::string& names, const std::string& help) {
+    app_->add_flag(names, flags_[names], help)->group(group_);
 }
 
 void Parser::option(const std::string& names, const std::string& value, const std::string& help,
@@ -59,7 +59,9 @@ bool Parser::parse(std::vector<std::string> arguments) {
 
 std::string Parser::help() const { return app_->help(); }
 
-bool Parser::given(const std::string& option) const { return app_->count(option) > 0; }
+bool Parser::given(const std::string& option) const {
+    return flags_.contains(option) ? flags_.at(option) : app_->count(option) > 0;
+}
 
 void Parser::needs(const std::string& option, const std::string& other) const {
     if (given(option) && !given(other)) throw InputError(option + " needs " + other);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -22,9 +23,17 @@ public:
 
     /// The heading of the options that follow.
     void group(const std::string& heading) { group_ = heading; }
-    void flag(const std::string& names, bool& target, const std::string& help);
+    /// Read with given().
+    void flag(const std::string& names, const std::string& help);
     void option(const std::string& names, const std::string& value, const std::string& help,
                 const Handler& handler, bool repeatable = false);
+    /// Sets `target` to convert(option, text).
+    template <class Target, class Convert>
+    void value(const std::string& names, const std::string& value, const std::string& help, Target& target,
+               Convert convert) {
+        option(names, value, help,
+               [&target, convert](auto& name, auto& text) { target = convert(name, text); });
+    }
 
     /// False if the user asked for help. Throws InputError.
     bool parse(std::vector<std::string> arguments);
@@ -36,6 +45,7 @@ public:
 
 private:
     std::unique_ptr<CLI::App> app_;
+    std::map<std::string, bool> flags_;  // a flag can be given as --flag=false
     std::string group_ = "Options";
 };
 

@@ -2,7 +2,6 @@
 
 #include <iostream>
 
-#include "apps/cli/lists.hpp"
 #include "apps/cli/parser.hpp"
 #include "apps/cli/values.hpp"
 #include "engine/base/format.hpp"
@@ -36,25 +35,23 @@ constexpr auto sweep_examples =
 Example:
   life-hpc sweep --size 64,128 --density 0.05:0.95:0.05 --seeds 1:1000 --until-stable -o runs.csv)";
 
-/// Flags that a request holds in another form.
-struct Flags {
-    bool print = false;
-    bool resume = false;
-    bool overwrite = false;
+std::string as_it_is(Text, Text text) { return text; }
+Boundary as_boundary(Text, Text text) { return parse_boundary(text); }
+auto count_within(std::uint64_t least, std::uint64_t most = UINT64_MAX) {
+    return [=](Text option, Text text) { return parse_count(option, text, least, most); };
+}
 
-    EarlierWork earlier_work() const {
-        return resume ? EarlierWork::resume : overwrite ? EarlierWork::overwrite : EarlierWork::refuse;
-    }
-};
+EarlierWork earlier_work(const Parser& parser) {
+    parser.excludes("--resume", "--overwrite");
+    if (parser.given("--resume")) return EarlierWork::resume;
+    return parser.given("--overwrite") ? EarlierWork::overwrite : EarlierWork::refuse;
+}
 
 void add_speed_options(Parser& parser, Options& options) {
     parser.group("Speed (never the result)");
-    parser.option("--threads", "N", "Default: all that OMP_NUM_THREADS and the affinity allow",
-                  [&](Text option, Text text) {
-                      options.threads = static_cast<int>(parse_count(option, text, 1, detail::max_threads));
-                  });
-    parser.option("--kernel", "NAME", "Default: the best for this processor",
-                  [&](Text, Text text) { options.kernel = text; });
+    parser.value("--threads", "N", "Default: all that OMP_NUM_THREADS and the affinity allow",
+                 options.threads, count_within(1, detail::max_threads));
+    parser.value("--kernel", "NAME", "Default: the best for this processor", options.kernel, as_it_is);
     parser.option("--tracking", "auto|off", "Whether quiet regions sleep; default auto",
                   [&](Text option, Text text) {
                       if (text != "auto" && text != "off")
@@ -63,42 +60,38 @@ void add_speed_options(Parser& parser, Options& options) {
                   });
 }
 
-void add_length_options(Parser& parser, std::optional<std::uint64_t>& generations, bool& until_stable) {
+void add_length_options(Parser& parser, std::optional<std::uint64_t>& generations) {
     parser.group("How long");
-    parser.option("--gens", "N", "Generations, as 1000, 1e6 or 1,000,000; default 0",
-                  [&](Text option, Text text) { generations = parse_count(option, text); });
-    parser.flag("--until-stable", until_stable, "End at the first repeat; --gens is then a cap");
+    parser.value("--gens", "N", "Generations, as 1000, 1e6 or 1,000,000; default 0", generations,
+                 count_within(0));
+    parser.flag("--until-stable", "End at the first repeat; --gens is then a cap");
 }
 
 void add_board_options(Parser& parser, JobPlan& plan) {
-    parser.option("INPUT", " ", "A pattern file, checkpoint, apgcode or -; default: a soup",
-                  [&](Text, Text text) { plan.source.input = text; });
+    Placement& placement = plan.source.placement;
+    parser.value("INPUT", " ", "A pattern file, checkpoint, apgcode or -; default: a soup", plan.source.input,
+                 as_it_is);
     parser.group("The board");
-    parser.option("--size", "N|WxH", "From 1x1 to 2^31 a side",
-                  [&](Text option, Text text) { plan.source.placement.size = parse_size(option, text); });
-    parser.option("--boundary", "torus|dead|open", "Default: the file's; torus with --size; else open",
-                  [&](Text, Text text) { plan.source.placement.boundary = parse_boundary(text); });
+    parser.value("--size", "N|WxH", "From 1x1 to 2^31 a side", placement.size, parse_size);
+    parser.value("--boundary", "torus|dead|open", "Default: the file's; torus with --size; else open",
+                 placement.boundary, as_boundary);
     parser.option("--rule", "RULE", "Any Life-like rule; default: the file's, else B3/S23",
-                  [&](Text, Text text) { plan.source.placement.rule = Rule::parse(text); });
-    parser.option("--density", "P", "Of the soup; default 0.5",
-                  [&](Text option, Text text) { plan.source.density = parse_density(option, text); });
-    parser.option("--seed", "S", "Of the soup; default 1",
-                  [&](Text option, Text text) { plan.source.seed = parse_count(option, text); });
-    parser.option("--at", "X,Y", "The pattern's top left; default: as in Golly, or centred",
-                  [&](Text option, Text text) { plan.source.placement.at = parse_point(option, text); });
+                  [&](Text, Text text) { placement.rule = Rule::parse(text); });
+    parser.value("--density", "P", "Of the soup; default 0.5", plan.source.density, parse_density);
+    parser.value("--seed", "S", "Of the soup; default 1", plan.source.seed, count_within(0));
+    parser.value("--at", "X,Y", "The pattern's top left; default: as in Golly, or centred", placement.at,
+                 parse_point);
 }
 
-void add_result_options(Parser& parser, RunRequest& run, Flags& flags) {
-    JobPlan& plan = run.plan;
+void add_result_options(Parser& parser, JobPlan& plan) {
     parser.group("Results");
     parser.option(
         "-o,--output", "FILE", "The final board: .rle .rle.gz .cells .png .h5; repeatable",
         [&](Text, Text text) { plan.outputs.push_back(text); }, true);
-    parser.flag("--print", flags.print, "The final board as rows of . and O, not the summary");
-    parser.flag("--json", run.json, "The summary as JSON");
-    parser.flag("--quiet", run.quiet, "No progress bar and no plain summary");
-    parser.option("--stats", "FILE.csv", "The population through the run",
-                  [&](Text, Text text) { plan.stats = text; });
+    parser.flag("--print", "The final board as rows of . and O, not the summary");
+    parser.flag("--json", "The summary as JSON");
+    parser.flag("--quiet", "No progress bar and no plain summary");
+    parser.value("--stats", "FILE.csv", "The population through the run", plan.stats, as_it_is);
     parser.option("--stats-every", "N|log", "Default 1; log gives ten rows a decade",
                   [&](Text option, Text text) {
                       plan.stats_every.logarithmic = text == "log";
@@ -106,35 +99,29 @@ void add_result_options(Parser& parser, RunRequest& run, Flags& flags) {
                   });
 }
 
-void add_picture_options(Parser& parser, RunRequest& run) {
-    JobPlan& plan = run.plan;
+void add_picture_options(Parser& parser, JobPlan& plan) {
     parser.group("Pictures");
-    parser.flag("--watch", run.watch, "Show the run in the terminal; without --gens, until q");
-    parser.option("--animate", "FILE.gif", "Save the run as an animation",
-                  [&](Text, Text text) { plan.animation = text; });
-    parser.option("--animate-every", "N", "Generations a frame; default: for some 500 frames",
-                  [&](Text option, Text text) { plan.animate_every = parse_count(option, text, 1); });
-    parser.option("--view", "X,Y,WxH", "The cells that pictures show",
-                  [&](Text option, Text text) { plan.view.cells = parse_view(option, text); });
-    parser.option(
-        "--image-size", "N", fmt::format("The most pixels on a side; default {}", View().image_size),
-        [&](Text option, Text text) {
-            plan.view.image_size = static_cast<int>(parse_count(option, text, 1, View::max_image_size));
-        });
+    parser.flag("--watch", "Show the run in the terminal; without --gens, until q");
+    parser.value("--animate", "FILE.gif", "Save the run as an animation", plan.animation, as_it_is);
+    parser.value("--animate-every", "N", "Generations a frame; default: for some 500 frames",
+                 plan.animate_every, count_within(1));
+    parser.value("--view", "X,Y,WxH", "The cells that pictures show", plan.view.cells, parse_view);
+    parser.value("--image-size", "N", fmt::format("The most pixels on a side; default {}", View().image_size),
+                 plan.view.image_size, count_within(1, View::max_image_size));
 }
 
-void add_checkpoint_options(Parser& parser, JobPlan& plan, Flags& flags) {
+void add_checkpoint_options(Parser& parser, JobPlan& plan) {
     parser.group("Checkpoints");
-    parser.option("--checkpoint", "FILE", "Save periodically, at the end, and on a signal",
-                  [&](Text, Text text) { plan.checkpoint = text; });
+    parser.value("--checkpoint", "FILE", "Save periodically, at the end, and on a signal", plan.checkpoint,
+                 as_it_is);
     parser.option("--checkpoint-every", "N|TIME", "Generations, or 30s, 10m, 2h; default 10m",
                   [&](Text option, Text text) {
                       const Interval every = parse_interval(option, text);
                       plan.checkpoint_every = every.generations;
                       plan.checkpoint_seconds = every.seconds;
                   });
-    parser.flag("--resume", flags.resume, "Continue from the checkpoint if it exists, else start");
-    parser.flag("--overwrite", flags.overwrite, "Start afresh over an existing checkpoint");
+    parser.flag("--resume", "Continue from the checkpoint if it exists, else start");
+    parser.flag("--overwrite", "Start afresh over an existing checkpoint");
 }
 
 void check_combinations(const Parser& parser) {
@@ -145,75 +132,69 @@ void check_combinations(const Parser& parser) {
     if (!parser.given("--watch")) parser.needs("--animate-every", "--animate");
     parser.excludes("--density", "INPUT");
     parser.excludes("--seed", "INPUT");
-    parser.excludes("--resume", "--overwrite");
     parser.excludes("--print", "--json");
 }
 
 Request parse_run(const std::string& program, const std::vector<std::string>& arguments) {
     Parser parser(program, "An exact Game of Life engine for huge boards.",
                   std::string(program == "life-hpc" ? run_examples : mpi_examples) + exit_statuses);
-    RunRequest run;
-    JobPlan& plan = run.plan;
-    Flags flags;
-    bool list_kernels = false;
-    bool version = false;
+    JobPlan plan;
     add_board_options(parser, plan);
-    add_length_options(parser, plan.generations, plan.until_stable);
-    add_result_options(parser, run, flags);
-    add_picture_options(parser, run);
-    add_checkpoint_options(parser, plan, flags);
+    add_length_options(parser, plan.generations);
+    add_result_options(parser, plan);
+    add_picture_options(parser, plan);
+    add_checkpoint_options(parser, plan);
     add_speed_options(parser, plan.options);
     parser.group("Help");
-    parser.flag("--list-kernels", list_kernels, "The kernels that this processor can run, best first");
-    parser.flag("--version", version, "Print the version");
+    parser.flag("--list-kernels", "The kernels that this processor can run, best first");
+    parser.flag("--version", "Print the version");
     if (arguments.empty() || !parser.parse(arguments)) return TextRequest{parser.help()};
-    if (version) return TextRequest{fmt::format("{} {}\n", program, LIFE_HPC_VERSION)};
-    if (list_kernels) {
+    if (parser.given("--version")) return TextRequest{fmt::format("{} {}\n", program, LIFE_HPC_VERSION)};
+    if (parser.given("--list-kernels")) {
         TextRequest names;
         for (const std::string& name : available_kernels()) names.text += name + "\n";
         return names;
     }
     check_combinations(parser);
+    const bool watch = parser.given("--watch");
+    plan.until_stable = parser.given("--until-stable");
     const auto is_png = [](const std::string& path) { return detail::has_extension(path, ".png"); };
     const bool has_picture =
-        plan.animation || run.watch || std::any_of(plan.outputs.begin(), plan.outputs.end(), is_png);
+        plan.animation || watch || std::any_of(plan.outputs.begin(), plan.outputs.end(), is_png);
     for (const std::string option : {"--view", "--image-size"}) {
         if (parser.given(option) && !has_picture)
             throw InputError(option + " needs a picture: -o FILE.png, --animate or --watch");
     }
-    if (flags.print) plan.print = &std::cout;
-    plan.earlier_work = flags.earlier_work();
-    plan.open_ended = run.watch;
+    if (parser.given("--print")) plan.print = &std::cout;
+    plan.earlier_work = earlier_work(parser);
+    plan.open_ended = watch;
     if (!parser.given("--animate-every")) {
         constexpr std::uint64_t most_frames = 500;
-        plan.animation_speeds_up = plan.until_stable || run.watch;
+        plan.animation_speeds_up = plan.until_stable || watch;
         if (!plan.animation_speeds_up && plan.generations > 0U)
             plan.animate_every = (*plan.generations - 1) / most_frames + 1;
     }
-    return run;
+    return RunRequest{plan, parser.given("--json"), parser.given("--quiet"), watch};
 }
 
 Request parse_info(const std::vector<std::string>& arguments) {
     Parser parser("life-hpc info", "Describes a pattern or checkpoint, verifying all of it.", "");
-    InfoRequest info;
-    parser.option("FILE", " ", "A pattern file, checkpoint, apgcode or -",
-                  [&](Text, Text text) { info.input = text; });
-    parser.flag("--json", info.json, "As JSON");
+    std::string input;
+    parser.value("FILE", " ", "A pattern file, checkpoint, apgcode or -", input, as_it_is);
+    parser.flag("--json", "As JSON");
     if (!parser.parse(arguments)) return TextRequest{parser.help()};
     if (!parser.given("FILE")) throw InputError("info needs a FILE");
-    return info;
+    return InfoRequest{input, parser.given("--json")};
 }
 
 Request parse_sweep(const std::vector<std::string>& arguments) {
     Parser parser("life-hpc sweep", "Runs a soup for every combination of size, rule, density and seed.",
                   sweep_examples);
-    SweepRequest request;
-    Sweep& sweep = request.sweep;
+    Sweep sweep;
+    std::string output;
     std::vector<Rule> rules;
-    Flags flags;
     parser.group("The boards");
-    parser.option("--size", "LIST", "Each N, WxH or a range",
-                  [&](Text option, Text text) { sweep.sizes = parse_sizes(option, text); });
+    parser.value("--size", "LIST", "Each N, WxH or a range", sweep.sizes, parse_sizes);
     parser.option(
         "--rule", "RULE", "Repeatable; default B3/S23",
         [&](Text option, Text text) {
@@ -222,27 +203,22 @@ Request parse_sweep(const std::vector<std::string>& arguments) {
             rules.push_back(Rule::parse(text));
         },
         true);
-    parser.option("--density", "LIST", "Default 0.5",
-                  [&](Text option, Text text) { sweep.densities = parse_densities(option, text); });
-    parser.option("--seeds", "LIST", "Default 1",
-                  [&](Text option, Text text) { sweep.seeds = parse_seeds(option, text); });
-    parser.option("--boundary", "torus|dead|open", "Default torus",
-                  [&](Text, Text text) { sweep.boundary = parse_boundary(text); });
-    add_length_options(parser, sweep.generations, sweep.until_stable);
+    parser.value("--density", "LIST", "Default 0.5", sweep.densities, parse_densities);
+    parser.value("--seeds", "LIST", "Default 1", sweep.seeds, parse_seeds);
+    parser.value("--boundary", "torus|dead|open", "Default torus", sweep.boundary, as_boundary);
+    add_length_options(parser, sweep.generations);
     parser.group("Results");
-    parser.option("-o,--output", "FILE.csv", "A row for each run; required",
-                  [&](Text, Text text) { request.output = text; });
-    parser.flag("--resume", flags.resume, "Keep the rows of an interrupted sweep and do the rest");
-    parser.flag("--overwrite", flags.overwrite, "Discard the rows of an interrupted sweep");
-    parser.flag("--quiet", request.quiet, "No progress bar and no closing table");
+    parser.value("-o,--output", "FILE.csv", "A row for each run; required", output, as_it_is);
+    parser.flag("--resume", "Keep the rows of an interrupted sweep and do the rest");
+    parser.flag("--overwrite", "Discard the rows of an interrupted sweep");
+    parser.flag("--quiet", "No progress bar and no closing table");
     add_speed_options(parser, sweep.options);
     if (arguments.empty() || !parser.parse(arguments)) return TextRequest{parser.help()};
     if (!parser.given("--size") || !parser.given("--output"))
         throw InputError("sweep needs --size and -o FILE.csv");
-    parser.excludes("--resume", "--overwrite");
     if (!rules.empty()) sweep.rules = rules;
-    request.earlier_work = flags.earlier_work();
-    return request;
+    sweep.until_stable = parser.given("--until-stable");
+    return SweepRequest{sweep, output, earlier_work(parser), parser.given("--quiet")};
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <variant>
 #include <vector>
 
+#include "engine/base/team.hpp"
 #include "life_hpc/job.hpp"
 #include "life_hpc/sweep.hpp"
 
@@ -38,5 +39,9 @@ using Request = std::variant<RunRequest, InfoRequest, SweepRequest, TextRequest>
 
 /// `arguments` excludes the program's name. Throws InputError.
 Request parse_command_line(const std::string& program, std::vector<std::string> arguments);
+
+/// These return the exit status, or throw.
+int run(const RunRequest& request, detail::Team& team);
+int sweep(const SweepRequest& request);
 
 }  // namespace life_hpc::cli

@@ -1,8 +1,8 @@
 // A job under the user's eyes: its signals, its progress bar or live view, and its summary.
 #include <unistd.h>
 
-#include "apps/cli/commands.hpp"
 #include "apps/cli/console.hpp"
+#include "apps/cli/requests.hpp"
 #include "apps/cli/signals.hpp"
 #include "apps/cli/summary.hpp"
 #include "apps/cli/watch.hpp"
@@ -75,15 +75,9 @@ int run(const RunRequest& request, detail::Team& team) {
                                            : run_with_progress(job, request, team.leads() && !request.quiet);
     // A signal that comes during the last save ends the run too, since it must end promptly.
     const auto signal = static_cast<int>(team.maximum(StopSignals::received()));
+    const std::uint64_t done = simulation.generation() - std::min(begin, simulation.generation());
     const std::string summary =
-        summary_of({.simulation = simulation,
-                    .result = result,
-                    .generations = simulation.generation() - std::min(begin, simulation.generation()),
-                    .ranks = team.size(),
-                    .signal = signal,
-                    .quit = result.cancelled && signal == 0,
-                    .searched = plan.until_stable},
-                   request.json);
+        summary_of({simulation, result, done, team.size(), signal, plan.until_stable}, request.json);
     if (signal == 0) job.finish(StopSignals::any);
     if (team.leads()) {
         warn_of_ending(job, plan, signal);

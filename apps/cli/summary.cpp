@@ -17,7 +17,7 @@ double updates_per_second(const InputFacts& board, const RunFacts& run) {
 std::string_view stopped_by(const RunFacts& run) {
     if (run.result.cycle) return "stable";
     if (run.signal != 0) return "signal";
-    return run.quit ? "quit" : "generations";
+    return run.result.cancelled ? "quit" : "generations";
 }
 
 std::string describe_speed(const InputFacts& board, const RunFacts& run) {
@@ -53,8 +53,7 @@ std::string to_json(const InputFacts& board, const RunFacts* run) {
             json["settled_at"] = run->result.cycle->settled_at;
             json["period"] = run->result.cycle->period;
         }
-    }
-    if (!run) {
+    } else {
         const Rect& box = board.live_box;
         json["format"] = board.format;
         json["live_box"] = {{"x", box.x}, {"y", box.y}, {"width", box.width}, {"height", box.height}};
@@ -90,7 +89,7 @@ std::string to_text(const InputFacts& board, const RunFacts* run) {
                              with_commas(run->result.cycle->period)));
         } else if (run->signal != 0) {
             line("stopped", fmt::format("by signal {}", run->signal));
-        } else if (run->quit) {
+        } else if (run->result.cancelled) {
             line("stopped", "on request");
         } else if (run->searched) {
             line("stable", "no repeat within --gens");
@@ -108,13 +107,14 @@ std::string to_text(const InputFacts& board, const RunFacts* run) {
 std::string summary_of(const RunFacts& run, bool json) {
     const Simulation& simulation = run.simulation;
     const Board& board = simulation.board();
-    return (json ? to_json : to_text)({.size = {board.width(), board.height()},
-                                       .boundary = board.boundary(),
-                                       .rule = simulation.rule(),
-                                       .generation = simulation.generation(),
-                                       .population = simulation.population(),
-                                       .digest = simulation.digest()},
-                                      &run);
+    const InputFacts facts{"",
+                           {board.width(), board.height()},
+                           board.boundary(),
+                           simulation.rule(),
+                           simulation.generation(),
+                           simulation.population(),
+                           simulation.digest()};
+    return json ? to_json(facts, &run) : to_text(facts, &run);
 }
 
 std::string summary_of(const InputFacts& input, bool json) {

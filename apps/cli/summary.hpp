@@ -12,8 +12,7 @@ struct RunFacts {
     RunResult result;
     std::uint64_t generations = 0;  ///< computed
     int ranks = 1;
-    int signal = 0;
-    bool quit = false;  ///< by a key under --watch
+    int signal = 0;  ///< cancelled without one, the run was quit under --watch
     bool searched = false;
 };
 

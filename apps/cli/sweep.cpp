@@ -1,8 +1,8 @@
 // A sweep under the user's eyes: its progress bar and its closing table.
 #include <cmath>
 
-#include "apps/cli/commands.hpp"
 #include "apps/cli/console.hpp"
+#include "apps/cli/requests.hpp"
 #include "apps/cli/signals.hpp"
 #include "engine/base/format.hpp"
 #include "engine/base/geometry.hpp"

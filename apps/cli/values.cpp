@@ -1,29 +1,18 @@
 #include "apps/cli/values.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <optional>
 
 #include "engine/base/format.hpp"
-#include "life_hpc/error.hpp"
 
 namespace life_hpc::cli {
 namespace {
 
+using detail::read_whole;
 using detail::split;
 
-template <class Number>
-std::optional<Number> read_whole(std::string_view text) {
-    Number value{};
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-    return value;
-}
-
-bool all_digits(std::string_view text) {
-    return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
-}
+bool all_digits(std::string_view text) { return !text.empty() && detail::made_of(text, "0123456789"); }
 
 /// The count written out in plain digits; nothing if it is not a whole number.
 std::optional<std::string> plain_digits(std::string_view text) {
@@ -63,7 +52,7 @@ std::int64_t parse_coordinate(std::string_view option, std::string_view text) {
 }  // namespace
 
 void refuse_value(std::string_view option, std::string_view text, std::string_view why) {
-    throw InputError(fmt::format("{}: '{}' {}", option, text, why));
+    detail::refuse("{}: '{}' {}", option, text, why);
 }
 
 std::uint64_t parse_count(std::string_view option, std::string_view text, std::uint64_t least,

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "life_hpc/board.hpp"
+#include "life_hpc/sweep.hpp"
 
 namespace life_hpc::cli {
 
@@ -19,6 +19,12 @@ Size parse_size(std::string_view option, std::string_view text);
 Point parse_point(std::string_view option, std::string_view text);
 /// "X,Y,WxH".
 Rect parse_view(std::string_view option, std::string_view text);
+
+/// A sweep's lists of values and inclusive ranges, such as "1,5,10:100:10". A size may also be "WxH".
+std::vector<SeedRange> parse_seeds(std::string_view option, std::string_view text);
+std::vector<Size> parse_sizes(std::string_view option, std::string_view text);
+/// Ranges are stepped in decimal, so each value is exactly what typing it would give.
+std::vector<double> parse_densities(std::string_view option, std::string_view text);
 
 /// Either a number of generations or a time.
 struct Interval {

@@ -25,7 +25,7 @@ std::vector<Number> numbers_in(const TextFile& file) {
             std::replace(text.begin(), text.end(), separator, ' ');
         std::istringstream words(text);
         for (std::string word; words >> word;) {
-            const auto value = whole_number(word);
+            const auto value = read_whole(word);
             if (!value) file.reject(line, why_not_a_number(word));
             numbers.push_back({*value, line});
         }

@@ -5,7 +5,6 @@
 #include "algorithms.hpp"
 #include "commands.hpp"
 #include "engine/base/format.hpp"
-#include "life_hpc/error.hpp"
 #include "transcript.hpp"
 
 namespace classroom {
@@ -120,12 +119,10 @@ bool run_check(const CheckOptions& options) {
     const auto has_a_step = [](const Run& run) {
         return run.size() > 1 && (!run.front().rows.empty() || run.front().foreign_row);
     };
-    if (std::none_of(runs.begin(), runs.end(), has_a_step)) {
-        throw life_hpc::InputError(fmt::format("{} has no two frames in a row to check; a frame is {}",
-                                               file.name,
-                                               torus ? "'Generation number: N', then rows of - and X"
-                                                     : "'Turn N', then rows of * and spaces between | bars"));
-    }
+    if (std::none_of(runs.begin(), runs.end(), has_a_step))
+        refuse("{} has no two frames in a row to check; a frame is {}", file.name,
+               torus ? "'Generation number: N', then rows of - and X"
+                     : "'Turn N', then rows of * and spaces between | bars");
     for (const Run& run : runs) {
         const Rules rules{torus, torus || !options.level.empty() ? options.level : likeliest_level(run)};
         if (const auto mistake = first_mistake(run, rules)) {

@@ -5,7 +5,6 @@
 #include "algorithms.hpp"
 #include "commands.hpp"
 #include "engine/base/format.hpp"
-#include "life_hpc/error.hpp"
 #include "text.hpp"
 
 namespace classroom {

@@ -17,7 +17,7 @@ CLI::Validator one_of(const std::vector<std::string>& choices) {
 CLI::Option* add_number(CLI::App& command, const std::string& name, std::optional<std::uint64_t>& number,
                         const std::string& help) {
     const auto store = [name, &number](const std::string& word) {
-        number = whole_number(word);
+        number = read_whole(word);
         if (!number) throw life_hpc::InputError(name + ": " + why_not_a_number(word));
     };
     return command.add_option_function<std::string>(name, store, help)->type_name("N");

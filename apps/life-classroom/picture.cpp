@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/base/format.hpp"
 #include "life_hpc/pictures.hpp"
+#include "text.hpp"
 
 namespace classroom {
 namespace {
@@ -82,10 +82,8 @@ void save_gif(const std::string& path, std::uint64_t generations, int centisecon
     const int scale = std::max(1, gif_side / std::max(ages->rows(), ages->columns()));
     const int width = ages->columns() * scale, height = ages->rows() * scale;
     const std::uint64_t max_frames = max_gif_pixels / height / width;
-    if (generations >= max_frames) {
-        throw life_hpc::InputError(fmt::format("a GIF of this board holds at most {} generations, not {}",
-                                               max_frames - 1, generations));
-    }
+    if (generations >= max_frames)
+        refuse("a GIF of this board holds at most {} generations, not {}", max_frames - 1, generations);
 
     for (std::uint64_t generation = 0; generation <= generations; ++generation) {
         if (generation > 0) ages = &next_picture();

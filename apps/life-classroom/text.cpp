@@ -4,7 +4,6 @@
 #include <array>
 #include <cctype>
 #include <cerrno>
-#include <charconv>
 #include <cstdio>
 #include <cstring>
 #include <fstream>
@@ -12,7 +11,6 @@
 #include <utility>
 
 #include "engine/base/format.hpp"
-#include "life_hpc/error.hpp"
 
 namespace classroom {
 namespace {
@@ -66,44 +64,23 @@ TextFile TextFile::read(const std::string& path) {
     for (std::array<char, 65536> block{}; file;) {
         file.read(block.data(), block.size());
         bytes.append(block.data(), file.gcount());
-        if (bytes.size() > max_file_megabytes << 20) {
-            throw life_hpc::InputError(
-                fmt::format("{} is over the limit of {} MiB", path, max_file_megabytes));
-        }
+        if (bytes.size() > max_file_megabytes << 20)
+            refuse("{} is over the limit of {} MiB", path, max_file_megabytes);
     }
-    if (!file.eof())
-        throw life_hpc::InputError(fmt::format("cannot read {}: {}", path, std::strerror(errno)));
+    if (!file.eof()) refuse("cannot read {}: {}", path, std::strerror(errno));
     return {path == "-" ? "standard input" : path, std::move(bytes)};
 }
 
 void TextFile::reject(std::size_t index, const std::string& cause) const {
-    throw life_hpc::InputError(fmt::format("{}, line {}: {}", name, index + 1, cause));
+    refuse("{}, line {}: {}", name, index + 1, cause);
 }
 
-std::string_view trimmed(std::string_view text) {
-    text.remove_prefix(std::min(text.find_first_not_of(spaces), text.size()));
-    return text.substr(0, text.find_last_not_of(spaces) + 1);
-}
+std::string_view trimmed(std::string_view text) { return life_hpc::detail::trim(text, spaces); }
 
 std::string in_capitals(std::string_view text) {
     std::string capitals;
     for (const unsigned char letter : text) capitals += static_cast<char>(std::toupper(letter));
     return capitals;
-}
-
-std::string in_quotes(std::string_view text) {
-    constexpr std::size_t max_length = 30;
-    std::string printable;
-    for (const char letter : text.substr(0, max_length))
-        printable += letter >= ' ' && letter <= '~' ? letter : '?';
-    return "'" + printable + (text.size() > max_length ? "...'" : "'");
-}
-
-std::optional<std::uint64_t> whole_number(std::string_view word) {
-    std::uint64_t number = 0;
-    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
-    if (error != std::errc{} || end != word.data() + word.size()) return std::nullopt;
-    return number;
 }
 
 std::string why_not_a_number(std::string_view word) {

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/base/format.hpp"
+
 namespace classroom {
 
 /// A file's lines, without what editors and terminals add: byte-order marks, UTF-16, carriage returns,
@@ -24,10 +26,10 @@ struct TextFile {
 
 std::string_view trimmed(std::string_view text);
 std::string in_capitals(std::string_view text);
-/// Between quotes, short and printable, for a message.
-std::string in_quotes(std::string_view text);
+inline std::string in_quotes(std::string_view text) { return life_hpc::detail::excerpt(text, 30); }
 
-std::optional<std::uint64_t> whole_number(std::string_view word);
+using life_hpc::detail::read_whole;
+using life_hpc::detail::refuse;
 std::string why_not_a_number(std::string_view word);
 
 /// Writes to standard output at once. Throws ResourceError.

@@ -9,7 +9,6 @@
 #include "board_files.hpp"
 #include "commands.hpp"
 #include "engine/base/format.hpp"
-#include "life_hpc/error.hpp"
 #include "picture.hpp"
 
 namespace classroom {

@@ -21,7 +21,7 @@ std::optional<Heading> heading_in(std::string_view line, bool torus) {
     };
     line = without_punctuation(line);
     const std::size_t digits = line.find_last_not_of("0123456789") + 1;
-    const auto number = whole_number(line.substr(digits));
+    const auto number = read_whole(line.substr(digits));
     if (!number) return std::nullopt;
     const std::string capitals = in_capitals(line.substr(0, digits));
     std::string_view words = without_punctuation(capitals);

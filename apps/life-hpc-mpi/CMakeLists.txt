@@ -1,3 +1,3 @@
-add_executable(life-hpc-mpi main.cpp ranks.cpp world.cpp)
+add_executable(life-hpc-mpi main.cpp messages.cpp world.cpp)
 target_link_libraries(life-hpc-mpi PRIVATE life_hpc_cli MPI::MPI_CXX)
 install(TARGETS life-hpc-mpi COMPONENT mpi)

@@ -5,7 +5,6 @@
 #include <cstdlib>
 
 #include "engine/base/format.hpp"
-#include "life_hpc/error.hpp"
 
 namespace life_hpc::mpi {
 

@@ -1,5 +1,5 @@
-#include "apps/cli/commands.hpp"
 #include "apps/cli/console.hpp"
+#include "apps/cli/requests.hpp"
 #include "apps/cli/signals.hpp"
 #include "apps/cli/summary.hpp"
 

@@ -54,11 +54,9 @@ void Universe::change(const Change& change) {
 
 void Universe::advance(std::uint64_t generations, SampleLog* log) {
     if (log) log->sampling.next_after(generation_);  // refuses a bad sampling while the board is whole
-    if (generations > UINT64_MAX - generation_) {
-        throw InputError(
-            fmt::format("cannot advance {} generations from generation {}: the count would pass 2^64",
-                        generations, generation_));
-    }
+    if (generations > UINT64_MAX - generation_)
+        refuse("cannot advance {} generations from generation {}: the count would pass 2^64", generations,
+               generation_);
     const std::size_t earlier = log ? log->samples.size() : 0;
     change([&](Algorithm& algorithm) { algorithm.advance(generation_, generation_ + generations, log); });
     if (!log || setup_.team->size() == 1) return;

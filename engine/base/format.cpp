@@ -1,7 +1,5 @@
 #include "engine/base/format.hpp"
 
-#include <strings.h>
-
 #include <algorithm>
 #include <array>
 #include <filesystem>
@@ -15,8 +13,25 @@ std::string format_bytes(double bytes) {
     return fmt::format("{:.{}f} {}", bytes, unit == 0 ? 0 : 1, units[unit]);
 }
 
-bool has_extension(const std::string& path, const char* extension) {
-    return strcasecmp(std::filesystem::path(path).extension().c_str(), extension) == 0;
+bool has_extension(const std::string& path, std::string_view extension) {
+    return lower_case(std::filesystem::path(path).extension().native()) == extension;
+}
+
+std::string_view trim(std::string_view text, std::string_view unwanted) {
+    text.remove_prefix(std::min(text.find_first_not_of(unwanted), text.size()));
+    return text.substr(0, text.find_last_not_of(unwanted) + 1);
+}
+
+std::string lower_case(std::string_view text) {
+    std::string lower(text);
+    for (char& c : lower) c = c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+    return lower;
+}
+
+std::string excerpt(std::string_view text, std::size_t longest) {
+    std::string shown;
+    for (const char c : text.substr(0, longest)) shown += c >= ' ' && c <= '~' ? c : '?';
+    return fmt::format("'{}{}'", shown, text.size() > longest ? "..." : "");
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {

@@ -1,4 +1,4 @@
-// fmt::format, from the lightest header that has it, and the spellings that files and programs share.
+// Text: fmt::format, from the lightest header that has it, and the little that messages and readers all need.
 #pragma once
 
 #include <fmt/core.h>
@@ -7,19 +7,49 @@
 #include <fmt/format.h>
 #endif
 
+#include <charconv>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "life_hpc/error.hpp"
+
 namespace life_hpc::detail {
 
+/// Throws InputError with this message.
+template <class... Values>
+[[noreturn]] void refuse(fmt::format_string<Values...> message, Values&&... values) {
+    throw InputError(fmt::format(message, std::forward<Values>(values)...));
+}
+
+/// Quoted for a message: short, and printable.
+std::string excerpt(std::string_view text, std::size_t longest = 40);
 /// For example "1.5 GiB".
 std::string format_bytes(double bytes);
 inline std::string format_digest(std::uint64_t digest) { return fmt::format("{:016x}", digest); }
 
-/// In either case.
-bool has_extension(const std::string& path, const char* extension);
+inline constexpr std::string_view blanks = " \t";
+std::string_view trim(std::string_view text, std::string_view unwanted = blanks);
+std::string lower_case(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
+/// In either case.
+bool has_extension(const std::string& path, std::string_view extension);
+inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
+inline bool has_any_of(std::string_view text, std::string_view characters) {
+    return text.find_first_of(characters) != text.npos;
+}
+inline bool made_of(std::string_view text, std::string_view characters) {
+    return text.find_first_not_of(characters) == text.npos;
+}
+
+/// Nothing unless all of the text is one such number.
+template <class Number = std::uint64_t, class... Base>
+std::optional<Number> read_whole(std::string_view text, Base... base) {
+    Number value{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base...);
+    return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
+}
 
 }  // namespace life_hpc::detail

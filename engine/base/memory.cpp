@@ -10,7 +10,6 @@
 #include <sstream>
 
 #include "engine/base/format.hpp"
-#include "life_hpc/error.hpp"
 
 namespace life_hpc::detail {
 namespace {
@@ -94,10 +93,9 @@ void require_memory(double bytes, const std::string& what, int sharers) {
     if (bytes < too_small_to_check) return;
     const double needed = bytes * bookkeeping + fixed_overhead;
     const auto available = static_cast<double>(available_memory("/", sharers));
-    if (needed > available) {
-        throw InputError(fmt::format("{} needs about {} of memory, but only {} is available", what,
-                                     format_bytes(needed), format_bytes(available)));
-    }
+    if (needed > available)
+        refuse("{} needs about {} of memory, but only {} is available", what, format_bytes(needed),
+               format_bytes(available));
 }
 
 std::uint64_t require_headroom(std::uint64_t reserve) {

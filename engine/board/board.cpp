@@ -41,8 +41,8 @@ Rect Board::area() const { return grid_->topology().to_user(grid_->area()); }
 
 bool Board::get(std::int64_t x, std::int64_t y) const {
     const Rect cell = grid_->topology().locate({x, y, 1, 1});
-    const Tile* tile = grid_of(*this).find(TilePos::of_cell(cell.x, cell.y));
-    return tile != nullptr && (tile->rows[cell.y % tile_side] >> cell.x % tile_side & 1) != 0;
+    const Tile& tile = grid_of(*this).at(TilePos::of_cell(cell.x, cell.y));
+    return (tile.rows[cell.y % tile_side] >> cell.x % tile_side & 1) != 0;
 }
 
 void Board::set(std::int64_t x, std::int64_t y, bool alive) {
@@ -104,11 +104,8 @@ Rect Board::live_box() const { return grid_->topology().to_user(detail::live_box
 bool Board::operator==(const Board& other) const {
     bool same = grid_->area() == other.grid_->area() && boundary() == other.boundary() &&
                 grid_of(*this).tile_count() == grid_of(other).tile_count();
-    grid_of(*this).for_each_tile([&](TilePos pos, const Tile& tile) {
-        if (!same) return;
-        const Tile* twin = other.grid_->find(pos);
-        same = twin != nullptr && *twin == tile;
-    });
+    grid_of(*this).for_each_tile(
+        [&](TilePos pos, const Tile& tile) { same = same && other.grid_->at(pos) == tile; });
     return same;
 }
 

@@ -58,10 +58,8 @@ void for_each_part(const Rect& cells, CellPacking packing, Visit&& visit) {
 Rect locate_buffer(const Topology& topology, const Rect& cells, std::size_t bytes, CellPacking packing) {
     const Rect located = topology.locate(cells);
     const auto needed = static_cast<std::uint64_t>(bytes_for(cells.width, packing) * cells.height);
-    if (bytes != needed) {
-        throw InputError(fmt::format("{}x{} cells take {} bytes, but the buffer has {}", cells.width,
-                                     cells.height, needed, bytes));
-    }
+    if (bytes != needed)
+        refuse("{}x{} cells take {} bytes, but the buffer has {}", cells.width, cells.height, needed, bytes);
     return located;
 }
 

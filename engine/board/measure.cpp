@@ -63,8 +63,7 @@ Totals measure(const Grid& grid, int threads) {
                  [&](std::size_t i, int) {
                      Totals totals;
                      sectors[i]->second.for_each_tile(sectors[i]->first, [&](TilePos pos, const Tile& tile) {
-                         totals.population += population_of(tile);
-                         totals.digest += digest_of(pos, tile);
+                         totals += totals_of(pos, tile);
                      });
                      population += totals.population;
                      digest += totals.digest;

@@ -20,7 +20,11 @@ Rect live_box_of(const Grid& grid);
 struct Totals {
     std::uint64_t population = 0;
     std::uint64_t digest = 0;
+
+    bool operator==(const Totals&) const = default;
+    void operator+=(const Totals& part) { *this = {population + part.population, digest + part.digest}; }
 };
+inline Totals totals_of(TilePos pos, const Tile& tile) { return {population_of(tile), digest_of(pos, tile)}; }
 Totals measure(const Grid& grid, int threads);
 
 }  // namespace life_hpc::detail

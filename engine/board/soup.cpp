@@ -130,8 +130,7 @@ void fill_soup(Grid& grid, const Rect& extent, const Rect& cells, const Soup& so
 
 void check_soup(Size size, Boundary boundary, double density, const Team& team) {
     const Topology topology = Topology::around(size, boundary);
-    if (!(density >= 0 && density <= 1))
-        throw InputError(fmt::format("density {} is not between 0 and 1", density));
+    if (!(density >= 0 && density <= 1)) refuse("density {} is not between 0 and 1", density);
     const auto tiles =
         static_cast<double>(tiles_in(intersect(topology.centre(size), own_band(topology, team))));
     if (density == 0) return;

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "engine/base/format.hpp"
-#include "life_hpc/error.hpp"
 
 namespace life_hpc {
 namespace {
@@ -33,11 +32,9 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 19> named_ru
     {"anneal", "b4678s35678"},
 }};
 
-constexpr std::string_view digits = "0123456789";
+using detail::made_of;
 
-bool consists_of(std::string_view text, std::string_view characters) {
-    return text.find_first_not_of(characters) == std::string_view::npos;
-}
+constexpr std::string_view digits = "0123456789";
 
 /// Lower case, without blanks, and with the slash that file names spell '_'.
 std::string simplify(std::string_view text) {
@@ -81,20 +78,19 @@ std::optional<Rule> read_sides(std::string_view text) {
 /// Why `text` is not a Life-like rule.
 std::string_view diagnose(std::string_view text) {
     const auto numbered = [&](char letter) {
-        return text.size() > 1 && text[0] == letter && consists_of(text.substr(1, 1), digits);
+        return text.size() > 1 && text[0] == letter && made_of(text.substr(1, 1), digits);
     };
     if (text.find(':') != std::string_view::npos) return "give the grid as a size and a boundary instead";
     if (text.starts_with("map")) return "non-totalistic MAP rules are not supported";
     if (numbered('w')) return "one-dimensional Wolfram rules are not supported";
-    if (numbered('r') ||
-        (std::count(text.begin(), text.end(), ',') == 4 && consists_of(text, "0123456789,"))) {
+    if (numbered('r') || (std::count(text.begin(), text.end(), ',') == 4 && made_of(text, "0123456789,"))) {
         return "Larger than Life rules are not supported";
     }
     if (text.ends_with("super") || text.ends_with("investigator"))
         return "multi-state rules are not supported";
     if (text.find_first_of(digits) != std::string_view::npos &&
-        consists_of(text.substr(0, 1), "0123456789bsg/")) {
-        const bool plain_before_suffix = consists_of(text.substr(0, text.size() - 1), "0123456789bs/");
+        made_of(text.substr(0, 1), "0123456789bsg/")) {
+        const bool plain_before_suffix = made_of(text.substr(0, text.size() - 1), "0123456789bs/");
         if (text.ends_with('v')) return "the von Neumann neighbourhood is not supported";
         if (text.ends_with('h')) return "the hexagonal neighbourhood is not supported";
         if (text.ends_with('l') && plain_before_suffix)
@@ -102,9 +98,8 @@ std::string_view diagnose(std::string_view text) {
         if (numbered('g') || std::count(text.begin(), text.end(), '/') == 2) {
             return "multi-state Generations rules are not supported";
         }
-        if (!consists_of(text, "0123456789bs/")) {
-            if (consists_of(text, "0123456789bs/-cekainyqjrtwz"))
-                return "non-totalistic rules are not supported";
+        if (!made_of(text, "0123456789bs/")) {
+            if (made_of(text, "0123456789bs/-cekainyqjrtwz")) return "non-totalistic rules are not supported";
         } else if (text.find('9') != std::string_view::npos) {
             return "neighbour count 9 is out of range: counts run from 0 to 8";
         }
@@ -129,13 +124,7 @@ Rule Rule::parse(std::string_view text) {
     constexpr std::string_view history = "history";
     if (core.ends_with(history)) core.remove_suffix(history.size());
     if (const auto rule = read_sides(resolve_name(core))) return *rule;
-
-    constexpr std::size_t longest_shown = 60;
-    std::string shown(text.substr(0, longest_shown));
-    std::replace_if(
-        shown.begin(), shown.end(), [](char c) { return c < ' ' || c > '~'; }, '?');
-    throw InputError(
-        fmt::format("rule '{}{}': {}", shown, text.size() > longest_shown ? "..." : "", diagnose(core)));
+    detail::refuse("rule {}: {}", detail::excerpt(text, 60), diagnose(core));
 }
 
 std::string Rule::to_string() const {

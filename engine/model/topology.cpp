@@ -8,7 +8,7 @@ Boundary parse_boundary(std::string_view name) {
     if (name == "torus" || name == "toroidal") return Boundary::torus;
     if (name == "dead" || name == "bounded") return Boundary::dead;
     if (name == "open") return Boundary::open;
-    throw InputError(fmt::format("unknown boundary '{}': use torus, dead or open", name));
+    detail::refuse("unknown boundary '{}': use torus, dead or open", name);
 }
 
 std::string_view to_string(Boundary boundary) {
@@ -19,12 +19,10 @@ namespace detail {
 
 Topology::Topology(Size size, Boundary boundary) : size_(size), boundary_(boundary) {
     const auto [width, height] = size;
-    if (std::min(width, height) < 1 || std::max(width, height) > max_side) {
-        throw InputError(
-            fmt::format("a board cannot be {}x{}: each side must be from 1 to {}", width, height, max_side));
-    }
+    if (std::min(width, height) < 1 || std::max(width, height) > max_side)
+        refuse("a board cannot be {}x{}: each side must be from 1 to {}", width, height, max_side);
     if (endless() && std::min(width, height) != max_side)
-        throw InputError(fmt::format("the open plane is {0}x{0}, not {1}x{2}", max_side, width, height));
+        refuse("the open plane is {0}x{0}, not {1}x{2}", max_side, width, height);
 }
 
 Topology Topology::choose(const std::optional<Size>& size, const std::optional<Boundary>& boundary) {
@@ -33,9 +31,7 @@ Topology Topology::choose(const std::optional<Size>& size, const std::optional<B
         if (size) throw InputError("the open plane has no size: drop the size, or choose torus or dead");
         return {{max_side, max_side}, chosen};
     }
-    if (!size)
-        throw InputError(
-            fmt::format("the boundary '{}' needs a size, and the pattern names none", to_string(chosen)));
+    if (!size) refuse("the boundary '{}' needs a size, and the pattern names none", to_string(chosen));
     return {*size, chosen};
 }
 
@@ -58,8 +54,7 @@ Rect Topology::locate(const Rect& cells) const {
     const std::string what = cells.width == 1 && cells.height == 1
                                  ? "cell"
                                  : fmt::format("the {}x{} rectangle at", cells.width, cells.height);
-    throw InputError(
-        fmt::format("{} {},{} is off the {}x{} board", what, cells.x, cells.y, size_.width, size_.height));
+    refuse("{} {},{} is off the {}x{} board", what, cells.x, cells.y, size_.width, size_.height);
 }
 
 Rect Topology::centre(Size size) const {
@@ -72,11 +67,9 @@ bool Topology::near_edge(const Rect& cells, std::int64_t distance) const {
 }
 
 void Topology::check(const Rule& rule) const {
-    if (endless() && fills_empty_space(rule)) {
-        throw InputError(fmt::format(
-            "the B0 rule {} would fill the open plane: give the board a size and a torus or dead boundary",
-            rule.to_string()));
-    }
+    if (endless() && fills_empty_space(rule))
+        refuse("the B0 rule {} would fill the open plane: give the board a size and a torus or dead boundary",
+               rule.to_string());
 }
 
 }  // namespace detail

@@ -1,30 +1,31 @@
 #include "life_hpc/job.hpp"
 
-#include <utility>
-
 #include "engine/base/format.hpp"
 #include "engine/base/tuning.hpp"
 #include "engine/run/outputs.hpp"
 #include "engine/run/recorders.hpp"
-#include "engine/run/resuming.hpp"
-#include "engine/run/run_state.hpp"
-#include "engine/run/sources.hpp"
+#include "engine/run/starting.hpp"
 
 namespace life_hpc {
 namespace detail {
 
 struct JobState {
     JobPlan plan;
-    std::optional<OutputClaim> claim;  // this and `stats` on the leader only
+    std::list<CheckpointLock> locks;  // this and `stats` on the leader only
     Simulation simulation;
     RunGoal goal{};
-    std::unique_ptr<StatsFile> stats{};
-    std::unique_ptr<FrameRecorder> frames{};
-    std::unique_ptr<CheckpointRecorder> checkpoints{};
+    std::optional<StatsFile> stats{};
+    std::optional<FrameRecorder> frames{};
+    std::optional<CheckpointRecorder> checkpoints{};
     bool finished = false;
 };
 
 namespace {
+
+/// All go by what the leader sees, or some might resume while others start afresh.
+bool team_finds(Team& team, const std::string& path) {
+    return team.maximum(team.leads() && std::filesystem::exists(path)) != 0;
+}
 
 void check_plan(const JobPlan& plan) {
     check_options(plan.options);
@@ -36,26 +37,21 @@ void check_plan(const JobPlan& plan) {
 
 JobStart start_afresh(const JobPlan& plan, const WarningHook& warn, Team& team) {
     if (plan.earlier_work == EarlierWork::resume && !plan.source.input && !plan.source.placement.size)
-        throw InputError(fmt::format(
-            "there is no checkpoint {} to resume, and no --size or INPUT to start with", *plan.checkpoint));
+        refuse("there is no checkpoint {} to resume, and no --size or INPUT to start with", *plan.checkpoint);
     return {start_simulation(plan.source, plan.options, warn, team)};
 }
 
-RunGoal goal_of(const JobPlan& plan, const Simulation& simulation) {
+std::uint64_t last_generation(const JobPlan& plan, const Simulation& simulation) {
     const std::uint64_t first = state_of(simulation).origin.generation;
-    if (!plan.generations)
-        return {plan.until_stable || plan.open_ended ? UINT64_MAX : simulation.generation(),
-                plan.until_stable};
-    if (*plan.generations > UINT64_MAX - first)
-        throw InputError(fmt::format("--gens would take generation {} past 2^64", first));
-    return {first + *plan.generations, plan.until_stable};
+    if (!plan.generations) return plan.until_stable || plan.open_ended ? UINT64_MAX : simulation.generation();
+    if (*plan.generations > UINT64_MAX - first) refuse("--gens would take generation {} past 2^64", first);
+    return first + *plan.generations;
 }
 
 void begin_stats(JobState& job, JobStart& start, const WarningHook& warn) {
     const Sample first{job.simulation.generation(), job.simulation.population()};
     if (!state_of(job.simulation).team().leads()) return;
-    job.stats = std::make_unique<StatsFile>(*job.plan.stats, job.plan.stats_every,
-                                            topology_of(job.simulation.board()).size());
+    job.stats.emplace(*job.plan.stats, job.plan.stats_every, topology_of(job.simulation.board()).size());
     if (start.continues) return job.stats->resume(start.arrays[stats_array], first.generation);
     if (job.stats->has_rows() && !job.plan.checkpoint)
         warn(fmt::format("discarding the rows of an unfinished run in {}", job.stats->partial().string()));
@@ -72,29 +68,28 @@ void begin_recording(JobState& job, JobStart& start, const WarningHook& warn) {
     } else if (start.arrays.contains(stats_array) && !nothing_left) {
         warn("without --stats, the statistics of the checkpoint's run end here and cannot be resumed");
     }
-    if (plan.animation &&
-        state.team().maximum(nothing_left && std::filesystem::exists(*plan.animation)) == 0) {
+    if (plan.animation && !(nothing_left && team_finds(state.team(), *plan.animation))) {
         if (start.continues)
             warn(
                 fmt::format("{} will hold only the part after the checkpoint, in place of any earlier frames",
                             *plan.animation));
-        job.frames = std::make_unique<FrameRecorder>(plan, job.simulation);
+        job.frames.emplace(plan, state);
     }
     if (plan.checkpoint)
-        job.checkpoints = std::make_unique<CheckpointRecorder>(plan, job.simulation, start.saved_generation);
+        job.checkpoints.emplace(plan, state, job.stats ? &*job.stats : nullptr, start.saved_generation);
 }
 
 /// The caller's hooks, with the job's own work added.
 RunHooks hooks_for(JobState& job, const RunHooks& theirs) {
     RunHooks hooks = theirs;
     hooks.progress = [&](const Simulation& simulation) {
-        if (job.frames) job.frames->record_if_due(simulation);
+        if (job.frames) job.frames->record_if_due();
         if (theirs.progress) theirs.progress(simulation);
-        if (job.checkpoints) job.checkpoints->record_if_due(simulation, job.stats.get());
+        if (job.checkpoints) job.checkpoints->record_if_due();
     };
     hooks.next_stop = [&](std::uint64_t generation) {
-        return std::min({job.frames ? job.frames->next_due(generation) : UINT64_MAX,
-                         job.checkpoints ? job.checkpoints->next_due(generation) : UINT64_MAX,
+        return std::min({job.frames ? job.frames->next_due() : UINT64_MAX,
+                         job.checkpoints ? job.checkpoints->next_due() : UINT64_MAX,
                          theirs.next_stop ? theirs.next_stop(generation) : UINT64_MAX});
     };
     if (job.plan.stats) {
@@ -119,15 +114,14 @@ Job::Job(const JobPlan& plan, const WarningHook& warn, detail::Team* team) {
         if (warn && members.leads()) warn(message);
     };
     check_plan(plan);
-    std::optional<OutputClaim> claim;
-    if (members.leads()) claim.emplace(plan, warn_once);
-    JobStart start = (members.maximum(claim && claim->resumes()) != 0 ? resume_job : start_afresh)(
-        plan, warn_once, members);
+    auto locks = members.leads() ? claim_outputs(plan, warn_once) : std::list<CheckpointLock>();
+    const bool resumes = plan.earlier_work == EarlierWork::resume && team_finds(members, *plan.checkpoint);
+    JobStart start = (resumes ? resume_job : start_afresh)(plan, warn_once, members);
     check_outputs_suit(plan, start.simulation.board());
 
-    state_.reset(new JobState{plan, std::move(claim), std::move(start.simulation)});
+    state_.reset(new JobState{plan, std::move(locks), std::move(start.simulation)});
     state_->plan.stats_every.first = state_of(simulation()).origin.generation;
-    state_->goal = goal_of(plan, simulation());
+    state_->goal = {last_generation(plan, simulation()), plan.until_stable};
     begin_recording(*state_, start, warn_once);
 }
 Job::Job(Job&& other) noexcept = default;
@@ -137,7 +131,7 @@ Job::~Job() = default;
 RunResult Job::run(const RunHooks& hooks) {
     if (state_->finished) throw InputError("cannot run a job that has finished");
     const RunResult result = state_->simulation.run(goal(), detail::hooks_for(*state_, hooks));
-    if (state_->checkpoints) state_->checkpoints->record(simulation(), state_->stats.get());
+    if (state_->checkpoints) state_->checkpoints->record();
     return result;
 }
 
@@ -150,7 +144,7 @@ void Job::finish(const std::function<bool()>& cancelled) {
     const Sample last{simulation().generation(), simulation().population()};
     try {
         if (state_->stats) state_->stats->finish(last);
-        if (state_->frames) state_->frames->finish(simulation());
+        if (state_->frames) state_->frames->finish();
         detail::write_outputs(state_->plan, simulation(), cancelled);
     } catch (const InputError& error) {
         throw ResourceError(error.what());  // by now it is a failed run, not bad input

@@ -20,8 +20,7 @@ Output kind_of(const std::string& path) {
     if (has_extension(path, ".h5")) return Output::checkpoint;
     if (has_extension(path, ".png")) return Output::picture;
     if (pattern_file_kind(path) != PatternFile::none) return Output::pattern;
-    throw InputError(
-        fmt::format("cannot write {}: its name must end in .rle, .rle.gz, .cells, .png or .h5", path));
+    refuse("cannot write {}: its name must end in .rle, .rle.gz, .cells, .png or .h5", path);
 }
 
 bool is_cells(const std::string& path) { return pattern_file_kind(path) == PatternFile::cells; }
@@ -45,27 +44,23 @@ void check_output_paths(const JobPlan& plan) {
     const auto note = [&](const std::string& path) {
         std::error_code ignored;
         if (!named.insert(fs::weakly_canonical(fs::absolute(path, ignored), ignored)).second &&
-            !fs::is_other(path, ignored)) {
-            throw InputError(fmt::format("{} is named for two outputs", path));
-        }
+            !fs::is_other(path, ignored))
+            refuse("{} is named for two outputs", path);
     };
     for (const std::string& path : plan.outputs) {
         kind_of(path) == Output::checkpoint ? check_checkpoint_writable(path) : check_writable(path);
         note(path);
     }
-    if (plan.animation && !has_extension(*plan.animation, ".gif")) {
-        throw InputError(
-            fmt::format("cannot write {}: an animation's name must end in .gif", *plan.animation));
-    }
+    if (plan.animation && !has_extension(*plan.animation, ".gif"))
+        refuse("cannot write {}: an animation's name must end in .gif", *plan.animation);
     for (const auto& path : {plan.animation, plan.stats, plan.checkpoint}) {
         if (!path) continue;
         check_writable(*path);
         note(*path);
     }
     const auto spare_input = [&](std::string_view option, const std::string& path) {
-        if (std::error_code ignored; plan.source.input && fs::equivalent(path, *plan.source.input, ignored)) {
-            throw InputError(fmt::format("{} would overwrite the INPUT, {}", option, path));
-        }
+        if (std::error_code ignored; plan.source.input && fs::equivalent(path, *plan.source.input, ignored))
+            refuse("{} would overwrite the INPUT, {}", option, path);
     };
     if (plan.stats) spare_input("--stats", *plan.stats);
     if (plan.checkpoint && !is_checkpoint(*plan.checkpoint)) spare_input("--checkpoint", *plan.checkpoint);
@@ -73,21 +68,18 @@ void check_output_paths(const JobPlan& plan) {
 
 }  // namespace
 
-OutputClaim::OutputClaim(const JobPlan& plan, const WarningHook& warn) {
+std::list<CheckpointLock> claim_outputs(const JobPlan& plan, const WarningHook& warn) {
     check_output_paths(plan);
+    std::list<CheckpointLock> locks;
     for (const std::string& path : plan.outputs) {
-        if (kind_of(path) == Output::checkpoint) locks_.emplace_back(path);
+        if (kind_of(path) == Output::checkpoint) locks.emplace_back(path);
     }
-    if (!plan.checkpoint) return;
-    if (!locks_.emplace_back(*plan.checkpoint).enforced()) {
+    if (plan.checkpoint && !locks.emplace_back(*plan.checkpoint).enforced())
         warn("this file system has no locks, so a second run on the same checkpoint would go unnoticed");
-    }
-    if (!fs::exists(*plan.checkpoint)) return;
-    resumes_ = plan.earlier_work == EarlierWork::resume;
-    if (plan.earlier_work == EarlierWork::refuse) {
-        throw InputError(fmt::format(
-            "{} exists: add --resume to continue its run, or --overwrite to start afresh", *plan.checkpoint));
-    }
+    if (plan.checkpoint && plan.earlier_work == EarlierWork::refuse && fs::exists(*plan.checkpoint))
+        refuse("{} exists: add --resume to continue its run, or --overwrite to start afresh",
+               *plan.checkpoint);
+    return locks;
 }
 
 void check_outputs_suit(const JobPlan& plan, const Board& board) {

@@ -9,18 +9,8 @@
 namespace life_hpc::detail {
 
 /// Checks before a run that all its files can be written, and keeps other runs off its checkpoints.
-class OutputClaim {
-public:
-    /// Throws InputError.
-    OutputClaim(const JobPlan& plan, const WarningHook& warn);
-
-    /// Whether there is a checkpoint to continue from.
-    bool resumes() const { return resumes_; }
-
-private:
-    std::list<CheckpointLock> locks_;
-    bool resumes_ = false;
-};
+/// Throws InputError.
+std::list<CheckpointLock> claim_outputs(const JobPlan& plan, const WarningHook& warn);
 
 /// Throws InputError if the board is too big for the rows asked for, or lies outside the view.
 void check_outputs_suit(const JobPlan& plan, const Board& board);

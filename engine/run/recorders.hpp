@@ -1,27 +1,44 @@
 // What a job writes while it runs. Each says when it is next due, so that a slice can end there.
 #pragma once
 
+#include <utility>
+
+#include "engine/base/clock.hpp"
 #include "engine/io/pictures/encoding.hpp"
 #include "engine/io/text/stats_file.hpp"
+#include "engine/run/run_state.hpp"
 #include "life_hpc/job.hpp"
 
 namespace life_hpc::detail {
 
-inline constexpr auto stats_array = "stats";
-
 class FrameRecorder {
 public:
-    FrameRecorder(const JobPlan& plan, const Simulation& simulation);
+    FrameRecorder(const JobPlan& plan, const RunState& run)
+        : run_(run),
+          film_(*plan.animation, plan.view, run.threads(), run.team()),
+          due_{.every = plan.animate_every, .first = run.origin.generation},
+          speeds_up_(plan.animation_speeds_up) {}
 
-    /// The first call always records.
-    void record_if_due(const Simulation& simulation);
-    std::uint64_t next_due(std::uint64_t generation) const { return due_.next_after(generation); }
+    std::uint64_t next_due() const { return due_.next_after(last_generation_); }
+    void record_if_due() {
+        if (frames_ == 0 || run_.universe.generation() >= next_due()) record();
+    }
     /// The last board always gets a frame.
-    void finish(const Simulation& simulation);
+    void finish() {
+        if (frames_ == 0 || run_.universe.generation() != last_generation_) record();
+        film_.finish();
+    }
 
 private:
-    void record(const Simulation& simulation);
+    void record() {
+        constexpr int frames_at_one_speed = 100;
+        film_.add_frame(run_.universe.board());
+        last_generation_ = run_.universe.generation();
+        if (++frames_ % frames_at_one_speed == 0 && speeds_up_)
+            due_.every += std::min(due_.every, UINT64_MAX - due_.every);
+    }
 
+    const RunState& run_;
     Film film_;
     Sampling due_;
     bool speeds_up_;
@@ -31,22 +48,41 @@ private:
 
 class CheckpointRecorder {
 public:
-    /// `saved` is the generation that the file holds already.
-    CheckpointRecorder(const JobPlan& plan, const Simulation& simulation, std::optional<std::uint64_t> saved);
+    /// `saved` is the generation that the file holds already. `stats` may be null.
+    CheckpointRecorder(const JobPlan& plan, const RunState& run, StatsFile* stats,
+                       std::optional<std::uint64_t> saved)
+        : plan_(plan), run_(run), stats_(stats), saved_(saved), last_look_(run.universe.generation()) {}
 
     void request() { requested_ = true; }
-    /// `stats` may be null.
-    void record_if_due(const Simulation& simulation, StatsFile* stats);
-    void record(const Simulation& simulation, StatsFile* stats);
-    std::uint64_t next_due(std::uint64_t generation) const { return due_.next_after(generation); }
+    std::uint64_t next_due() const {
+        const Sampling due{.every = plan_.checkpoint_every, .first = run_.origin.generation};
+        return due.every == 0 ? UINT64_MAX : due.next_after(last_look_);
+    }
+    void record_if_due() {
+        const std::uint64_t generation = run_.universe.generation();
+        if (generation == last_look_) return;
+        const bool due = std::exchange(requested_, false) || generation >= next_due() ||
+                         (plan_.checkpoint_seconds > 0 && now() - last_time_ >= plan_.checkpoint_seconds);
+        last_look_ = generation;
+        if (run_.team().maximum(due) != 0) record();
+    }
+    void record() {
+        const std::uint64_t generation = run_.universe.generation();
+        // Never trade the checkpoint for one that is no further on, as a replay's would be.
+        if (saved_ && generation <= *saved_ && !run_.cycle()) return;
+        run_.save(*plan_.checkpoint,
+                  stats_ ? NamedArrays{{stats_array, stats_->state(generation)}} : NamedArrays{});
+        saved_ = generation;
+        last_time_ = now();
+    }
 
 private:
-    std::string path_;
-    Sampling due_;
-    double every_seconds_;
-    std::optional<std::uint64_t> saved_generation_;
+    const JobPlan& plan_;
+    const RunState& run_;
+    StatsFile* stats_;
+    std::optional<std::uint64_t> saved_;
     std::uint64_t last_look_;
-    double last_time_;
+    double last_time_ = now();
     bool requested_ = false;
 };
 

@@ -3,12 +3,6 @@
 #include "engine/algorithms/tiles/stepper.hpp"
 
 namespace life_hpc::detail {
-namespace {
-
-constexpr auto search_array = "until_stable";
-constexpr auto edge_array = "reached_edge";
-
-}  // namespace
 
 void check_options(const Options& options) {
     resolve_threads(options.threads);
@@ -22,20 +16,14 @@ std::unique_ptr<Algorithm> choose_algorithm(Grid& grid, const Setup& setup) {
 RunState::RunState(Board board, const Origin& start, const Setup& setup, AlgorithmMaker make)
     : universe(std::move(board), start.generation, setup, std::move(make)), origin(start) {}
 
-RunState::RunState(const CheckpointReader& checkpoint, const Options& options, Team& team, bool with_search)
-    : universe(checkpoint.band(checkpoint.header().boundary, options.threads, team),
-               checkpoint.header().generation,
-               {checkpoint.header().rule, options, &team, checkpoint.arrays().contains(edge_array)},
-               choose_algorithm),
+RunState::RunState(const CheckpointReader& checkpoint, const NamedArrays& arrays, const Options& options,
+                   Team& team)
+    : universe(checkpoint.board(options.threads, Layer::cells, team), checkpoint.header().generation,
+               {checkpoint.header().rule, options, &team, arrays.contains(edge_array)}, choose_algorithm),
       origin(checkpoint.header().origin) {
-    if (!with_search || !holds_search(checkpoint)) return;
+    if (!arrays.contains(search_array)) return;
     if (!origin.soup) first_board_ = checkpoint.board(threads(), Layer::first_cells);
-    search.emplace(
-        universe, [this] { return replay_first_board(); }, checkpoint.arrays().at(search_array));
-}
-
-bool RunState::holds_search(const CheckpointReader& checkpoint) {
-    return checkpoint.arrays().contains(search_array);
+    search.emplace(universe, std::bind_front(&RunState::replay_first_board, this), arrays.at(search_array));
 }
 
 void RunState::advance(std::uint64_t generations, SampleLog* log) {
@@ -53,7 +41,7 @@ void RunState::begin_search() {
     if (origin.generation != universe.generation()) begin_new_run();
     if (!origin.soup) first_board_ = universe.board();
     origin.digest = universe.running_digest();
-    search.emplace(universe, [this] { return replay_first_board(); });
+    search.emplace(universe, std::bind_front(&RunState::replay_first_board, this));
 }
 
 void RunState::end_search() {

@@ -6,6 +6,11 @@
 
 namespace life_hpc::detail {
 
+/// The names of a checkpoint's arrays.
+inline constexpr auto search_array = "until_stable";
+inline constexpr auto edge_array = "reached_edge";
+inline constexpr auto stats_array = "stats";
+
 /// Throws InputError unless the options can be used on this machine.
 void check_options(const Options& options);
 /// The one place that knows which algorithms there are.
@@ -19,8 +24,9 @@ class RunState {
 public:
     /// At the first generation of `start`.
     RunState(Board board, const Origin& start, const Setup& setup, AlgorithmMaker make = choose_algorithm);
-    /// Without `with_search`, the checkpoint's search is dropped, and takes no memory.
-    RunState(const CheckpointReader& checkpoint, const Options& options, Team& team, bool with_search);
+    /// As the checkpoint has it, with as much as is left in its `arrays`.
+    RunState(const CheckpointReader& checkpoint, const NamedArrays& arrays, const Options& options,
+             Team& team);
 
     /// Without the search, which cannot go on afterwards.
     void advance(std::uint64_t generations, SampleLog* log);
@@ -30,7 +36,6 @@ public:
     void end_search();
     /// `arrays` are the caller's own.
     void save(const std::filesystem::path& path, NamedArrays arrays = {}) const;
-    static bool holds_search(const CheckpointReader& checkpoint);
 
     Team& team() const { return *universe.setup().team; }
     int threads() const { return universe.setup().options.threads; }

@@ -43,10 +43,8 @@ std::optional<Cycle> Simulation::advance_until_stable(std::uint64_t cap) {
 
 RunResult Simulation::run(const RunGoal& goal, const RunHooks& hooks) {
     if (goal.generation < generation())
-        throw InputError(
-            fmt::format("cannot run to generation {} from generation {}", goal.generation, generation()));
-    if (!(hooks.patience >= 0))
-        throw InputError(fmt::format("patience cannot be {} seconds", hooks.patience));
+        detail::refuse("cannot run to generation {} from generation {}", goal.generation, generation());
+    if (!(hooks.patience >= 0)) detail::refuse("patience cannot be {} seconds", hooks.patience);
     detail::RunState& state = *state_;
     if (goal.until_stable) state.begin_search();
     const auto settled = [&] { return goal.until_stable && state.cycle(); };
@@ -64,8 +62,7 @@ RunResult Simulation::run(const RunGoal& goal, const RunHooks& hooks) {
 
         const std::uint64_t stop = hooks.next_stop ? hooks.next_stop(generation()) : goal.generation;
         if (stop <= generation())
-            throw InputError(
-                fmt::format("cannot stop at generation {} from generation {}", stop, generation()));
+            detail::refuse("cannot stop at generation {} from generation {}", stop, generation());
         const std::uint64_t slice = std::min(pacer.slice(), std::min(stop, goal.generation) - generation());
         const double start = now();
         detail::SampleLog* const wanted_log = hooks.samples ? &log : nullptr;
@@ -76,8 +73,8 @@ RunResult Simulation::run(const RunGoal& goal, const RunHooks& hooks) {
         if (!log.samples.empty()) hooks.samples(log.samples);
         log.samples.clear();
         // A team must agree on every slice, so all go by the slowest.
-        pacer.record(slice, 1e-9 * static_cast<double>(state.team().maximum(
-                                       static_cast<std::uint64_t>(1e9 * (now() - start)))));
+        const auto nanoseconds = static_cast<std::uint64_t>(1e9 * (now() - start));
+        pacer.record(slice, 1e-9 * static_cast<double>(state.team().maximum(nanoseconds)));
     }
     if (!goal.until_stable) return result;
     const double start = now();

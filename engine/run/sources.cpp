@@ -1,5 +1,5 @@
 // What a run can begin with: a soup, a pattern, or a checkpoint's board.
-#include "engine/run/sources.hpp"
+#include "engine/run/starting.hpp"
 
 #include <bit>
 
@@ -29,9 +29,8 @@ Start from_soup(const Source& source, int threads, Team& team) {
     const Rule rule = placement.rule.value_or(Rule());
     const Boundary boundary = placement.boundary.value_or(Boundary::torus);
     Topology::around(*placement.size, boundary).check(rule);  // before the work of seeding
-    return {make_soup(*placement.size, boundary, soup, threads, team),
-            rule,
-            {soup, placement.size->width, placement.size->height}};
+    const Origin origin{soup, placement.size->width, placement.size->height};
+    return {make_soup(*placement.size, boundary, soup, threads, team), rule, origin};
 }
 
 Pattern read_band(const std::string& input, const Placement& placement, const WarningHook& warn,
@@ -72,15 +71,14 @@ Start from_checkpoint(const std::string& input, const Placement& placement, int 
     if (!saved.endless()) layout.grid = NamedGrid{saved.size(), saved.boundary()};
     Board board = empty_board_for(layout, placement);
     if (topology_of(board).size() == saved.size() && !placement.at) {
-        board = reader.band(board.boundary(), threads, team);
+        board = reader.board(threads, Layer::cells, team, board.boundary());
     } else if (team.size() == 1) {
         place(grid_of(reader.board(threads)), board, layout, placement, input);
     } else {
         throw InputError("--size and --at cannot move a checkpoint's cells under MPI");
     }
-    return {std::move(board),
-            placement.rule.value_or(header.rule),
-            {.input = input, .generation = header.generation}};
+    const Origin origin{.input = input, .generation = header.generation};
+    return {std::move(board), placement.rule.value_or(header.rule), origin};
 }
 
 Start from_input(const Source& source, int threads, const WarningHook& warn, Team& team) {
@@ -111,7 +109,8 @@ Simulation start_simulation(const Source& source, const Options& options, const 
 
 Simulation resume_simulation(const std::filesystem::path& path, const Options& options) {
     detail::check_options(options);
-    return detail::make_simulation(detail::CheckpointReader(path), options, detail::Team::alone(), true);
+    const detail::CheckpointReader reader(path);
+    return detail::make_simulation(reader, reader.arrays(), options, detail::Team::alone());
 }
 
 InputFacts describe_input(const std::string& input, const WarningHook& warn) {

@@ -85,15 +85,13 @@ private:
             return batch;
         };
         constexpr auto in_order = tbb::filter_mode::serial_in_order;
-        run_in_tbb_arena(threads_, [&] {
-            tbb::parallel_pipeline(
-                tuning::batches_a_thread * threads_,
-                tbb::make_filter<void, Batch>(in_order, take) &
-                    tbb::make_filter<Batch, Batch>(
-                        tbb::filter_mode::parallel,
-                        [&](Batch batch) { return compute(std::move(batch), 1); }) &
-                    tbb::make_filter<Batch, void>(in_order, [&](const Batch& batch) { deliver(batch); }));
-        });
+        const auto work = [&](Batch batch) { return compute(std::move(batch), 1); };
+        const auto stages =
+            tbb::make_filter<void, Batch>(in_order, take) &
+            tbb::make_filter<Batch, Batch>(tbb::filter_mode::parallel, work) &
+            tbb::make_filter<Batch, void>(in_order, [&](const Batch& batch) { deliver(batch); });
+        run_in_tbb_arena(threads_,
+                         [&] { tbb::parallel_pipeline(tuning::batches_a_thread * threads_, stages); });
     }
 
     Batch compute(Batch batch, int threads) {
@@ -121,13 +119,10 @@ private:
                 batch.rows.resize(i);
                 break;
             }
-            row = {row.size,
-                   row.rule,
-                   row.soup,
-                   simulation.generation(),
-                   simulation.population(),
-                   simulation.digest(),
-                   result.cycle};
+            row.generation = simulation.generation();
+            row.population = simulation.population();
+            row.digest = simulation.digest();
+            row.cycle = result.cycle;
         }
         return batch;
     }
@@ -179,18 +174,15 @@ std::uint64_t Sweep::runs() const {
         static_cast<double>(sizes.size()) * static_cast<double>(rules.size() * densities.size());
     const double total = combinations * static_cast<double>(detail::count_seeds(*this));
     if (total == 0) throw InputError("a sweep needs a size, a rule, a density and a seed");
-    if (combinations > max_combinations || total > max_runs) {
-        throw InputError(
-            fmt::format("a sweep can have at most {} combinations of size, rule and density, and {} runs",
-                        max_combinations, max_runs));
-    }
+    if (combinations > max_combinations || total > max_runs)
+        detail::refuse("a sweep can have at most {} combinations of size, rule and density, and {} runs",
+                       max_combinations, max_runs);
     return static_cast<std::uint64_t>(total);
 }
 
 std::uint64_t run_sweep(const Sweep& sweep, const SweepHooks& hooks, std::uint64_t first) {
     detail::check_sweep(sweep);
-    if (first > sweep.runs())
-        throw InputError(fmt::format("cannot begin at run {} of {}", first, sweep.runs()));
+    if (first > sweep.runs()) detail::refuse("cannot begin at run {} of {}", first, sweep.runs());
     return detail::Sweeper(sweep, hooks, first).run();
 }
 

@@ -1,6 +1,4 @@
 // A sweep's CSV file. Its partial form has one more line at the top, with what the rows cannot tell.
-#include <charconv>
-
 #include "engine/base/format.hpp"
 #include "engine/base/geometry.hpp"
 #include "engine/io/files/growing_file.hpp"
@@ -37,9 +35,7 @@ std::optional<SweepRow> parse_row(const Sweep& sweep, std::uint64_t run, std::st
     const std::vector<std::string_view> fields = split(line, ',');
     if (fields.size() != column_count || run >= sweep.runs()) return std::nullopt;
     const auto number = [&](Column column, int base = 10) {
-        std::uint64_t value = 0;
-        std::from_chars(fields[column].data(), fields[column].data() + fields[column].size(), value, base);
-        return value;
+        return read_whole(fields[column], base).value_or(0);
     };
     SweepRow row = row_for(sweep, run);
     row = {row.size, row.rule, row.soup, number(generation), number(population), number(digest, 16)};
@@ -63,12 +59,11 @@ Kept read_rows(const Sweep& sweep, const fs::path& path, const std::vector<std::
     kept.bytes = GrowingFile::scan(path, [&](std::string_view line) {
         if (++number <= headings.size() && line == headings[number - 1]) return true;
         const auto row = number > headings.size() ? parse_row(sweep, kept.runs++, line) : std::nullopt;
-        if (!row) {
-            throw InputError(
-                fmt::format("cannot resume: {}, line {}, is from another sweep ('{:.60}'); use its options, "
-                            "or --overwrite",
-                            path.string(), number, line));
-        }
+        if (!row)
+            refuse(
+                "cannot resume: {}, line {}, is from another sweep ('{:.60}'); use its options, or "
+                "--overwrite",
+                path.string(), number, line);
         kept.any_settled = kept.any_settled || row->cycle;
         if (take) take({&*row, 1});
         return true;
@@ -80,11 +75,9 @@ Kept read_rows(const Sweep& sweep, const fs::path& path, const std::vector<std::
 std::uint64_t take_over(GrowingFile& file, const Sweep& sweep, EarlierWork earlier_work,
                         const SweepHooks& hooks) {
     const std::string settings = settings_line(sweep);
-    if (!file.empty() && earlier_work == EarlierWork::refuse) {
-        throw InputError(fmt::format(
-            "{} holds an unfinished sweep: add --resume to continue it, or --overwrite to start afresh",
-            file.partial().string()));
-    }
+    if (!file.empty() && earlier_work == EarlierWork::refuse)
+        refuse("{} holds an unfinished sweep: add --resume to continue it, or --overwrite to start afresh",
+               file.partial().string());
     Kept finished;
     if (earlier_work == EarlierWork::resume) {
         const Kept partial = read_rows(sweep, file.partial(), {settings, header}, hooks.kept_rows);

@@ -127,6 +127,7 @@ TEST_F(Interruption, NothingOverwritesACheckpointByMistake) {
     output("life-hpc --size 400 --gens 10 --checkpoint c.h5");
     const std::string saved = file("c.h5");
     expect_failure("life-hpc --size 400 --gens 20 --checkpoint c.h5", "--resume");
+    expect_failure("life-hpc --size 400 --gens 20 --checkpoint c.h5 --overwrite=false", "--resume");
     for (const char* option :
          {"--size 401", "--seed 2", "--density 0.4", "--rule B36/S23", "--boundary dead", "--stats s.csv"}) {
         expect_failure(fmt::format("life-hpc --gens 20 --checkpoint c.h5 --resume {}", option),

@@ -162,12 +162,9 @@ TEST_F(CheckpointTest, IsWrittenAndReadInBands) {
     const Board board = Board::random(4500, 1300);
     std::vector<std::pair<ChunkEntry, std::vector<std::uint8_t>>> chunks;
     CheckpointHeader header{4500, 1300};
-    for (const RowBand band : {RowBand{0, 64}, {64, 64}, {64, 1088}, {1088, 1300}}) {
-        const Totals part = pack_chunks(grid_of(board), band, 2, [&](const ChunkEntry& entry, auto bytes) {
-            chunks.push_back({entry, {bytes.begin(), bytes.end()}});
-        });
-        header.totals = {header.totals.population + part.population, header.totals.digest + part.digest};
-    }
+    header.totals = pack_chunks(grid_of(board), 2, [&](const ChunkEntry& entry, auto bytes) {
+        chunks.push_back({entry, {bytes.begin(), bytes.end()}});
+    });
     std::shuffle(chunks.begin(), chunks.end(), std::mt19937(1));
     CheckpointWriter writer(path, 4500, 1300);
     for (const auto& [entry, bytes] : chunks) writer.add(entry, bytes);
@@ -175,14 +172,24 @@ TEST_F(CheckpointTest, IsWrittenAndReadInBands) {
     writer.commit(header);
 
     const CheckpointReader reader(path);
-    Board loaded(4500, 1300);
-    const Totals lower = reader.load_band(grid_of(loaded), {640, 1300}, 2);
-    EXPECT_EQ(loaded.live_box(), (Rect{0, 640, 4500, 660}));
-    EXPECT_EQ(lower.digest, loaded.digest());
-    EXPECT_THROW(reader.check_totals(lower), InputError);
-    const Totals upper = reader.load_band(grid_of(loaded), {0, 640}, 2);
-    reader.check_totals({lower.population + upper.population, lower.digest + upper.digest});
-    EXPECT_TRUE(same_cells(loaded, board));
+    EXPECT_TRUE(same_cells(reader.board(2), board));
+
+    // The second of two processes, to which the first has added its totals, or not.
+    struct Second : Team {
+        Totals first;
+        int rank() const override { return 1; }
+        int size() const override { return 2; }
+        void add_up(std::span<std::uint64_t> values) override {
+            values[0] += first.population;
+            values[1] += first.digest;
+        }
+    } second;
+    EXPECT_THROW(reader.board(2, Layer::cells, second), InputError);
+    const Board upper = Board::random(4500, 640);
+    second.first = {upper.population(), upper.digest()};
+    const Board lower = reader.board(2, Layer::cells, second);
+    EXPECT_EQ(lower.live_box(), (Rect{0, 640, 4500, 660}));
+    EXPECT_EQ(lower.digest() + upper.digest(), board.digest());
 }
 
 TEST_F(CheckpointTest, PlainH5pyReadsIt) {
@@ -246,7 +253,7 @@ TEST_F(CheckpointTest, RefusesChunksThatBelieTheHeader) {
         Board board(64, 10);
         board.set(60, 0);
         CheckpointWriter writer(path, width, 10);
-        pack_chunks(grid_of(board), {}, 1,
+        pack_chunks(grid_of(board), 1,
                     [&](const ChunkEntry& entry, auto bytes) { writer.add(entry, bytes); });
         writer.commit({.width = width, .height = 10, .totals = totals});
         return refusal_of("run.h5");
@@ -371,7 +378,7 @@ TEST_F(CheckpointTest, RefusesABoardTooBigForTheMemory) {
     Board band = Board::random(4096, 64, Boundary::torus, {1, 1});
     constexpr std::uint32_t rows = 40'000;  // 1.2 GiB
     CheckpointWriter writer(path, 4096, 64 * rows);
-    pack_chunks(grid_of(band), {}, 1, [&](ChunkEntry entry, auto bytes) {
+    pack_chunks(grid_of(band), 1, [&](ChunkEntry entry, auto bytes) {
         for (; entry.row < rows; ++entry.row) writer.add(entry, bytes);
     });
     writer.commit({4096, 64 * rows});

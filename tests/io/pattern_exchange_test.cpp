@@ -91,8 +91,9 @@ TEST(Writing, RowsShowTheBoardOrOnThePlaneTheLiveBox) {
 TEST(Writing, AnUnfinishedWriterLeavesTheOldFile) {
     const TempDir dir;
     const std::string path = dir.write("a.rle", "old");
-    detail::pattern_writer(path, {{9, 9}, Boundary::torus}, {0, 0, 1, 1}, Rule{}, 0)
-        ->add({0, 0}, detail::Tile{{1}});
+    EXPECT_THROW(
+        detail::write_pattern(path, Board::random(9, 9), {}, 0, detail::Team::alone(), [] { return true; }),
+        CancelledError);
     EXPECT_EQ(read_file(path), "old");
     EXPECT_EQ(dir.names().size(), 1U);
 }

@@ -194,12 +194,15 @@ TEST(Viewfinder, FillsTheRoomWithoutDistortion) {
 TEST(Camera, KeepsAMovingOrGrowingPatternInViewAndMostlyHoldsStill) {
     const Board plane = Board::open_plane();
     for (const int growth : {0, 1, 40}) {
-        detail::Camera camera({.image_size = 500});
+        std::optional<Rect> window;
+        const auto frame = [&](const Rect& box) {
+            return detail::frame_moving_picture(plane, box, {.image_size = 500}, window);
+        };
         Rect last;
         int moves = 0;
         for (std::int64_t step = 0; step < 400; ++step) {
             const Rect box{middle + step, middle - step, 3 + growth * step, 3};
-            const detail::Framing framing = camera.frame(plane, box);
+            const detail::Framing framing = frame(box);
             ASSERT_EQ(detail::intersect(framing.cells, box), box);
             ASSERT_EQ(framing.pixels, (Size{500, 500}));
             ASSERT_GE(framing.cells.width, last.width);
@@ -208,7 +211,7 @@ TEST(Camera, KeepsAMovingOrGrowingPatternInViewAndMostlyHoldsStill) {
             last = framing.cells;
         }
         EXPECT_LT(moves, 40);
-        EXPECT_EQ(camera.frame(plane, {}).cells, last);
+        EXPECT_EQ(frame({}).cells, last);
     }
 }
 

@@ -27,7 +27,7 @@ const kernels::Kernel& find_kernel(std::string_view name) {
         if (name.empty() || name == kernel->name) return *kernel;
         names += fmt::format("{}{}", names.empty() ? "" : ", ", kernel->name);
     }
-    throw InputError(fmt::format("no kernel '{}' on this processor, which can run: {}", name, names));
+    refuse("no kernel '{}' on this processor, which can run: {}", name, names);
 }
 
 TileStepper::TileStepper(Grid& grid, const Setup& setup, const kernels::Kernel& kernel,

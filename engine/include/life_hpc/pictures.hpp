@@ -12,7 +12,6 @@
 namespace life_hpc {
 
 namespace detail {
-class Camera;
 class Film;
 class GifEncoder;
 }  // namespace detail
@@ -55,21 +54,19 @@ struct Raster {
     std::vector<std::uint8_t> pixels{};  ///< row by row
 };
 
-/// Pictures of a run for a display of your own, framed as an Animation's are. All methods throw InputError.
+/// Pictures of a run for a display of your own, framed as an Animation's are.
 class LIFE_HPC_API Viewfinder {
 public:
-    explicit Viewfinder(const View& view = {}, int threads = 0);
-    Viewfinder(Viewfinder&& other) noexcept;
-    Viewfinder& operator=(Viewfinder&& other) noexcept;
-    ~Viewfinder();
+    explicit Viewfinder(const View& view = {}, int threads = 0) : view_(view), threads_(threads) {}
 
     /// As much of `room` as shows the cells undistorted. A pixel is 0 without life, and else up to 255 by its
-    /// density.
+    /// density. Throws InputError.
     Raster look(const Board& board, Size room);
 
 private:
-    std::unique_ptr<detail::Camera> camera_;
+    View view_;
     int threads_;
+    std::optional<Rect> window_;
 };
 
 /// A looping GIF of frames that you have coloured yourself. All methods throw InputError or ResourceError.

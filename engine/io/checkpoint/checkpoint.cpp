@@ -22,13 +22,12 @@ void detail::write_checkpoint(const fs::path& path, const CheckpointContents& co
         Totals totals;
         std::vector<std::uint8_t> buffer;
         const auto produce = [&](const Team::Receiver& send) {
-            totals =
-                pack_chunks(grid_of(source), {}, threads, [&](const ChunkEntry& entry, Team::Bytes bytes) {
-                    buffer.clear();
-                    append_to(buffer, entry);
-                    buffer.insert(buffer.end(), bytes.begin(), bytes.end());
-                    send(buffer);
-                });
+            totals = pack_chunks(grid_of(source), threads, [&](const ChunkEntry& entry, Team::Bytes bytes) {
+                buffer.clear();
+                append_to(buffer, entry);
+                buffer.insert(buffer.end(), bytes.begin(), bytes.end());
+                send(buffer);
+            });
         };
         team.gather(Team::Order::any, produce, [&](Team::Bytes message) {
             const auto entry = take_from<ChunkEntry>(message);

@@ -85,11 +85,6 @@ struct Buffers {
     }
 };
 
-void add_to(Totals& sums, const Totals& part) {
-    sums.population += part.population;
-    sums.digest += part.digest;
-}
-
 TilePos tile_in(const ChunkEntry& entry, std::int64_t span, std::int64_t index) {
     return {static_cast<std::int32_t>(entry.column * span + index), static_cast<std::int32_t>(entry.row)};
 }
@@ -105,7 +100,7 @@ public:
                 const Tile* tile = grid.find(pos);
                 if (tile == nullptr) continue;
                 for (int y = 0; y < tile_side; ++y) rows[y * span + index] = tile->rows[y];
-                add_to(totals, {population_of(*tile), digest_of(pos, *tile)});
+                totals += totals_of(pos, *tile);
                 ++entry.live_tiles;
             }
             compressor_.append(std::as_bytes(std::span(rows)), packed);
@@ -164,7 +159,7 @@ private:
             if (intersect(box, area) != box) throw BadData("it has live cells beyond the board's edge");
             if (stock == nullptr) live_box = enclose(live_box, box);
         }
-        add_to(totals, {population_of(tile), digest_of(pos, tile)});
+        totals += totals_of(pos, tile);
         if (stock != nullptr) *tiles.emplace_back(pos, stock->take()).second = tile;
     }
 
@@ -172,7 +167,7 @@ private:
 };
 
 /// May name a chunk more than once.
-std::vector<ChunkEntry> chunks_with_life(const Grid& grid, const RowBand& band) {
+std::vector<ChunkEntry> chunks_with_life(const Grid& grid) {
     const std::int64_t span = tiles_per_chunk(grid.width());
     std::vector<ChunkEntry> entries;
     for (const auto& [key, sector] : grid.sectors()) {
@@ -183,7 +178,7 @@ std::vector<ChunkEntry> chunks_with_life(const Grid& grid, const RowBand& band) 
         sector.for_each_tile(key,
                              [&](TilePos pos, const Tile&) { rows_with_life |= 1U << (pos.y - first.y); });
         for (int row = 0; row < sector_side; ++row) {
-            if ((rows_with_life >> row & 1) == 0 || !band.holds_tile_row(first.y + row)) continue;
+            if ((rows_with_life >> row & 1) == 0) continue;
             entries.push_back(
                 {static_cast<std::uint32_t>(first.y + row), static_cast<std::uint32_t>(first.x / span)});
         }
@@ -193,16 +188,16 @@ std::vector<ChunkEntry> chunks_with_life(const Grid& grid, const RowBand& band) 
 
 }  // namespace
 
-Totals pack_chunks(const Grid& grid, const RowBand& band, int threads, const ChunkSink& sink) {
+Totals pack_chunks(const Grid& grid, int threads, const ChunkSink& sink) {
     static_assert(tiles_per_chunk(Board::max_side) % sector_side == 0);
-    std::vector<ChunkEntry> entries = chunks_with_life(grid, band);
+    std::vector<ChunkEntry> entries = chunks_with_life(grid);
     Totals totals;
     run_pipeline<PackJob>(
         sort_into_batches(entries), threads, [](PackJob& job) { job.clear(); },
         [&](PackJob& job) { job.pack(grid); },
         [&](const PackJob& job) {
             for (std::size_t i = 0; i < job.batch.size(); ++i) sink(job.batch[i], job.packed_chunk(i));
-            add_to(totals, job.totals);
+            totals += job.totals;
         });
     return totals;
 }
@@ -224,7 +219,7 @@ Unpacked unpack_chunks(std::vector<ChunkEntry> entries, const Rect& area, Grid* 
             for (const auto& [pos, tile] : job.tiles) {
                 grid->sectors()[sector_of(pos)].tiles[Sector::index_of(pos)] = tile;
             }
-            add_to(result.totals, job.totals);
+            result.totals += job.totals;
             result.live_box = enclose(result.live_box, job.live_box);
         });
     return result;

@@ -21,14 +21,6 @@ public:
     using std::runtime_error::runtime_error;
 };
 
-/// The rows of cells from `top` to before `bottom`. Both are multiples of 64, or at or past the board's end.
-struct RowBand {
-    std::int64_t top = 0;
-    std::int64_t bottom = Board::max_side;
-
-    bool holds_tile_row(std::int64_t row) const { return row * tile_side >= top && row * tile_side < bottom; }
-};
-
 /// Which chunk this is, counted in chunks, and how many of its tiles hold life. Plain bytes, to send.
 struct ChunkEntry {
     std::uint32_t row = 0;
@@ -49,9 +41,9 @@ constexpr std::int64_t tiles_per_chunk(std::int64_t width) {
 
 using ChunkSink = std::function<void(const ChunkEntry&, std::span<const std::uint8_t> bytes)>;
 
-/// Compresses the band's chunks that hold life, and returns the band's totals. Zero threads means all.
+/// Compresses the chunks that hold life, and returns the grid's totals. Zero threads means all.
 /// `sink` gets one chunk at a time, but not always on the calling thread: MPI needs MPI_THREAD_SERIALIZED.
-Totals pack_chunks(const Grid& grid, const RowBand& band, int threads, const ChunkSink& sink);
+Totals pack_chunks(const Grid& grid, int threads, const ChunkSink& sink);
 
 /// Appends a chunk's compressed bytes. Called like a ChunkSink.
 using ChunkSource = std::function<void(const ChunkEntry&, std::vector<std::uint8_t>& bytes)>;

@@ -60,16 +60,9 @@ public:
 
     const CheckpointHeader& header() const;
     NamedArrays arrays() const;
-    /// A whole board, verified.
-    Board board(int threads, Layer layer = Layer::cells) const;
-    /// This process's band of one, with the edges given.
-    Board band(Boundary boundary, int threads, Team& team, Layer layer = Layer::cells) const;
-
-    /// Fills an empty band of a grid of the header's size, and returns the band's totals.
-    /// The cells are not to be trusted until check_totals() has passed the sums over all bands.
-    Totals load_band(Grid& grid, const RowBand& band, int threads, Layer layer = Layer::cells) const;
-    void check_totals(const Totals& sums, Layer layer = Layer::cells) const;
-
+    /// Verified; in a team, this process's band of it. `boundary` replaces the saved one.
+    Board board(int threads, Layer layer = Layer::cells, Team& team = Team::alone(),
+                std::optional<Boundary> boundary = {}) const;
     /// Verifies all of the file without keeping a board, and returns the live cells' box.
     Rect verify(int threads) const;
 

@@ -4,11 +4,9 @@
 #include <xxhash.h>
 
 #include <bit>
-#include <charconv>
 #include <sstream>
 
 #include "engine/base/format.hpp"
-#include "life_hpc/error.hpp"
 
 namespace life_hpc::detail {
 namespace {
@@ -91,12 +89,7 @@ public:
     }
     std::string text(const std::string& name) { return get<std::string>(name); }
     std::int64_t side(const std::string& name) { return static_cast<std::int64_t>(get(name)); }
-    std::uint64_t hash(const std::string& name) {
-        const std::string digits = text(name);
-        std::uint64_t number = 0;
-        std::from_chars(digits.data(), digits.data() + digits.size(), number, 16);
-        return number;
-    }
+    std::uint64_t hash(const std::string& name) { return read_whole(text(name), 16).value_or(0); }
 
 private:
     hid_t file_;
@@ -108,12 +101,9 @@ void check_format(AttributeReader& root, const std::string& file_name) {
         throw InputError(file_name + " is an HDF5 file, but not a life-hpc checkpoint");
     }
     const std::uint64_t version = root.get("format_version");
-    if (version > format_version) {
-        throw InputError(
-            fmt::format("{} has checkpoint format version {}, which needs a newer life-hpc: "
-                        "this one reads version {}",
-                        file_name, version, format_version));
-    }
+    if (version > format_version)
+        refuse("{} has checkpoint format version {}, which needs a newer life-hpc: this one reads version {}",
+               file_name, version, format_version);
 }
 
 Origin read_origin(AttributeReader& root) {

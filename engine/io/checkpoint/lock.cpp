@@ -11,7 +11,6 @@
 #include "engine/base/format.hpp"
 #include "engine/io/checkpoint/file.hpp"
 #include "engine/io/files/file_lock.hpp"
-#include "life_hpc/error.hpp"
 
 namespace life_hpc::detail {
 
@@ -23,16 +22,14 @@ CheckpointLock::CheckpointLock(const std::filesystem::path& checkpoint)
     constexpr std::chrono::milliseconds pause{20};
     for (int attempt = 0; attempt < attempts; ++attempt) {
         descriptor_ = open(path_.c_str(), O_WRONLY | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0666);
-        if (descriptor_ < 0) {
-            throw InputError(fmt::format("cannot write {}: {}", path_.string(), std::strerror(errno)));
-        }
+        if (descriptor_ < 0) refuse("cannot write {}: {}", path_.string(), std::strerror(errno));
         const LockResult result = try_lock(descriptor_, path_);
         enforced_ = result == LockResult::taken;
         if (result != LockResult::busy) return;
         close(descriptor_);
         std::this_thread::sleep_for(pause);
     }
-    throw InputError(fmt::format("checkpoint {} is in use by another run", checkpoint.string()));
+    refuse("checkpoint {} is in use by another run", checkpoint.string());
 }
 
 CheckpointLock::~CheckpointLock() {

@@ -8,7 +8,6 @@
 #include "engine/board/band.hpp"
 #include "engine/io/checkpoint/file.hpp"
 #include "engine/io/checkpoint/format.hpp"
-#include "life_hpc/error.hpp"
 
 namespace life_hpc::detail {
 namespace {
@@ -31,7 +30,7 @@ using hdf5::Handle;
     } else if (fs::is_empty(path, error)) {
         cause = "it is empty";
     }
-    throw InputError(fmt::format("cannot read checkpoint {}: {}", path.string(), cause));
+    refuse("cannot read checkpoint {}: {}", path.string(), cause);
 }
 
 Handle open_dataset(hid_t file, const std::string& name) {
@@ -113,7 +112,7 @@ struct CheckpointReader::State {
     Rect area() const { return {0, 0, manifest.header.width, manifest.header.height}; }
 
     [[noreturn]] void damaged(std::string_view cause) const {
-        throw InputError(fmt::format("checkpoint {} is damaged: {}", name, cause));
+        refuse("checkpoint {} is damaged: {}", name, cause);
     }
 
     /// Turns what `action` throws into errors that name the file.
@@ -123,9 +122,7 @@ struct CheckpointReader::State {
             return action();
         } catch (const hdf5::Failure& failure) {
             const std::string_view cause = failure.what();
-            if (failure.system_error != 0) {
-                throw InputError(fmt::format("cannot read checkpoint {}: {}", name, cause));
-            }
+            if (failure.system_error != 0) refuse("cannot read checkpoint {}: {}", name, cause);
             damaged(cause.starts_with("truncated file") ? "it is truncated" : cause);
         } catch (const BadData& bad) {
             damaged(bad.what());
@@ -135,11 +132,15 @@ struct CheckpointReader::State {
     const Totals& totals_of(Layer layer) const {
         if (layer == Layer::cells) return manifest.header.totals;
         if (manifest.header.first_totals) return *manifest.header.first_totals;
-        throw InputError(fmt::format("checkpoint {} does not hold its run's first board", name));
+        refuse("checkpoint {} does not hold its run's first board", name);
+    }
+
+    void check_totals(const Totals& sums, Layer layer) const {
+        if (sums != totals_of(layer)) damaged("its cells do not match its population and digest");
     }
 
     /// Opens a layer's cells, and lists the band's chunks.
-    std::pair<Handle, std::vector<ChunkEntry>> open_band(const RowBand& band, Layer layer) const {
+    std::pair<Handle, std::vector<ChunkEntry>> open_band(const Rect& band, Layer layer) const {
         totals_of(layer);  // refuses a layer that is not there
         const auto index = static_cast<std::size_t>(layer);
         const hdf5::Turn turn;
@@ -150,15 +151,17 @@ struct CheckpointReader::State {
             throw BadData("its list of chunks does not match its checksum");
         }
         // Counting walks the whole index, so one band does it for all.
-        if (band.top == 0 && count_chunks(cells) != entries.size()) {
+        if (band.y == 0 && count_chunks(cells) != entries.size()) {
             throw BadData("its cells do not match its list of chunks");
         }
-        std::erase_if(entries, [&](const ChunkEntry& entry) { return !band.holds_tile_row(entry.row); });
+        std::erase_if(entries, [&](const ChunkEntry& entry) {
+            return intersect(band, {0, std::int64_t{entry.row} * tile_side, 1, 1}).width == 0;
+        });
         entries.shrink_to_fit();
         return {std::move(cells), std::move(entries)};
     }
 
-    Unpacked unpack(Grid* grid, const RowBand& band, int threads, Layer layer) const {
+    Unpacked unpack(Grid* grid, const Rect& band, int threads, Layer layer) const {
         return reporting([&] {
             auto opened = open_band(band, layer);
             if (grid != nullptr) require_memory(bytes_needed(opened.second), "checkpoint " + name);
@@ -200,37 +203,17 @@ NamedArrays CheckpointReader::arrays() const {
     });
 }
 
-Board CheckpointReader::board(int threads, Layer layer) const {
-    return band(header().boundary, threads, Team::alone(), layer);
-}
-
-Board CheckpointReader::band(Boundary boundary, int threads, Team& team, Layer layer) const {
-    Board board(header().width, header().height, boundary);
-    const Rect rows = own_band(topology_of(board), team);
-    check_totals(sum_over(team, load_band(grid_of(board), {rows.y, rows.y + rows.height}, threads, layer)),
-                 layer);
+Board CheckpointReader::board(int threads, Layer layer, Team& team, std::optional<Boundary> boundary) const {
+    Board board(header().width, header().height, boundary.value_or(header().boundary));
+    const Unpacked band = state_->unpack(&grid_of(board), own_band(topology_of(board), team), threads, layer);
+    state_->check_totals(sum_over(team, band.totals), layer);
     return board;
-}
-
-Totals CheckpointReader::load_band(Grid& grid, const RowBand& band, int threads, Layer layer) const {
-    if (grid.area() != state_->area()) {
-        throw InputError(
-            fmt::format("checkpoint {} is not of a {}x{} board", state_->name, grid.width(), grid.height()));
-    }
-    return state_->unpack(&grid, band, threads, layer).totals;
-}
-
-void CheckpointReader::check_totals(const Totals& sums, Layer layer) const {
-    const Totals& stored = state_->totals_of(layer);
-    if (sums.population != stored.population || sums.digest != stored.digest) {
-        state_->damaged("its cells do not match its population and digest");
-    }
 }
 
 Rect CheckpointReader::verify(int threads) const {
     const auto verify_layer = [&](Layer layer) {
-        const Unpacked found = state_->unpack(nullptr, {}, threads, layer);
-        check_totals(found.totals, layer);
+        const Unpacked found = state_->unpack(nullptr, state_->area(), threads, layer);
+        state_->check_totals(found.totals, layer);
         return found.live_box;
     };
     arrays();

@@ -4,7 +4,6 @@
 #include "engine/io/checkpoint/format.hpp"
 #include "engine/io/checkpoint/zlib_codec.hpp"
 #include "engine/io/files/atomic_file.hpp"
-#include "life_hpc/error.hpp"
 
 namespace life_hpc::detail {
 namespace {
@@ -16,9 +15,8 @@ using hdf5::Handle;
 /// HDF5 seeks, so it cannot write to a pipe or a device.
 const fs::path& regular_or_absent(const fs::path& path) {
     std::error_code ignored;
-    if (fs::is_other(path, ignored)) {
-        throw InputError(fmt::format("cannot write {}: a checkpoint must be a regular file", path.string()));
-    }
+    if (fs::is_other(path, ignored))
+        refuse("cannot write {}: a checkpoint must be a regular file", path.string());
     return path;
 }
 
@@ -64,9 +62,8 @@ void write_arrays(hid_t file, const NamedArrays& arrays, Manifest& manifest) {
     Handle group(H5Gcreate2(file, arrays_group, H5P_DEFAULT, creation, H5P_DEFAULT), H5Gclose);
     for (const auto& [name, values] : arrays) {
         const auto allowed = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
-        if (name.empty() || !std::all_of(name.begin(), name.end(), allowed)) {
-            throw InputError(fmt::format("'{}' cannot name an array in a checkpoint", name));
-        }
+        if (name.empty() || !std::all_of(name.begin(), name.end(), allowed))
+            refuse("'{}' cannot name an array in a checkpoint", name);
         write_table(group, name.c_str(), H5T_STD_U64LE, {values.size()}, values.data());
         manifest.array_names.push_back(name);
     }
@@ -99,9 +96,7 @@ struct CheckpointWriter::State {
         cells_of(layer).close();
         std::vector<ChunkEntry>& list = entries[layer];
         std::sort(list.begin(), list.end());
-        if (!is_chunk_list(list, area)) {
-            throw InputError(fmt::format("cannot write {}: a chunk is repeated or off the board", name));
-        }
+        if (!is_chunk_list(list, area)) refuse("cannot write {}: a chunk is repeated or off the board", name);
         write_table(file, chunk_list_dataset[layer], H5T_STD_U32LE, {list.size(), chunk_list_columns},
                     list.data());
         return checksum_of(list);
@@ -135,7 +130,7 @@ void CheckpointWriter::commit(const CheckpointHeader& header, const NamedArrays&
     State& state = *state_;
     if (Rect{0, 0, header.width, header.height} != state.area ||
         (state.cells[1].is_open() && !header.first_totals)) {
-        throw InputError(fmt::format("cannot write {}: the header does not describe the cells", state.name));
+        refuse("cannot write {}: the header does not describe the cells", state.name);
     }
     state.with_hdf5([&] {
         Manifest manifest{header};

@@ -13,7 +13,6 @@
 
 #include "engine/base/format.hpp"
 #include "engine/io/files/file_lock.hpp"
-#include "life_hpc/error.hpp"
 
 namespace life_hpc::detail {
 namespace {

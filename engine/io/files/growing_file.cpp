@@ -10,7 +10,6 @@
 #include "engine/base/format.hpp"
 #include "engine/io/files/atomic_file.hpp"
 #include "engine/io/files/file_lock.hpp"
-#include "life_hpc/error.hpp"
 
 namespace life_hpc::detail {
 namespace {
@@ -35,8 +34,7 @@ GrowingFile::GrowingFile(const fs::path& target) : target_(target) {
     if (target == "-") throw InputError("cannot write to '-': for standard output, name /dev/stdout");
     for (const std::string_view extension : {".h5", ".rle", ".gz", ".cells", ".png", ".gif"}) {
         if (target.extension() == extension)
-            throw InputError(
-                fmt::format("will not write CSV to {}: use a name that ends in .csv", target.string()));
+            refuse("will not write CSV to {}: use a name that ends in .csv", target.string());
     }
     check_writable(target);
     if (std::error_code ignored; fs::is_other(target, ignored) || descriptor_named(target) >= 0) {
@@ -45,11 +43,10 @@ GrowingFile::GrowingFile(const fs::path& target) : target_(target) {
         partial_ = name_beside(target, ".partial");
     }
     descriptor_ = open(partial_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, 0666);
-    if (descriptor_ < 0)
-        throw InputError(fmt::format("cannot write {}: {}", partial_.string(), std::strerror(errno)));
+    if (descriptor_ < 0) refuse("cannot write {}: {}", partial_.string(), std::strerror(errno));
     if (try_lock(descriptor_, partial_) == LockResult::busy) {
         close(descriptor_);
-        throw InputError(fmt::format("another run is writing {}", target.string()));
+        refuse("another run is writing {}", target.string());
     }
 }
 

@@ -2,12 +2,10 @@
 
 #include <algorithm>
 #include <bit>
-#include <charconv>
 #include <utility>
 
 #include "engine/base/format.hpp"
 #include "engine/base/memory.hpp"
-#include "life_hpc/error.hpp"
 
 namespace life_hpc::detail {
 namespace {
@@ -29,25 +27,23 @@ void PatternBuilder::set_rule(std::string_view text, std::uint64_t line) {
     try {
         pattern_.rule = placement_.rule.value_or(name.empty() ? Rule{} : Rule::parse(name));
     } catch (const InputError& error) {
-        if (!placement_.rule) input_.fail_at(line, error.what());
+        if (!placement_.rule) input_.fail_at(line, "{}", error.what());
         warn(line, fmt::format("the file's rule {} is not Life-like; its cells are run under {}",
                                excerpt(name), pattern_.rule.to_string()));
     }
     try {
         layout_.grid = NamedGrid::parse(colon == std::string_view::npos ? "" : text.substr(colon + 1));
     } catch (const InputError& error) {
-        input_.fail_at(line, error.what());
+        input_.fail_at(line, "{}", error.what());
     }
     if (layout_.grid && !layout_.grid->usable_with(placement_))
-        input_.fail_at(line, layout_.grid->unsupported);
+        input_.fail_at(line, "{}", layout_.grid->unsupported);
 }
 
 void PatternBuilder::set_generation(std::string_view digits, std::uint64_t line) {
-    const char* end = digits.data() + digits.size();
-    const auto parsed = std::from_chars(digits.data(), end, pattern_.generation);
-    if (parsed.ec != std::errc{} || parsed.ptr != end) {
-        input_.fail_at(line, fmt::format("generation {} is not a whole number below 2^64", excerpt(digits)));
-    }
+    const std::optional<std::uint64_t> generation = read_whole(digits);
+    if (!generation) input_.fail_at(line, "generation {} is not a whole number below 2^64", excerpt(digits));
+    pattern_.generation = *generation;
 }
 
 void PatternBuilder::warn(std::uint64_t line, std::string_view message) {
@@ -58,23 +54,22 @@ void PatternBuilder::warn(std::uint64_t line, std::string_view message) {
 bool PatternBuilder::is_alive(std::int64_t state, std::string_view name) {
     constexpr int history_boundary = 6;
     if (state < (has_history_ ? history_boundary : 2)) return state % 2 == 1;
-    if (has_history_ && state == history_boundary) {
-        input_.fail(fmt::format(
-            "cell state {} of a History rule kills its neighbours, so the pattern is not two-state", name));
-    }
-    input_.fail(fmt::format("cell state {} is not two-state: multi-state patterns are not supported", name));
+    if (has_history_ && state == history_boundary)
+        input_.fail("cell state {} of a History rule kills its neighbours, so the pattern is not two-state",
+                    name);
+    input_.fail("cell state {} is not two-state: multi-state patterns are not supported", name);
 }
 
 void PatternBuilder::begin(const std::optional<Extent>& extent) {
     try {
         pattern_.board = empty_board_for(layout_, placement_);
     } catch (const InputError& error) {
-        input_.fail_at(0, error.what());
+        input_.fail_at(0, "{}", error.what());
     }
     if (const auto origin = origin_on(pattern_.board, layout_, placement_, extent ? extent : keep_.extent)) {
         if (const std::string cause = misfit(pattern_.board, extent ? extent->live : Rect{}, *origin);
             !cause.empty()) {
-            input_.fail_at(0, cause);
+            input_.fail_at(0, "{}", cause);
         }
         aim_at_board(*origin);
     } else {
@@ -100,11 +95,9 @@ void PatternBuilder::require_room(double tiles, double sectors) {
     const double needed = peak_tiles * sizeof(Tile) + 2 * sectors * sizeof(Sector);
     if (needed < too_small_to_check) return;
     if (!memory_) memory_ = static_cast<double>(available_memory()) * usable_share;
-    if (needed > *memory_) {
-        input_.fail_at(
-            0, fmt::format("too large: the pattern needs {} of memory or more, and the limit here is {}",
-                           format_bytes(needed), format_bytes(*memory_)));
-    }
+    if (needed > *memory_)
+        input_.fail_at(0, "too large: the pattern needs {} of memory or more, and the limit here is {}",
+                       format_bytes(needed), format_bytes(*memory_));
 }
 
 void PatternBuilder::note_cells(const Rect& cells) {
@@ -175,13 +168,11 @@ void PatternBuilder::store_word(TilePos pos, std::int64_t row, Word bits) {
 Pattern PatternBuilder::finish(std::string format) {
     input_.finish();
     const Point origin = scratch_ ? *origin_on(pattern_.board, layout_, placement_, extent_) : origin_;
-    if (const std::string cause = misfit(pattern_.board, extent_.live, origin); !cause.empty()) {
-        input_.fail_at(first_line_off_target_, cause);
-    }
+    if (const std::string cause = misfit(pattern_.board, extent_.live, origin); !cause.empty())
+        input_.fail_at(first_line_off_target_, "{}", cause);
     if (scratch_) {
-        if (first_line_off_target_ != 0) {
+        if (first_line_off_target_ != 0)
             input_.fail_at(first_line_off_target_, "too large: the cells lie too far apart to be moved");
-        }
         if (keep_.choose) throw MeasuredOnly{extent_};
         const Point shift{origin.x - origin_.x, origin.y - origin_.y};
         aim_at_board(origin);

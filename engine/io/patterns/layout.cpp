@@ -4,9 +4,7 @@
 
 #include "engine/base/format.hpp"
 #include "engine/board/grid.hpp"
-#include "engine/board/tile.hpp"
 #include "engine/io/text/text_input.hpp"
-#include "life_hpc/error.hpp"
 
 namespace life_hpc::detail {
 namespace {
@@ -53,13 +51,10 @@ std::optional<NamedGrid> NamedGrid::parse(std::string_view suffix) {
     const std::int64_t width = take_side();
     const std::int64_t height = take(rest, ",") && !rest.empty() ? take_side() : width;
     if (!made_of({&kind, 1}, "tpkcs") || std::min(width, height) < 0 || !rest.empty()) {
-        throw InputError(
-            fmt::format("cannot read the grid {}: write it like :T100,80 or :P100,80", excerpt(suffix)));
+        refuse("cannot read the grid {}: write it like :T100,80 or :P100,80", excerpt(suffix));
     }
-    if (std::max(width, height) > Board::max_side) {
-        throw InputError(fmt::format("the grid {} is too large: the limit is {} a side", excerpt(suffix),
-                                     Board::max_side));
-    }
+    if (std::max(width, height) > Board::max_side)
+        refuse("the grid {} is too large: the limit is {} a side", excerpt(suffix), Board::max_side);
     const bool plain = (kind == 't' || kind == 'p') && !shifted;
     if (plain && width == 0 && height == 0) return std::nullopt;
 

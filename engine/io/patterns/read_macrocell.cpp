@@ -59,8 +59,7 @@ public:
                 skip_late_comment(input_);
                 continue;
             }
-            if (nodes_.size() > most_nodes)
-                input_.fail(fmt::format("too large: the limit is {} nodes", most_nodes));
+            if (nodes_.size() > most_nodes) input_.fail("too large: the limit is {} nodes", most_nodes);
             if (!line.empty()) {
                 nodes_.push_back(is_digit(line[0]) ? read_branch(line) : read_leaf(line));
                 input_.allow(std::min(line.size() + 1, longest_node));
@@ -122,10 +121,10 @@ private:
                 const Word alive = builder_.is_alive(child, std::to_string(child)) ? 1 : 0;
                 node.cells |= alive << (quarter / 2 * leaf_side + quarter % 2);
             } else if (child >= static_cast<std::int64_t>(nodes_.size())) {
-                input_.fail(fmt::format("macrocell node {} is not defined", child));
+                input_.fail("macrocell node {} is not defined", child);
             } else if (child != 0 && nodes_[child].level != node.level - 1) {
-                input_.fail(fmt::format("macrocell node {} has level {}, not {}", child, nodes_[child].level,
-                                        node.level - 1));
+                input_.fail("macrocell node {} has level {}, not {}", child, nodes_[child].level,
+                            node.level - 1);
             } else {
                 node.children[quarter] = child;
             }

@@ -55,8 +55,7 @@ std::optional<Point> two_integers(std::string_view text) {
 Point checked_coordinates(TextInput& input, std::string_view text, std::uint64_t line) {
     constexpr std::int64_t limit = std::int64_t{1} << 59;
     const auto point = two_integers(text);
-    if (!point)
-        input.fail_at(line, fmt::format("expected two whole numbers, x and y, not {}", excerpt(text)));
+    if (!point) input.fail_at(line, "expected two whole numbers, x and y, not {}", excerpt(text));
     if (std::max(std::abs(point->x), std::abs(point->y)) > limit) input.fail_at(line, "coordinate too large");
     return *point;
 }
@@ -143,11 +142,10 @@ void read_apgcode(TextInput& input, PatternBuilder& builder) {
     const std::uint64_t line = input.line();
     const std::string text = input.take_line();
     std::string_view code = text;
-    if (!take(code, "x")) {
+    if (!take(code, "x"))
         input.fail_at(
             line,
             "this kind of apgcode names a pattern without holding its cells: only xs, xp and xq can be read");
-    }
     // Catagolue's addresses end in the rule.
     if (const std::size_t slash = code.find('/'); slash != std::string_view::npos) {
         builder.set_rule(code.substr(slash + 1), line);
@@ -156,9 +154,8 @@ void read_apgcode(TextInput& input, PatternBuilder& builder) {
     const bool still_life = code.starts_with('s');
     code.remove_prefix(1);
     const std::int64_t number = take_integer(code).value_or(0);
-    if (!take(code, "_") || code.empty() || !made_of(code, base_36)) {
+    if (!take(code, "_") || code.empty() || !made_of(code, base_36))
         input.fail_at(line, "an apgcode has only digits and lower-case letters after its '_'");
-    }
 
     builder.layout().grid.reset();
     builder.begin();
@@ -180,9 +177,8 @@ void read_apgcode(TextInput& input, PatternBuilder& builder) {
             ++next.x;
         }
     }
-    if (still_life && population != number) {
-        input.fail_at(line, fmt::format("the apgcode promises {} cells but holds {}", number, population));
-    }
+    if (still_life && population != number)
+        input.fail_at(line, "the apgcode promises {} cells but holds {}", number, population);
     while (!input.peek().empty()) {
         const std::uint64_t extra = input.line();
         if (!input.take_line().empty())

@@ -91,9 +91,8 @@ private:
         if (is_digit(c)) {
             count_ = count_ * 10 + (c - '0');
             after_zero_ = count_ == 0;
-            if (count_ > Board::max_side) {
-                input_.fail(fmt::format("run count too large: the limit is {}", Board::max_side));
-            }
+            if (count_ > Board::max_side)
+                input_.fail("run count too large: the limit is {}", Board::max_side);
         } else if (c == 'b' || c == '.' || c == 'o' || c == 'A') {
             add_run(c == 'o' || c == 'A');
         } else if (c == '$') {
@@ -138,9 +137,8 @@ private:
     }
 
     std::int64_t advanced(std::int64_t coordinate, std::int64_t count) {
-        if (coordinate + count > 2 * Board::max_side) {
-            input_.fail(fmt::format("too large: the limit is {} cells a side", Board::max_side));
-        }
+        if (coordinate + count > 2 * Board::max_side)
+            input_.fail("too large: the limit is {} cells a side", Board::max_side);
         return coordinate + count;
     }
 
@@ -203,10 +201,8 @@ void read_rle_header(TextInput& input, PatternBuilder& builder) {
         understood = take_integer(rest).has_value();  // an old program's setting, such as fps = 10
         take(rest, ",");
     }
-    if (!understood) {
-        input.fail(fmt::format("cannot read the header {}: write it like x = 3, y = 3, rule = B3/S23",
-                               excerpt(header)));
-    }
+    if (!understood)
+        input.fail("cannot read the header {}: write it like x = 3, y = 3, rule = B3/S23", excerpt(header));
     builder.layout().header = size;
     input.skip(header.size());
 }

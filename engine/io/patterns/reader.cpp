@@ -11,7 +11,6 @@
 
 #include "engine/base/format.hpp"
 #include "engine/io/patterns/formats.hpp"
-#include "life_hpc/error.hpp"
 
 namespace life_hpc {
 namespace detail {
@@ -77,9 +76,9 @@ public:
         if (line.empty()) input_.fail_at(0, "no pattern: the input is empty, or has only comments");
         refuse_if_foreign(line);
         input_.fail(
-            fmt::format("not a recognised pattern format: {} is not RLE, plaintext, Life 1.05 or 1.06, "
-                        "macrocell or an apgcode",
-                        excerpt(line)));
+            "not a recognised pattern format: {} is not RLE, plaintext, Life 1.05 or 1.06, macrocell or an "
+            "apgcode",
+            excerpt(line));
     }
 
 private:
@@ -91,7 +90,7 @@ private:
 
     void refuse_if_foreign(std::string_view line) {
         for (const auto& [start, cause] : foreign_formats) {
-            if (line.starts_with(start)) input_.fail_at(0, cause);
+            if (line.starts_with(start)) input_.fail_at(0, "{}", cause);
         }
     }
 
@@ -165,7 +164,7 @@ private:
             const std::size_t start = line.find(key);
             if (start == std::string_view::npos) return std::nullopt;
             std::string_view value = line.substr(start + key.size());
-            if (!take(value, "=")) input_.fail(fmt::format("#CXRLE has no '=' after {}", key));
+            if (!take(value, "=")) input_.fail("#CXRLE has no '=' after {}", key);
             return trim(value);
         };
         if (auto position = value_of("Pos")) {
@@ -229,7 +228,7 @@ Pattern read_stream(std::istream& stream, const std::string& name, const Placeme
     } catch (const std::bad_alloc&) {
     } catch (const ResourceError&) {
     }
-    throw InputError(fmt::format("{}: too large: the pattern does not fit in memory", name));
+    refuse("{}: too large: the pattern does not fit in memory", name);
 }
 
 }  // namespace
@@ -237,9 +236,8 @@ Pattern read_stream(std::istream& stream, const std::string& name, const Placeme
 void skip_late_comment(TextInput& input) {
     const std::string_view line = input.peek_line();
     const auto capital = tagged(line, "#R");
-    if (tagged(line, "#r") || (capital && !made_of(*capital, "0123456789- \t"))) {
+    if (tagged(line, "#r") || (capital && !made_of(*capital, "0123456789- \t")))
         input.fail("the rule must come before the cells");
-    }
     input.skip_line();
 }
 
@@ -248,8 +246,7 @@ static Pattern read_source(const std::string& source, const Placement& placement
     std::ifstream file(source, std::ios::binary);
     if (file) return read_stream(file, source, placement, keep);
     const int cause = errno;
-    if (!is_apgcode(source))
-        throw InputError(fmt::format("cannot read {}: {}", source, std::strerror(cause)));
+    if (!is_apgcode(source)) refuse("cannot read {}: {}", source, std::strerror(cause));
     std::istringstream code(source);
     return read_stream(code, excerpt(source), placement, keep);
 }

@@ -11,23 +11,24 @@
 #include "engine/board/band.hpp"
 #include "engine/io/text/text_input.hpp"
 #include "engine/io/text/text_output.hpp"
-#include "life_hpc/error.hpp"
 #include "life_hpc/patterns.hpp"
 
 namespace life_hpc {
 namespace detail {
 namespace {
 
-/// Turns a row of tiles into rows of cells, and buffers the text that is made of them.
-class RowWriter : public TileWriter {
+/// Turns tiles, which come in reading order, into rows of cells, and buffers the text that is made of them.
+/// Without finish(), a file is left untouched.
+class RowWriter {
 public:
-    void add(TilePos pos, const Tile& tile) final {
+    virtual ~RowWriter() = default;
+    void add(TilePos pos, const Tile& tile) {
         if (pos.top() != top_) write_tile_row();
         top_ = pos.top();
         lefts_.push_back(pos.left());
         tiles_.push_back(tile);
     }
-    void finish() final {
+    void finish() {
         write_tile_row();
         write_end();
         flush();
@@ -203,7 +204,7 @@ Rect printed_area(const Topology& topology, const Rect& live_box) {
 template <class Open>
 void write_tiles(const Board& band, Team& team, const std::function<bool()>& cancelled, const Open& open) {
     const Rect live_box = live_box_over(team, grid_of(band));
-    const std::unique_ptr<TileWriter> writer = team.leads() ? open(live_box) : nullptr;
+    const std::unique_ptr<RowWriter> writer = team.leads() ? open(live_box) : nullptr;
     const auto produce = [&](const Team::Receiver& send) {
         std::vector<std::uint8_t> message;
         for (const auto& [pos, tile] : grid_of(band).tiles_in_reading_order()) {
@@ -232,34 +233,26 @@ PatternFile pattern_file_kind(const std::filesystem::path& path) {
 
 void require_printable(std::int64_t width, std::int64_t height) {
     constexpr std::int64_t most_cells = std::int64_t{1} << 32;
-    if (height > 0 && width > most_cells / height) {
-        throw InputError(
-            fmt::format("{}x{} cells are too many to write as rows: the limit is {}, so use .rle or .png",
-                        width, height, most_cells));
-    }
-}
-
-std::unique_ptr<TileWriter> pattern_writer(const std::filesystem::path& path, const Topology& topology,
-                                           const Rect& live_box, const Rule& rule, std::uint64_t generation) {
-    const PatternFile kind = pattern_file_kind(path);
-    if (kind == PatternFile::none) {
-        throw InputError(
-            fmt::format("cannot write {}: a pattern file ends in .rle, .rle.gz or .cells", path.string()));
-    }
-    if (kind == PatternFile::cells) {
-        const Rect area = printed_area(topology, live_box);
-        const std::string comment =
-            fmt::format("!Generation {} of {}\n", generation, rule_with_grid(topology, rule));
-        return std::make_unique<CellsWriter>(file_output(path), comment, area);
-    }
-    return std::make_unique<RleWriter>(kind == PatternFile::rle ? file_output(path) : gzip_output(path),
-                                       rle_header(topology, live_box, rule, generation), live_box);
+    if (height > 0 && width > most_cells / height)
+        refuse("{}x{} cells are too many to write as rows: the limit is {}, so use .rle or .png", width,
+               height, most_cells);
 }
 
 void write_pattern(const std::filesystem::path& path, const Board& band, const Rule& rule,
                    std::uint64_t generation, Team& team, const std::function<bool()>& cancelled) {
-    write_tiles(band, team, cancelled, [&](const Rect& live_box) {
-        return pattern_writer(path, topology_of(band), live_box, rule, generation);
+    const PatternFile kind = pattern_file_kind(path);
+    if (kind == PatternFile::none)
+        refuse("cannot write {}: a pattern file ends in .rle, .rle.gz or .cells", path.string());
+    const Topology& topology = topology_of(band);
+    write_tiles(band, team, cancelled, [&](const Rect& live_box) -> std::unique_ptr<RowWriter> {
+        if (kind == PatternFile::cells) {
+            const Rect area = printed_area(topology, live_box);
+            const std::string comment =
+                fmt::format("!Generation {} of {}\n", generation, rule_with_grid(topology, rule));
+            return std::make_unique<CellsWriter>(file_output(path), comment, area);
+        }
+        return std::make_unique<RleWriter>(kind == PatternFile::rle ? file_output(path) : gzip_output(path),
+                                           rle_header(topology, live_box, rule, generation), live_box);
     });
 }
 

@@ -3,26 +3,11 @@
 #include <cstdint>
 #include <filesystem>
 #include <iosfwd>
-#include <memory>
 
 #include "engine/base/team.hpp"
 #include "engine/board/grid.hpp"
 
 namespace life_hpc::detail {
-
-/// Writes a board that arrives tile by tile, holding one row of tiles at a time.
-class TileWriter {
-public:
-    virtual ~TileWriter() = default;
-    /// Tiles must come in reading order, each once. They are copied.
-    virtual void add(TilePos pos, const Tile& tile) = 0;
-    /// Without this, a file is left untouched.
-    virtual void finish() = 0;
-};
-
-/// `live_box` is that of all the tiles to come.
-std::unique_ptr<TileWriter> pattern_writer(const std::filesystem::path& path, const Topology& topology,
-                                           const Rect& live_box, const Rule& rule, std::uint64_t generation);
 
 /// write_pattern() and print_rows() for a board that a team may share, of which no process ever holds more
 /// than its band. `cancelled` may be empty; if it returns true, they throw CancelledError.

@@ -10,7 +10,6 @@
 #include "engine/base/tuning.hpp"
 #include "engine/board/grid.hpp"
 #include "engine/board/measure.hpp"
-#include "life_hpc/error.hpp"
 #include "life_hpc/pictures.hpp"
 
 namespace life_hpc::detail {
@@ -105,8 +104,7 @@ CountImage stretched(const CountImage& source, Size size) {
 CountImage count_cells(const Board& board, const Rect& cells, Size size, int threads) {
     if (std::min({cells.width, cells.height, size.width, size.height}) < 1 ||
         std::max(size.width, size.height) > View::max_image_size) {
-        throw InputError(fmt::format("cannot show {}x{} cells in {}x{} pixels", cells.width, cells.height,
-                                     size.width, size.height));
+        refuse("cannot show {}x{} cells in {}x{} pixels", cells.width, cells.height, size.width, size.height);
     }
     if (size.width > cells.width || size.height > cells.height) {
         const Size coarse{std::min(size.width, cells.width), std::min(size.height, cells.height)};

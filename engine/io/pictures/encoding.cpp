@@ -6,8 +6,7 @@
 #include <utility>
 
 #include "engine/base/format.hpp"
-#include "life_hpc/error.hpp"
-#include "life_hpc/pictures.hpp"
+#include "engine/io/files/atomic_file.hpp"
 
 namespace life_hpc {
 namespace detail {
@@ -36,18 +35,16 @@ void write_png(const std::filesystem::path& path, const Board& band, const View&
 }
 
 Film::Film(const std::filesystem::path& path, const View& view, int threads, Team& team)
-    : camera_(view), threads_(threads), team_(team) {
+    : view_(view), threads_(threads), team_(team) {
     constexpr int centiseconds_a_frame = 8;
+    check_view(view);
     if (team.leads()) encoder_.emplace(path, palette(), centiseconds_a_frame);
 }
 
 void Film::add_frame(const Board& band) {
-    const Raster picture = render(band, camera_.frame(band, box_to_frame(band)), threads_, team_);
-    if (encoder_) encoder_->add_frame(picture.size, picture.pixels);
-}
-
-void Film::finish() {
-    if (encoder_) encoder_->finish();
+    const Raster picture =
+        render(band, frame_moving_picture(band, box_to_frame(band), view_, window_), threads_, team_);
+    if (encoder_) encoder_->add_frame(picture);
 }
 
 }  // namespace detail
@@ -63,5 +60,17 @@ Animation& Animation::operator=(Animation&& other) noexcept = default;
 Animation::~Animation() = default;
 void Animation::add_frame(const Board& board) { film_->add_frame(board); }
 void Animation::finish() { film_->finish(); }
+
+Raster Viewfinder::look(const Board& board, Size room) {
+    using namespace detail;
+    for (const std::int64_t side : {room.width, room.height})
+        check_view({.image_size = static_cast<int>(std::clamp<std::int64_t>(side, -1, INT32_MAX))});
+    const Rect cells = frame_moving_picture(board, box_to_frame(board), view_, window_).cells;
+    Raster picture = shade(count_cells(board, cells, fit_into(cells, room), threads_));
+    for (std::uint8_t& pixel : picture.pixels)
+        pixel =
+            pixel < faintest_shade ? 0 : 1 + (pixel - faintest_shade) * 254 / (live_shade - faintest_shade);
+    return picture;
+}
 
 }  // namespace life_hpc

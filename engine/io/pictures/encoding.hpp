@@ -3,7 +3,6 @@
 
 #include <filesystem>
 
-#include "engine/io/pictures/gif.hpp"
 #include "engine/io/pictures/shading.hpp"
 
 namespace life_hpc::detail {
@@ -17,11 +16,14 @@ public:
     Film(const std::filesystem::path& path, const View& view, int threads, Team& team);
 
     void add_frame(const Board& band);
-    void finish();
+    void finish() {
+        if (encoder_) encoder_->finish();
+    }
 
 private:
-    Camera camera_;
-    std::optional<GifEncoder> encoder_;
+    View view_;
+    std::optional<Rect> window_;
+    std::optional<GifWriter> encoder_;
     int threads_;
     Team& team_;
 };

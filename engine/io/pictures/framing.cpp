@@ -4,7 +4,6 @@
 
 #include "engine/base/format.hpp"
 #include "engine/board/measure.hpp"
-#include "life_hpc/error.hpp"
 
 namespace life_hpc::detail {
 namespace {
@@ -33,17 +32,22 @@ Rect or_middle_cell(const Rect& live_box) {
 
 }  // namespace
 
+Size fit_into(const Rect& cells, Size room) {
+    const std::int64_t zoom = std::min(room.width / cells.width, room.height / cells.height);
+    if (zoom > 0) return {cells.width * zoom, cells.height * zoom};
+    if (cells.width * room.height > cells.height * room.width)
+        return {room.width, std::max<std::int64_t>(1, cells.height * room.width / cells.width)};
+    return {std::max<std::int64_t>(1, cells.width * room.height / cells.height), room.height};
+}
+
 void check_view(const View& view) {
-    if (view.image_size < 1 || view.image_size > View::max_image_size) {
-        throw InputError(fmt::format("the image size must be from 1 to {} pixels, not {}",
-                                     View::max_image_size, view.image_size));
-    }
+    if (view.image_size < 1 || view.image_size > View::max_image_size)
+        refuse("the image size must be from 1 to {} pixels, not {}", View::max_image_size, view.image_size);
     if (!view.cells) return;
     const Rect& cells = *view.cells;
-    if (std::min(cells.width, cells.height) < 1 || std::max(cells.width, cells.height) > Board::max_side) {
-        throw InputError(fmt::format("a view cannot be {}x{}: each side must be from 1 to {}", cells.width,
-                                     cells.height, Board::max_side));
-    }
+    if (std::min(cells.width, cells.height) < 1 || std::max(cells.width, cells.height) > Board::max_side)
+        refuse("a view cannot be {}x{}: each side must be from 1 to {}", cells.width, cells.height,
+               Board::max_side);
     if (std::min(cells.x, cells.y) < -Board::max_side || std::max(cells.x, cells.y) > Board::max_side) {
         throw InputError("the view lies outside the board");
     }
@@ -58,25 +62,24 @@ Framing frame_picture(const Board& board, const Rect& live_box, const View& view
     const Topology& topology = topology_of(board);
     const Rect cells = view.cells ? intersect(topology.area(), topology.to_grid(*view.cells))
                                   : topology.shown(or_middle_cell(live_box));
-    if (cells.width == 0)
-        throw InputError(fmt::format("the view lies outside the {}x{} board", board.width(), board.height()));
+    if (cells.width == 0) refuse("the view lies outside the {}x{} board", board.width(), board.height());
     return fit(cells, view.image_size);
 }
 
-Camera::Camera(const View& view) : view_(view) { check_view(view); }
-
-Framing Camera::frame(const Board& board, const Rect& live_box) {
-    if (view_.cells || !topology_of(board).endless()) return frame_picture(board, live_box, view_);
-    if (!window_ || (live_box.width != 0 && intersect(live_box, *window_) != live_box)) {
+Framing frame_moving_picture(const Board& board, const Rect& live_box, const View& view,
+                             std::optional<Rect>& window) {
+    check_view(view);
+    if (view.cells || !topology_of(board).endless()) return frame_picture(board, live_box, view);
+    if (!window || (live_box.width != 0 && intersect(live_box, *window) != live_box)) {
         constexpr std::int64_t smallest_side = 32;
         const Rect box = or_middle_cell(live_box);
         const std::int64_t wanted = std::max(box.width, box.height) * 3 / 2;
         const std::int64_t side =
-            even_side(std::max(wanted, window_ ? window_->width : smallest_side), view_.image_size);
-        window_ = Rect{box.x - (side - box.width) / 2, box.y - (side - box.height) / 2, side, side};
+            even_side(std::max(wanted, window ? window->width : smallest_side), view.image_size);
+        window = Rect{box.x - (side - box.width) / 2, box.y - (side - box.height) / 2, side, side};
     }
-    Framing framing = fit(*window_, view_.image_size);
-    framing.pixels = {view_.image_size, view_.image_size};
+    Framing framing = fit(*window, view.image_size);
+    framing.pixels = {view.image_size, view.image_size};
     return framing;
 }
 

@@ -19,6 +19,9 @@ struct Framing {
     bool operator==(const Framing&) const = default;
 };
 
+/// The most pixels in `room` that show the cells undistorted, and enlarged cells all alike.
+Size fit_into(const Rect& cells, Size room);
+
 /// Throws InputError if the view cannot be used on any board.
 void check_view(const View& view);
 
@@ -32,16 +35,8 @@ Framing frame_picture(const Board& board, const Rect& live_box, const View& view
 
 /// Frames the pictures of an animation, all in the same pixels. On the open plane it holds still for as long
 /// as the pattern stays in view, so that motion shows; then it moves, and zooms out if it must. It never
-/// zooms back in.
-class Camera {
-public:
-    /// Throws InputError.
-    explicit Camera(const View& view);
-    Framing frame(const Board& board, const Rect& live_box);
-
-private:
-    View view_;
-    std::optional<Rect> window_;
-};
+/// zooms back in. `window` is empty at first, and carries that from frame to frame.
+Framing frame_moving_picture(const Board& board, const Rect& live_box, const View& view,
+                             std::optional<Rect>& window);
 
 }  // namespace life_hpc::detail

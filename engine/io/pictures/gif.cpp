@@ -1,5 +1,3 @@
-#include "engine/io/pictures/gif.hpp"
-
 #include <gif_lib.h>
 
 #include <algorithm>
@@ -9,6 +7,7 @@
 
 #include "engine/base/format.hpp"
 #include "engine/base/geometry.hpp"
+#include "engine/io/files/atomic_file.hpp"
 #include "life_hpc/pictures.hpp"
 
 namespace life_hpc {
@@ -26,18 +25,42 @@ int collect(GifFileType* gif, const GifByteType* bytes, int count) {
     }
 }
 
+using Colour = std::array<std::uint8_t, 3>;
+
 }  // namespace
 
-GifEncoder::GifEncoder(const std::filesystem::path& path, std::span<const std::uint8_t> palette,
+class GifEncoder {
+public:
+    GifEncoder(const std::filesystem::path& path, std::span<const Colour> palette, int centiseconds_a_frame);
+    ~GifEncoder();
+
+    void add_frame(Size size, std::span<const std::uint8_t> pixels);
+    void finish();
+
+private:
+    void start(Size size);
+    Rect changed_part(std::span<const std::uint8_t> pixels) const;
+    void require(bool done) const;
+
+    std::string name_;
+    AtomicFile file_;
+    std::vector<Colour> palette_;
+    int centiseconds_;
+    GifFileType* gif_ = nullptr;
+    Size size_;
+    std::vector<std::uint8_t> last_frame_;
+    bool ended_ = false;
+    std::string encoded_;  // giflib hands over a few bytes at a time, and no exception may pass through it
+};
+
+GifEncoder::GifEncoder(const std::filesystem::path& path, std::span<const Colour> palette,
                        int centiseconds_a_frame)
     : name_(path),
       file_(path),
       palette_(palette.begin(), palette.end()),
       centiseconds_(centiseconds_a_frame) {
-    if (palette.empty() || palette.size() > 256 * sizeof(GifColorType) || centiseconds_ < 0 ||
-        centiseconds_ > most_in_a_field)
-        throw InputError(
-            fmt::format("a GIF has 1 to 256 colours, and 0 to {} centiseconds a frame", most_in_a_field));
+    if (palette.empty() || palette.size() > 256 || centiseconds_ < 0 || centiseconds_ > most_in_a_field)
+        refuse("a GIF has 1 to 256 colours, and 0 to {} centiseconds a frame", most_in_a_field);
 }
 
 GifEncoder::~GifEncoder() {
@@ -49,10 +72,9 @@ void GifEncoder::start(Size size) {
     gif_ = EGifOpen(&encoded_, collect, nullptr);
     require(gif_ != nullptr);
     EGifSetGifVersion(gif_, true);
-    const std::size_t colours =
-        std::bit_ceil(std::max<std::size_t>(palette_.size() / sizeof(GifColorType), 2));
-    std::vector<std::uint8_t> padded = palette_;
-    padded.resize(colours * sizeof(GifColorType));
+    const std::size_t colours = std::bit_ceil(std::max<std::size_t>(palette_.size(), 2));
+    std::vector<Colour> padded = palette_;
+    padded.resize(colours);
     const ColorMapObject map{static_cast<int>(colours), std::countr_zero(colours), false,
                              reinterpret_cast<GifColorType*>(padded.data())};
     constexpr std::string_view loop_extension = "NETSCAPE2.0";
@@ -64,15 +86,13 @@ void GifEncoder::start(Size size) {
 }
 
 void GifEncoder::add_frame(Size size, std::span<const std::uint8_t> pixels) {
-    if (ended_) throw InputError(fmt::format("cannot add a frame to {}: it has ended", name_));
-    if (gif_ != nullptr && size != size_)
-        throw InputError(fmt::format("the frames of {} must all be of one size", name_));
+    if (ended_) refuse("cannot add a frame to {}: it has ended", name_);
+    if (gif_ != nullptr && size != size_) refuse("the frames of {} must all be of one size", name_);
     if (std::min(size.width, size.height) < 1 || std::max(size.width, size.height) > most_in_a_field ||
         std::ssize(pixels) != size.width * size.height ||
-        *std::max_element(pixels.begin(), pixels.end()) * sizeof(GifColorType) >= palette_.size())
-        throw InputError(
-            fmt::format("a frame of {} must have 1 to {} pixels a side, and a colour of the palette for each",
-                        name_, most_in_a_field));
+        *std::max_element(pixels.begin(), pixels.end()) >= palette_.size())
+        refuse("a frame of {} must have 1 to {} pixels a side, and a colour of the palette for each", name_,
+               most_in_a_field);
     ended_ = true;  // and stays so after a failure, so that a file with a gap is never committed
     if (gif_ == nullptr) start(size);
     const Rect part = changed_part(pixels);
@@ -107,9 +127,8 @@ Rect GifEncoder::changed_part(std::span<const std::uint8_t> pixels) const {
 }
 
 void GifEncoder::finish() {
-    if (ended_ || gif_ == nullptr) {
-        throw InputError(fmt::format("cannot finish {}: it has {}", name_, ended_ ? "ended" : "no frames"));
-    }
+    if (ended_ || gif_ == nullptr)
+        refuse("cannot finish {}: it has {}", name_, ended_ ? "ended" : "no frames");
     ended_ = true;
     require(EGifCloseFile(std::exchange(gif_, nullptr), nullptr) == GIF_OK);
     file_.write(encoded_);
@@ -124,9 +143,7 @@ void GifEncoder::require(bool done) const {
 
 GifWriter::GifWriter(const std::filesystem::path& path, std::span<const std::array<std::uint8_t, 3>> palette,
                      int centiseconds_a_frame)
-    : encoder_(std::make_unique<detail::GifEncoder>(
-          path, std::span(reinterpret_cast<const std::uint8_t*>(palette.data()), palette.size_bytes()),
-          centiseconds_a_frame)) {}
+    : encoder_(std::make_unique<detail::GifEncoder>(path, palette, centiseconds_a_frame)) {}
 GifWriter::GifWriter(GifWriter&& other) noexcept = default;
 GifWriter& GifWriter::operator=(GifWriter&& other) noexcept = default;
 GifWriter::~GifWriter() = default;

@@ -103,16 +103,17 @@ Raster enlarged(Raster source, const Framing& framing) {
 
 }  // namespace
 
-std::array<std::uint8_t, 3 * shade_count> palette() {
+std::array<std::array<std::uint8_t, 3>, shade_count> palette() {
     // From blue through green to cream, ever lighter, so that it also reads in grey.
     constexpr std::array<std::array<int, 3>, 3> stops{{{60, 105, 200}, {60, 190, 160}, {255, 250, 205}}};
-    std::array<std::uint8_t, 3 * shade_count> colours{10, 12, 24, 170, 70, 40};  // dead, halo
+    std::array<std::array<std::uint8_t, 3>, shade_count> colours{
+        {{10, 12, 24}, {170, 70, 40}}};  // dead, halo
     constexpr int steps = live_shade - faintest_shade;
     for (int step = 0; step <= steps; ++step) {
         const int stop = 2 * step > steps ? 1 : 0;
         const int along = 2 * step - stop * steps;
         for (int channel = 0; channel < 3; ++channel) {
-            colours[3 * (faintest_shade + step) + channel] =
+            colours[faintest_shade + step][channel] =
                 (stops[stop][channel] * (steps - along) + stops[stop + 1][channel] * along) / steps;
         }
     }

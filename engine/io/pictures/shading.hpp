@@ -18,7 +18,7 @@ inline constexpr std::uint8_t live_shade = 31;
 inline constexpr int shade_count = live_shade + 1;
 
 /// Red, green and blue of each shade.
-std::array<std::uint8_t, 3 * shade_count> palette();
+std::array<std::array<std::uint8_t, 3>, shade_count> palette();
 
 /// A shade for each count. Any life is at least faintest_shade, and the shades above are spread over the
 /// densities that occur, since a soup's differ by only a few per cent.

@@ -7,7 +7,6 @@
 
 #include "engine/base/format.hpp"
 #include "engine/base/geometry.hpp"
-#include "life_hpc/error.hpp"
 
 namespace life_hpc::detail {
 namespace {
@@ -41,19 +40,15 @@ void StatsFile::resume(const std::vector<std::uint64_t>& state, std::uint64_t ge
             "--stats contradicts the checkpoint, which was saved without it; give it as INPUT to start a "
             "new run from it");
     }
-    if (state[every_field] != sampling_.every || (state[logarithmic_field] != 0) != sampling_.logarithmic) {
-        throw InputError(
-            fmt::format("--stats-every contradicts the checkpoint, which has {}",
-                        state[logarithmic_field] != 0 ? "log" : std::to_string(state[every_field])));
-    }
+    if (state[every_field] != sampling_.every || (state[logarithmic_field] != 0) != sampling_.logarithmic)
+        refuse("--stats-every contradicts the checkpoint, which has {}",
+               state[logarithmic_field] != 0 ? "log" : std::to_string(state[every_field]));
     written_ = read_prefix(file_.partial(), generation, sampling_);
     if (written_.checksum == state[checksum_field]) return file_.truncate(written_.bytes);
     written_ = read_prefix(file_.target(), generation, sampling_);
-    if (written_.checksum != state[checksum_field]) {
-        throw InputError(
-            fmt::format("cannot resume --stats: neither {} nor {} holds this run's rows up to generation {}",
-                        file_.target().string(), file_.partial().string(), generation));
-    }
+    if (written_.checksum != state[checksum_field])
+        refuse("cannot resume --stats: neither {} nor {} holds this run's rows up to generation {}",
+               file_.target().string(), file_.partial().string(), generation);
     file_.truncate(0);
     file_.append_from_target(written_.bytes);
 }

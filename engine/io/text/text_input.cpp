@@ -9,7 +9,6 @@
 #include <utility>
 
 #include "engine/base/format.hpp"
-#include "life_hpc/error.hpp"
 
 namespace life_hpc::detail {
 namespace {
@@ -50,7 +49,7 @@ void TextInput::read_block(std::string& block) {
     block.resize(block_size);
     errno = 0;
     stream_.read(block.data(), block_size);
-    if (stream_.bad()) fail_at(0, fmt::format("cannot be read: {}", std::strerror(errno != 0 ? errno : EIO)));
+    if (stream_.bad()) fail_at(0, "cannot be read: {}", std::strerror(errno != 0 ? errno : EIO));
     block.resize(stream_.gcount());
 }
 
@@ -77,7 +76,7 @@ void TextInput::inflate_block() {
         if (status == Z_MEM_ERROR) throw std::bad_alloc();
         if (status == Z_BUF_ERROR) fail_at(0, "truncated gzip stream: the file was cut short");
         if (status != Z_OK && status != Z_STREAM_END) {
-            fail_at(0, fmt::format("corrupt gzip stream: {}", zlib.msg != nullptr ? zlib.msg : "bad data"));
+            fail_at(0, "corrupt gzip stream: {}", zlib.msg != nullptr ? zlib.msg : "bad data");
         }
         inflater_->between_members = status == Z_STREAM_END;
     }
@@ -85,9 +84,9 @@ void TextInput::inflate_block() {
     inflater_->expanded += block_.size();
     if (inflater_->expanded > allowance_) {
         fail_at(0,
-                fmt::format(
-                    "too large: the gzip stream expands past the limit of {} MiB beyond what its cells need",
-                    free_expansion >> 20));
+
+                "too large: the gzip stream expands past the limit of {} MiB beyond what its cells need",
+                free_expansion >> 20);
     }
 }
 
@@ -158,8 +157,7 @@ void TextInput::skip_line() {
 
 std::string TextInput::take_line() {
     const std::string_view text = peek_line();
-    if (text.size() == longest_line)
-        fail(fmt::format("the line is too long: the limit is {} bytes", longest_line - 1));
+    if (text.size() == longest_line) fail("the line is too long: the limit is {} bytes", longest_line - 1);
     std::string trimmed(trim(text));
     skip_line();
     return trimmed;
@@ -183,32 +181,9 @@ std::string TextInput::locate(std::uint64_t line, std::string_view message) cons
                      : fmt::format("{}: line {}: {}", name_, line, message);
 }
 
-void TextInput::fail_at(std::uint64_t line, std::string_view cause) const {
-    throw InputError(locate(line, cause));
-}
-
 void TextInput::fail_on_character(char c, std::string_view expected) {
-    fail(c >= ' ' && c <= '~'
-             ? fmt::format("unexpected character '{}': {}", c, expected)
-             : fmt::format("unexpected byte 0x{:02x}: {}", static_cast<unsigned char>(c), expected));
-}
-
-std::string_view trim(std::string_view text) {
-    text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-    return text.substr(0, text.find_last_not_of(blanks) + 1);
-}
-
-std::string lower_case(std::string_view text) {
-    std::string lower(text);
-    for (char& c : lower) c = c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
-    return lower;
-}
-
-std::string excerpt(std::string_view text) {
-    constexpr std::size_t longest = 40;
-    std::string shown;
-    for (const char c : text.substr(0, longest)) shown += c >= ' ' && c <= '~' ? c : '?';
-    return fmt::format("'{}{}'", shown, text.size() > longest ? "..." : "");
+    if (c >= ' ' && c <= '~') fail("unexpected character '{}': {}", c, expected);
+    fail("unexpected byte 0x{:02x}: {}", static_cast<unsigned char>(c), expected);
 }
 
 bool take(std::string_view& text, std::string_view word) {

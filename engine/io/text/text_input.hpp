@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "engine/base/format.hpp"
+
 namespace life_hpc::detail {
 
 /// A stream as plain text, a block at a time: gzip and UTF-16 are undone, a byte-order mark is dropped, every
@@ -39,8 +41,15 @@ public:
     /// Prefixes the name, and the line unless that is 0.
     std::string locate(std::uint64_t line, std::string_view message) const;
     /// These throw InputError.
-    [[noreturn]] void fail_at(std::uint64_t line, std::string_view cause) const;
-    [[noreturn]] void fail(std::string_view cause) { fail_at(line(), cause); }
+    template <class... Values>
+    [[noreturn]] void fail_at(std::uint64_t line, fmt::format_string<Values...> cause,
+                              Values&&... values) const {
+        throw InputError(locate(line, fmt::format(cause, std::forward<Values>(values)...)));
+    }
+    template <class... Values>
+    [[noreturn]] void fail(fmt::format_string<Values...> cause, Values&&... values) {
+        fail_at(line(), cause, std::forward<Values>(values)...);
+    }
     [[noreturn]] void fail_on_character(char c, std::string_view expected);
 
 private:
@@ -64,20 +73,6 @@ private:
     std::size_t counted_ = 0;  // line_ is the line of text_[counted_]
     std::uint64_t line_ = 1;
 };
-
-inline constexpr std::string_view blanks = " \t";
-
-std::string_view trim(std::string_view text);
-std::string lower_case(std::string_view text);
-inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
-inline bool made_of(std::string_view text, std::string_view characters) {
-    return text.find_first_not_of(characters) == std::string_view::npos;
-}
-inline bool has_any_of(std::string_view text, std::string_view characters) {
-    return text.find_first_of(characters) != std::string_view::npos;
-}
-/// Quoted for a message: short, and printable.
-std::string excerpt(std::string_view text);
 
 /// Each skips blanks and then takes its item from the front of `text`, if it is there.
 bool take(std::string_view& text, std::string_view word);

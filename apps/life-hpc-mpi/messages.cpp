@@ -1,4 +1,5 @@
-#include "apps/life-hpc-mpi/ranks.hpp"
+// Gathering and swapping, for messages of any length.
+#include "apps/life-hpc-mpi/world.hpp"
 
 namespace life_hpc::mpi {
 namespace {
@@ -13,7 +14,7 @@ constexpr std::size_t part_bytes = 1 << 24;
 
 }  // namespace
 
-void Ranks::gather(Order order, const std::function<void(const Receiver&)>& produce,
+void World::gather(Order order, const std::function<void(const Receiver&)>& produce,
                    const Receiver& receive) {
     if (leads()) {
         int finished_ranks = 1;
@@ -27,10 +28,10 @@ void Ranks::gather(Order order, const std::function<void(const Receiver&)>& prod
     } else {
         send_all(produce);
     }
-    world_.meet();  // so that parcels of the next gathering cannot be taken for this one's
+    meet();  // so that parcels of the next gathering cannot be taken for this one's
 }
 
-void Ranks::send_all(const std::function<void(const Receiver&)>& produce) const {
+void World::send_all(const std::function<void(const Receiver&)>& produce) const {
     std::vector<std::uint8_t> parcel;
     // Synchronous, or the parcels of waiting ranks could pile up in rank 0's memory.
     const auto post = [&] {
@@ -47,8 +48,8 @@ void Ranks::send_all(const std::function<void(const Receiver&)>& produce) const 
 }
 
 /// False if none has arrived.
-bool Ranks::take_parcel(int source, const Receiver& receive, int& finished_ranks) {
-    world_.check();
+bool World::take_parcel(int source, const Receiver& receive, int& finished_ranks) {
+    check();
     int arrived = 0;
     MPI_Status status;
     MPI_Iprobe(source, gather_tag, MPI_COMM_WORLD, &arrived, &status);
@@ -67,7 +68,7 @@ bool Ranks::take_parcel(int source, const Receiver& receive, int& finished_ranks
     return true;
 }
 
-void Ranks::start_swap(int other_rank, std::vector<std::uint8_t> message) {
+void World::start_swap(int other_rank, std::vector<std::uint8_t> message) {
     // Left uninitialised, so that only what is in use takes memory.
     if (open_swaps_ == swaps_.size()) swaps_.emplace_back().incoming.reset(new std::uint8_t[part_bytes]);
     Swap& swap = swaps_[open_swaps_++];
@@ -81,15 +82,15 @@ void Ranks::start_swap(int other_rank, std::vector<std::uint8_t> message) {
     }
 }
 
-void Ranks::expect_part(Swap& swap) {
+void World::expect_part(Swap& swap) {
     MPI_Irecv(swap.incoming.get(), part_bytes, MPI_BYTE, swap.other_rank, edge_tag, MPI_COMM_WORLD,
               &swap.arrival);
 }
 
-void Ranks::finish_swaps(const Receiver& receive) {
+void World::finish_swaps(const Receiver& receive) {
     for (Swap& swap : std::span(swaps_).first(open_swaps_)) {
         for (parcel_.clear();; expect_part(swap)) {
-            const MPI_Status status = world_.wait(swap.arrival);
+            const MPI_Status status = wait(swap.arrival);
             int bytes = 0;
             MPI_Get_count(&status, MPI_BYTE, &bytes);
             parcel_.insert(parcel_.end(), swap.incoming.get(), swap.incoming.get() + bytes);
@@ -97,7 +98,7 @@ void Ranks::finish_swaps(const Receiver& receive) {
         }
         receive(parcel_);
     }
-    for (MPI_Request& departure : departures_) world_.wait(departure);
+    for (MPI_Request& departure : departures_) wait(departure);
     departures_.clear();
     open_swaps_ = 0;
 }

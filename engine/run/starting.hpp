@@ -1,9 +1,13 @@
+// How a run starts or resumes in a team, each process of which gets its band. Both throw InputError.
 #pragma once
 
 #include "engine/io/checkpoint/file.hpp"
 #include "life_hpc/job.hpp"
 
 namespace life_hpc::detail {
+
+Simulation start_simulation(const Source& source, const Options& options, const WarningHook& warn,
+                            Team& team);
 
 /// What a job begins or continues with.
 struct JobStart {
@@ -13,7 +17,7 @@ struct JobStart {
     NamedArrays arrays{};  ///< of the checkpoint that it continues
 };
 
-/// From the plan's checkpoint. Throws InputError if that is damaged or the plan contradicts it.
+/// From the plan's checkpoint, unless that is damaged or the plan contradicts it.
 JobStart resume_job(const JobPlan& plan, const WarningHook& warn, Team& team);
 
 }  // namespace life_hpc::detail
