@@ -30,7 +30,7 @@ void print(std::string_view text) {
 void warn(std::string_view message) { tell(fmt::format("life-hpc: warning: {}\n", message)); }
 
 Failure describe(const std::exception& error) {
-    if (dynamic_cast<const CancelledError*>(&error)) return {128 + StopSignals::received(), error.what()};
+    if (dynamic_cast<const CancelledError*>(&error)) return {128 + stop_signal(), error.what()};
     if (dynamic_cast<const std::bad_alloc*>(&error)) return {1, "out of memory"};
     return {dynamic_cast<const InputError*>(&error) ? 2 : 1, error.what()};
 }

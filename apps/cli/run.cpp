@@ -22,7 +22,7 @@ RunResult run_with_progress(Job& job, const RunRequest& request, bool shown) {
                  fmt::format("generation {}, {} awake", with_commas(simulation.generation()),
                              format_share(simulation.awake_share())));
     };
-    return job.run({.progress = progress, .cancelled = StopSignals::any});
+    return job.run({.progress = progress, .cancelled = told_to_stop});
 }
 
 RunResult run_watched(Job& job, const JobPlan& plan) {
@@ -37,11 +37,11 @@ RunResult run_watched(Job& job, const JobPlan& plan) {
         if (take_save_request()) job.request_checkpoint();
     };
     const RunResult result = job.run({.progress = progress,
-                                      .cancelled = [&] { return quit || StopSignals::any(); },
+                                      .cancelled = [&] { return quit || told_to_stop(); },
                                       .next_stop = [&](std::uint64_t) { return next_view; }});
-    if (!result.cancelled && !StopSignals::any()) {
+    if (!result.cancelled && !told_to_stop()) {
         watch.show(job.simulation(), true);
-        StopSignals::forget();  // Ctrl-C is as good a key as any now
+        forget_stop_signal();  // Ctrl-C is as good a key as any now
     }
     return result;
 }
@@ -69,16 +69,16 @@ int run(const RunRequest& request, detail::Team& team) {
         isatty(STDERR_FILENO) != 0)
         warn("on the open plane, a pattern that sends out a glider never repeats; --gens sets a cap");
 
-    StopSignals::start();
+    note_stop_signals();
     const std::uint64_t begin = simulation.generation();
     const RunResult result = request.watch ? run_watched(job, plan)
                                            : run_with_progress(job, request, team.leads() && !request.quiet);
     // A signal that comes during the last save ends the run too, since it must end promptly.
-    const auto signal = static_cast<int>(team.maximum(StopSignals::received()));
+    const auto signal = static_cast<int>(team.maximum(stop_signal()));
     const std::uint64_t done = simulation.generation() - std::min(begin, simulation.generation());
     const std::string summary =
         summary_of({simulation, result, done, team.size(), signal, plan.until_stable}, request.json);
-    if (signal == 0) job.finish(StopSignals::any);
+    if (signal == 0) job.finish(told_to_stop);
     if (team.leads()) {
         warn_of_ending(job, plan, signal);
         if (request.json || (!plan.print && !request.quiet)) print(summary);

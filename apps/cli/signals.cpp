@@ -8,7 +8,7 @@ namespace life_hpc::cli {
 namespace {
 
 // A handler can reach nothing but globals.
-std::atomic<int> stop_signal{0};
+std::atomic<int> noted_signal{0};
 std::atomic<bool> save_requested{false};
 
 void handle(int signal, void (*handler)(int)) {
@@ -29,13 +29,12 @@ void prepare_signals() {
 
 bool take_save_request() { return save_requested.exchange(false); }
 
-void StopSignals::start() {
+void note_stop_signals() {
     for (const int signal : {SIGTERM, SIGINT, SIGHUP})
-        handle(signal, [](int number) { stop_signal = number; });
+        handle(signal, [](int number) { noted_signal = number; });
 }
 
-void StopSignals::forget() { stop_signal = 0; }
-
-int StopSignals::received() { return stop_signal; }
+void forget_stop_signal() { noted_signal = 0; }
+int stop_signal() { return noted_signal; }
 
 }  // namespace life_hpc::cli

@@ -7,14 +7,11 @@ void prepare_signals();
 /// Whether SIGUSR1 has come since the last call.
 bool take_save_request();
 
-/// From start() on, SIGTERM, SIGINT and SIGHUP are noted instead of ending the program.
-class StopSignals {
-public:
-    static void start();
-    /// The signal's number, or 0.
-    static int received();
-    static bool any() { return received() != 0; }
-    static void forget();
-};
+/// From now on, SIGTERM, SIGINT and SIGHUP are noted instead of ending the program.
+void note_stop_signals();
+/// The number of the last one noted, or 0.
+int stop_signal();
+inline bool told_to_stop() { return stop_signal() != 0; }
+void forget_stop_signal();
 
 }  // namespace life_hpc::cli

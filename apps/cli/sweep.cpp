@@ -80,8 +80,8 @@ int sweep(const SweepRequest& request) {
         add(rows);
         kept = done;
     };
-    StopSignals::start();
-    write_sweep(request.output, sweep, request.earlier_work, {add_new, StopSignals::any, add_kept});
+    note_stop_signals();
+    write_sweep(request.output, sweep, request.earlier_work, {add_new, told_to_stop, add_kept});
     bar.clear();
     if (!request.quiet) print(table_of(groups, sweep.until_stable));
     return 0;

@@ -82,7 +82,7 @@ Watch::~Watch() {
 bool Watch::show(const Simulation& simulation, bool last) {
     stepping_ = false;
     paint(simulation, last);
-    for (Size window = window_size(); StopSignals::received() == 0 && !stepping_;) {
+    for (Size window = window_size(); !told_to_stop() && !stepping_;) {
         const bool waiting = paused_ || (last && keyboard_ >= 0);
         const char key = read_key(waiting ? frame_seconds : last_frame_ + frame_seconds - detail::now());
         if (key == 'q' || key == 'Q' || (last && key != 0)) return false;

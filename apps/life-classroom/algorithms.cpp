@@ -126,19 +126,17 @@ private:
 
 life_hpc::Board to_board(const Cells& cells, life_hpc::Boundary boundary, int border) {
     life_hpc::Board board(cells.columns() - 2 * border, cells.rows() - 2 * border, boundary);
-    for (int y = 0; y < board.height(); ++y) {
-        for (int x = 0; x < board.width(); ++x) {
-            if (cells.at(y + border, x + border)) board.set(x, y);
-        }
-    }
+    for (int y = 0; y < board.height(); ++y)
+        board.write_cells({0, y, board.width(), 1},
+                          {&cells.at(y + border, border), std::size_t(board.width())});
     return board;
 }
 
 Cells to_cells(const life_hpc::Board& board, int border) {
     Cells cells(board.height() + 2 * border, board.width() + 2 * border);
-    for (int y = 0; y < board.height(); ++y) {
-        for (int x = 0; x < board.width(); ++x) cells.at(y + border, x + border) = board.get(x, y);
-    }
+    for (int y = 0; y < board.height(); ++y)
+        board.read_cells({0, y, board.width(), 1},
+                         {&cells.at(y + border, border), std::size_t(board.width())});
     return cells;
 }
 

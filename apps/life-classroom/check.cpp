@@ -1,6 +1,5 @@
 
 #include <algorithm>
-#include <utility>
 
 #include "algorithms.hpp"
 #include "commands.hpp"

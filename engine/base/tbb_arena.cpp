@@ -1,5 +1,3 @@
-#include "engine/base/tbb_arena.hpp"
-
 #include <sched.h>
 #include <tbb/global_control.h>
 #include <tbb/task_arena.h>

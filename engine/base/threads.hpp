@@ -6,10 +6,10 @@
 #include <atomic>
 #include <cstddef>
 #include <exception>
-#include <string>
+#include <functional>
 #include <vector>
 
-#include "life_hpc/error.hpp"
+#include "engine/base/format.hpp"
 
 namespace life_hpc::detail {
 
@@ -17,10 +17,8 @@ inline constexpr int max_threads = 4096;
 
 /// Turns a requested count, where 0 means all that OMP_NUM_THREADS and the affinity mask allow, into a count.
 inline int resolve_threads(int requested) {
-    if (requested < 0 || requested > max_threads) {
-        throw InputError("cannot run on " + std::to_string(requested) + " threads: the limit is " +
-                         std::to_string(max_threads));
-    }
+    if (requested < 0 || requested > max_threads)
+        refuse("cannot run on {} threads: the limit is {}", requested, max_threads);
     return requested == 0 ? omp_get_max_threads() : requested;
 }
 
@@ -65,5 +63,10 @@ void parallel_for(std::size_t count, int threads, Body&& body, const Sharing& sh
     }
     if (failure) std::rethrow_exception(failure);
 }
+
+/// Runs `body` on the calling thread, in a TBB arena of `threads` threads (0: as resolve_threads() says).
+/// Under OMP_PROC_BIND, OpenMP pins the main thread before main(), and TBB would inherit that one core. The
+/// arena gets the cores of all OpenMP's places instead, and the caller gets its own mask back at the end.
+void run_in_tbb_arena(int threads, const std::function<void()>& body);
 
 }  // namespace life_hpc::detail

@@ -18,21 +18,28 @@ Word normalised(Word bytes) {
     return (((bytes & 0x7f * each_byte) + 0x7f * each_byte) | bytes) >> 7 & each_byte;
 }
 
+/// The two usual sizes compile to plain moves.
+void copy(void* to, const void* from, std::size_t bytes) {
+    bytes == 64  ? std::memcpy(to, from, 64)
+    : bytes == 8 ? std::memcpy(to, from, 8)
+                 : std::memcpy(to, from, bytes);
+}
+
 /// Up to 64 cells, from a buffer. Higher bits are arbitrary.
-Word load(const std::uint8_t* from, std::int64_t cells, CellPacking packing) {
+inline Word load(const std::uint8_t* from, std::int64_t cells, CellPacking packing) {
     std::array<Word, 8> words{};
-    std::memcpy(words.data(), from, bytes_for(cells, packing));
+    copy(words.data(), from, bytes_for(cells, packing));
     if (packing == CellPacking::bits) return words[0];
     Word bits = 0;
     for (int i = 0; i < 8; ++i) bits |= normalised(words[i]) * 0x0102040810204080 >> 56 << 8 * i;
     return bits;
 }
 
-void store(Word bits, std::uint8_t* into, std::int64_t cells, CellPacking packing) {
+inline void store(Word bits, std::uint8_t* into, std::int64_t cells, CellPacking packing) {
     std::array<Word, 8> words{bits & low_bits(cells)};
     for (int i = 0; i < 8 && packing == CellPacking::bytes; ++i)
         words[i] = normalised((bits >> 8 * i & 0xff) * each_byte & 0x8040201008040201);
-    std::memcpy(into, words.data(), bytes_for(cells, packing));
+    copy(into, words.data(), bytes_for(cells, packing));
 }
 
 /// Buffers are crossed in parts this wide and one tile tall: long enough rows for the prefetcher, and few

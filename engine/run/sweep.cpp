@@ -6,7 +6,7 @@
 #include "engine/algorithms/tiles/together.hpp"
 #include "engine/base/format.hpp"
 #include "engine/base/memory.hpp"
-#include "engine/base/tbb_arena.hpp"
+#include "engine/base/threads.hpp"
 #include "engine/base/tuning.hpp"
 #include "engine/board/soup.hpp"
 #include "engine/run/run_state.hpp"
@@ -100,31 +100,37 @@ private:
             const SweepRow& row = batch.rows.emplace_back(row_for(sweep_, batch.first + i));
             boards.push_back(make_soup(row.size, sweep_.boundary, row.soup, threads));
         }
-        const RunGoal goal = goal_of(sweep_);
         const std::uint64_t head_start =
-            together(batch.rows[0].size) ? std::min(goal.generation, tuning::generations_together) : 0;
+            together(batch.rows[0].size) ? std::min(goal_of(sweep_).generation, tuning::generations_together)
+                                         : 0;
         if (head_start > 0)
             advance_together(boards, batch.rows[0].rule, find_kernel(sweep_.options.kernel), head_start);
 
-        Options options = sweep_.options;
-        options.threads = threads;
-        for (std::size_t i = 0; i < boards.size(); ++i) {
-            SweepRow& row = batch.rows[i];
-            // A search can seed its first board again, rather than hold a copy.
-            const Origin origin = head_start > 0 ? Origin{.generation = head_start}
-                                                 : Origin{row.soup, row.size.width, row.size.height};
-            Simulation simulation = make_simulation(std::move(boards[i]), origin, Setup{row.rule, options});
-            const RunResult result = simulation.run(goal, {.cancelled = [this] { return cancelled(); }});
-            if (result.cancelled) {
-                batch.rows.resize(i);
-                break;
-            }
-            row.generation = simulation.generation();
-            row.population = simulation.population();
-            row.digest = simulation.digest();
-            row.cycle = result.cycle;
-        }
+        std::size_t done = 0;
+        while (done < batch.count && finish(batch.rows[done], std::move(boards[done]), head_start, threads))
+            ++done;
+        batch.rows.resize(done);
         return batch;
+    }
+
+    /// Takes a board from `generation` to its goal, and fills in its row. False if it was cancelled.
+    bool finish(SweepRow& row, Board board, std::uint64_t generation, int threads) {
+        const auto record = [&](std::uint64_t last, const Totals& totals, const std::optional<Cycle>& cycle) {
+            row = {row.size, row.rule, row.soup, last, totals.population, totals.digest, cycle};
+            return true;
+        };
+        if (generation == goal_of(sweep_).generation)
+            return record(generation, measure(grid_of(board), threads), {});
+        Setup setup{row.rule, sweep_.options};
+        setup.options.threads = threads;
+        // A search can seed its first board again, rather than hold a copy.
+        const Origin origin = generation > 0 ? Origin{.generation = generation}
+                                             : Origin{row.soup, row.size.width, row.size.height};
+        Simulation simulation = make_simulation(std::move(board), origin, setup);
+        const RunResult result =
+            simulation.run(goal_of(sweep_), {.cancelled = [this] { return cancelled(); }});
+        return !result.cancelled &&
+               record(simulation.generation(), state_of(simulation).universe.totals(), result.cycle);
     }
 
     void deliver(const Batch& batch) {

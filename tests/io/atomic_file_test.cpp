@@ -13,7 +13,7 @@
 #include <csignal>
 #include <cstdarg>
 
-#include "engine/base/tbb_arena.hpp"
+#include "engine/base/threads.hpp"
 #include "engine/io/checkpoint/lock.hpp"
 #include "life_hpc/error.hpp"
 #include "tests/support/process.hpp"

@@ -4,8 +4,8 @@
 #include <optional>
 #include <unordered_map>
 
-#include "engine/algorithms/algorithm.hpp"
 #include "engine/algorithms/tiles/tuning.hpp"
+#include "engine/board/grid.hpp"
 
 namespace life_hpc::detail {
 

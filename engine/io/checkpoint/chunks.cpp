@@ -5,7 +5,6 @@
 #include <optional>
 
 #include "engine/base/format.hpp"
-#include "engine/base/tbb_arena.hpp"
 #include "engine/base/threads.hpp"
 #include "engine/io/checkpoint/zlib_codec.hpp"
 

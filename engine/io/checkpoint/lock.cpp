@@ -3,13 +3,12 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <cerrno>
 #include <chrono>
-#include <cstring>
 #include <thread>
 
 #include "engine/base/format.hpp"
 #include "engine/io/checkpoint/file.hpp"
+#include "engine/io/files/atomic_file.hpp"
 #include "engine/io/files/file_lock.hpp"
 
 namespace life_hpc::detail {
@@ -22,7 +21,7 @@ CheckpointLock::CheckpointLock(const std::filesystem::path& checkpoint)
     constexpr std::chrono::milliseconds pause{20};
     for (int attempt = 0; attempt < attempts; ++attempt) {
         descriptor_ = open(path_.c_str(), O_WRONLY | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0666);
-        if (descriptor_ < 0) refuse("cannot write {}: {}", path_.string(), std::strerror(errno));
+        if (descriptor_ < 0) throw InputError(cannot_write(path_));
         const LockResult result = try_lock(descriptor_, path_);
         enforced_ = result == LockResult::taken;
         if (result != LockResult::busy) return;

@@ -19,10 +19,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string cannot_write(const fs::path& name) {
-    return fmt::format("cannot write {}: {}", name.string(), std::strerror(errno));
-}
-
 // A temporary file is named TARGET.life-hpc-HOST-PID-N.tmp, and is locked for as long as its writer lives.
 constexpr std::string_view temporary_mark = ".life-hpc-";
 constexpr std::string_view temporary_ending = ".tmp";
@@ -76,6 +72,10 @@ int create_temporary(const fs::path& target, fs::path& name) {
 }
 
 }  // namespace
+
+std::string cannot_write(const fs::path& name) {
+    return fmt::format("cannot write {}: {}", name.string(), std::strerror(errno));
+}
 
 int descriptor_named(const fs::path& path) {
     if (path == "/dev/stdout") return STDOUT_FILENO;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <string_view>
 
 namespace life_hpc::detail {
@@ -36,6 +37,9 @@ private:
 /// The number behind a name such as /dev/stdout or /dev/fd/3; else -1. The file behind it must not be
 /// replaced.
 int descriptor_named(const std::filesystem::path& path);
+
+/// The message for what errno says.
+std::string cannot_write(const std::filesystem::path& name);
 
 /// False, with errno set, on failure.
 bool write_all(int descriptor, std::string_view bytes);

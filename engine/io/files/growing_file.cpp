@@ -3,8 +3,6 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <cerrno>
-#include <cstring>
 #include <fstream>
 
 #include "engine/base/format.hpp"
@@ -43,7 +41,7 @@ GrowingFile::GrowingFile(const fs::path& target) : target_(target) {
         partial_ = name_beside(target, ".partial");
     }
     descriptor_ = open(partial_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, 0666);
-    if (descriptor_ < 0) refuse("cannot write {}: {}", partial_.string(), std::strerror(errno));
+    if (descriptor_ < 0) throw InputError(cannot_write(partial_));
     if (try_lock(descriptor_, partial_) == LockResult::busy) {
         close(descriptor_);
         refuse("another run is writing {}", target.string());
@@ -90,8 +88,6 @@ void GrowingFile::publish(std::uint64_t begin, std::uint64_t end, std::string_vi
     unlink(partial_.c_str());
 }
 
-void GrowingFile::fail() const {
-    throw ResourceError(fmt::format("cannot write {}: {}", partial_.string(), std::strerror(errno)));
-}
+void GrowingFile::fail() const { throw ResourceError(cannot_write(partial_)); }
 
 }  // namespace life_hpc::detail

@@ -5,7 +5,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "engine/board/grid.hpp"
 #include "engine/io/patterns/layout.hpp"

@@ -22,7 +22,7 @@ Point origin_on_named_grid(Size grid, const std::optional<Size>& header) {
 }
 
 Point centred_origin(const Board& board, const std::optional<Size>& header, const Extent& extent) {
-    const Size size{board.width(), board.height()};
+    const Size size = topology_of(board).size();
     // Margins as wide as the open plane would put the cells near its edge.
     const Size room = topology_of(board).endless() ? Size{size.width / 2, size.height / 2} : size;
     const Rect& live = extent.live;

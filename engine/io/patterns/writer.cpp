@@ -9,7 +9,6 @@
 
 #include "engine/base/format.hpp"
 #include "engine/board/band.hpp"
-#include "engine/io/text/text_input.hpp"
 #include "engine/io/text/text_output.hpp"
 #include "life_hpc/patterns.hpp"
 

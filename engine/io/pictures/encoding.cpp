@@ -3,7 +3,6 @@
 #include <png.h>
 
 #include <memory>
-#include <utility>
 
 #include "engine/base/format.hpp"
 #include "engine/io/files/atomic_file.hpp"

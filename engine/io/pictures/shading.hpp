@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdint>
-#include <vector>
 
 #include "engine/base/team.hpp"
 #include "engine/io/pictures/counts.hpp"
