@@ -16,10 +16,18 @@ symbols=$(nm -DC --defined-only prefix/lib*/liblife_hpc.so)
 mkdir example
 cp "$source_dir/tests/package/CMakeLists.txt" "$source_dir/tests/promises/release_1_0.cpp" example
 awk '/^```/ { inside = $0 == "```cpp"; next } inside' "$source_dir/README.md" >example/example.cpp
+awk '/^```/ { inside = $0 == "```cpp"; number += inside; next } inside { print >("example/manual_" number ".cpp") }' \
+    "$source_dir/docs/library.md"
 cmake -S example -B example/build -DCMAKE_PREFIX_PATH="$scratch/prefix" >/dev/null
-cmake --build example/build
+cmake --build example/build --parallel 2
 example/build/example >example.txt
 population=$(prefix/bin/life-hpc --size 1024 --gens 1000 --json | sed 's/.*"population":\([0-9]*\).*/\1/')
 grep -w "$population" example.txt
 prefix/bin/life-hpc info soup.rle
+[[ $(example/build/manual_1) == $'101,100\n102,101\n100,102\n101,102\n102,102' ]]
+settled=$(prefix/bin/life-hpc --size 512 --seed 7 --until-stable --json | sed 's/.*"settled_at":\([0-9]*\).*/\1/')
+[[ $(example/build/manual_2) == "settled at $settled" ]]
+example/build/manual_3
+prefix/bin/life-hpc --checkpoint job.h5 --resume --gens 5001 --stats decay.csv
+[[ $(example/build/manual_4 | wc -l) == 100 ]]
 example/build/release_1_0 "$source_dir/tests/fixtures"
