@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
 # C is enabled because FindHDF5 needs it.
-project(life_hpc VERSION 1.0.0 DESCRIPTION "Exact Game of Life engine for huge boards" LANGUAGES C CXX)
+project(life_hpc VERSION 1.1.0 DESCRIPTION "Exact Game of Life engine for huge boards" LANGUAGES C CXX)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

@@ -23,7 +23,6 @@ add_library(life_hpc STATIC
     algorithms/pacer.cpp
     algorithms/sampling.cpp
     algorithms/tiles/awake_sector.cpp
-    algorithms/tiles/blocking.cpp
     algorithms/tiles/cover.cpp
     algorithms/tiles/crew.cpp
     algorithms/tiles/halo.cpp

@@ -116,9 +116,7 @@ void add_checkpoint_options(Parser& parser, JobPlan& plan) {
                  as_it_is);
     parser.option("--checkpoint-every", "N|TIME", "Generations, or 30s, 10m, 2h; default 10m",
                   [&](Text option, Text text) {
-                      const Interval every = parse_interval(option, text);
-                      plan.checkpoint_every = every.generations;
-                      plan.checkpoint_seconds = every.seconds;
+                      std::tie(plan.checkpoint_every, plan.checkpoint_seconds) = parse_interval(option, text);
                   });
     parser.flag("--resume", "Continue from the checkpoint if it exists, else start");
     parser.flag("--overwrite", "Start afresh over an existing checkpoint");
@@ -129,7 +127,6 @@ void check_combinations(const Parser& parser) {
         parser.needs(option, "--checkpoint");
     parser.needs("--stats-every", "--stats");
     parser.needs("--at", "INPUT");
-    if (!parser.given("--watch")) parser.needs("--animate-every", "--animate");
     parser.excludes("--density", "INPUT");
     parser.excludes("--seed", "INPUT");
     parser.excludes("--print", "--json");
@@ -148,33 +145,19 @@ Request parse_run(const std::string& program, const std::vector<std::string>& ar
     parser.group("Help");
     parser.flag("--list-kernels", "The kernels that this processor can run, best first");
     parser.flag("--version", "Print the version");
-    if (arguments.empty() || !parser.parse(arguments)) return TextRequest{parser.help()};
-    if (parser.given("--version")) return TextRequest{fmt::format("{} {}\n", program, LIFE_HPC_VERSION)};
+    if (arguments.empty() || !parser.parse(arguments)) return parser.help();
+    if (parser.given("--version")) return fmt::format("{} {}\n", program, LIFE_HPC_VERSION);
     if (parser.given("--list-kernels")) {
-        TextRequest names;
-        for (const std::string& name : available_kernels()) names.text += name + "\n";
+        std::string names;
+        for (const std::string& name : available_kernels()) names += name + "\n";
         return names;
     }
     check_combinations(parser);
-    const bool watch = parser.given("--watch");
+    plan.watched = parser.given("--watch");
     plan.until_stable = parser.given("--until-stable");
-    const auto is_png = [](const std::string& path) { return detail::has_extension(path, ".png"); };
-    const bool has_picture =
-        plan.animation || watch || std::any_of(plan.outputs.begin(), plan.outputs.end(), is_png);
-    for (const std::string option : {"--view", "--image-size"}) {
-        if (parser.given(option) && !has_picture)
-            throw InputError(option + " needs a picture: -o FILE.png, --animate or --watch");
-    }
     if (parser.given("--print")) plan.print = &std::cout;
     plan.earlier_work = earlier_work(parser);
-    plan.open_ended = watch;
-    if (!parser.given("--animate-every")) {
-        constexpr std::uint64_t most_frames = 500;
-        plan.animation_speeds_up = plan.until_stable || watch;
-        if (!plan.animation_speeds_up && plan.generations > 0U)
-            plan.animate_every = (*plan.generations - 1) / most_frames + 1;
-    }
-    return RunRequest{plan, parser.given("--json"), parser.given("--quiet"), watch};
+    return RunRequest{plan, parser.given("--json"), parser.given("--quiet")};
 }
 
 Request parse_info(const std::vector<std::string>& arguments) {
@@ -182,7 +165,7 @@ Request parse_info(const std::vector<std::string>& arguments) {
     std::string input;
     parser.value("FILE", " ", "A pattern file, checkpoint, apgcode or -", input, as_it_is);
     parser.flag("--json", "As JSON");
-    if (!parser.parse(arguments)) return TextRequest{parser.help()};
+    if (!parser.parse(arguments)) return parser.help();
     if (!parser.given("FILE")) throw InputError("info needs a FILE");
     return InfoRequest{input, parser.given("--json")};
 }
@@ -213,7 +196,7 @@ Request parse_sweep(const std::vector<std::string>& arguments) {
     parser.flag("--overwrite", "Discard the rows of an interrupted sweep");
     parser.flag("--quiet", "No progress bar and no closing table");
     add_speed_options(parser, sweep.options);
-    if (arguments.empty() || !parser.parse(arguments)) return TextRequest{parser.help()};
+    if (arguments.empty() || !parser.parse(arguments)) return parser.help();
     if (!parser.given("--size") || !parser.given("--output"))
         throw InputError("sweep needs --size and -o FILE.csv");
     if (!rules.empty()) sweep.rules = rules;

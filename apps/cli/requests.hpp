@@ -15,7 +15,6 @@ struct RunRequest {
     JobPlan plan;
     bool json = false;
     bool quiet = false;
-    bool watch = false;
 };
 
 struct InfoRequest {
@@ -30,12 +29,8 @@ struct SweepRequest {
     bool quiet = false;
 };
 
-/// Help, the version or the list of kernels.
-struct TextRequest {
-    std::string text;
-};
-
-using Request = std::variant<RunRequest, InfoRequest, SweepRequest, TextRequest>;
+/// A string is help, the version or the list of kernels.
+using Request = std::variant<RunRequest, InfoRequest, SweepRequest, std::string>;
 
 /// `arguments` excludes the program's name. Throws InputError.
 Request parse_command_line(const std::string& program, std::vector<std::string> arguments);

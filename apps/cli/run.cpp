@@ -26,7 +26,7 @@ RunResult run_with_progress(Job& job, const RunRequest& request, bool shown) {
 }
 
 RunResult run_watched(Job& job, const JobPlan& plan) {
-    Watch watch(plan.view, plan.animate_every, job.simulation().threads());
+    Watch watch(plan.view, plan.animate_every.value_or(1), job.simulation().threads());
     std::uint64_t next_view = job.simulation().generation();
     bool quit = false;
     const auto progress = [&](const Simulation& simulation) {
@@ -62,7 +62,7 @@ void warn_of_ending(const Job& job, const JobPlan& plan, int signal) {
 
 int run(const RunRequest& request, detail::Team& team) {
     const JobPlan& plan = request.plan;
-    if (request.watch) Watch::check_terminal();
+    if (plan.watched) Watch::check_terminal();
     Job job(plan, warn, &team);
     const Simulation& simulation = job.simulation();
     if (plan.until_stable && !plan.generations && simulation.board().boundary() == Boundary::open &&
@@ -71,8 +71,8 @@ int run(const RunRequest& request, detail::Team& team) {
 
     note_stop_signals();
     const std::uint64_t begin = simulation.generation();
-    const RunResult result = request.watch ? run_watched(job, plan)
-                                           : run_with_progress(job, request, team.leads() && !request.quiet);
+    const RunResult result = plan.watched ? run_watched(job, plan)
+                                          : run_with_progress(job, request, team.leads() && !request.quiet);
     // A signal that comes during the last save ends the run too, since it must end promptly.
     const auto signal = static_cast<int>(team.maximum(stop_signal()));
     const std::uint64_t done = simulation.generation() - std::min(begin, simulation.generation());

@@ -104,14 +104,14 @@ Rect parse_view(std::string_view option, std::string_view text) {
     return {parse_coordinate(option, parts[0]), parse_coordinate(option, parts[1]), size.width, size.height};
 }
 
-Interval parse_interval(std::string_view option, std::string_view text) {
-    if (plain_digits(text)) return {.generations = parse_count(option, text, 1)};
+std::pair<std::uint64_t, double> parse_interval(std::string_view option, std::string_view text) {
+    if (plain_digits(text)) return {parse_count(option, text, 1), 0};
     const double unit = text.ends_with('s') ? 1 : text.ends_with('m') ? 60 : text.ends_with('h') ? 3600 : 0;
     const double seconds =
         unit == 0 ? 0 : unit * read_whole<double>(text.substr(0, text.size() - 1)).value_or(0);
     if (!(seconds > 0 && std::isfinite(seconds)))
         refuse_value(option, text, "is neither a number of generations nor a time such as 30s, 10m or 2h");
-    return {.seconds = seconds};
+    return {0, seconds};
 }
 
 }  // namespace life_hpc::cli

@@ -25,13 +25,8 @@ std::vector<Size> parse_sizes(std::string_view option, std::string_view text);
 /// Ranges are stepped in decimal, so each value is exactly what typing it would give.
 std::vector<double> parse_densities(std::string_view option, std::string_view text);
 
-/// Either a number of generations or a time.
-struct Interval {
-    std::uint64_t generations = 0;
-    double seconds = 0;
-};
-/// A count, or "30s", "10m", "2h".
-Interval parse_interval(std::string_view option, std::string_view text);
+/// Generations and seconds, one of them 0, from a count or from "30s", "10m", "2h".
+std::pair<std::uint64_t, double> parse_interval(std::string_view option, std::string_view text);
 
 [[noreturn]] void refuse_value(std::string_view option, std::string_view text, std::string_view why);
 

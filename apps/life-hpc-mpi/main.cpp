@@ -27,11 +27,11 @@ int execute(cli::Request request, World& world) {
     refuse_if(std::holds_alternative<cli::SweepRequest>(request), "sweep");
     auto* run = std::get_if<cli::RunRequest>(&request);
     if (run == nullptr) {
-        if (world.leads()) cli::print(std::get<cli::TextRequest>(request).text);
+        if (world.leads()) cli::print(std::get<std::string>(request));
         return 0;
     }
     refuse_if(run->plan.until_stable, "--until-stable");
-    refuse_if(run->watch, "--watch");
+    refuse_if(run->plan.watched, "--watch");
     const std::optional<std::string>& input = run->plan.source.input;
     std::error_code ignored;
     refuse_if(input && (*input == "-" || std::filesystem::is_other(*input, ignored)),

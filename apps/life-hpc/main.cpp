@@ -15,7 +15,7 @@ int main(int argc, char** argv) {
         if (const auto* asked = std::get_if<SweepRequest>(&request)) return sweep(*asked);
         if (const auto* asked = std::get_if<RunRequest>(&request))
             return run(*asked, life_hpc::detail::Team::alone());
-        print(std::get<TextRequest>(request).text);
+        print(std::get<std::string>(request));
         return 0;
     } catch (const std::exception& error) {
         return report(describe(error));

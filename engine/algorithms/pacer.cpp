@@ -3,24 +3,15 @@
 #include "engine/base/tuning.hpp"
 
 namespace life_hpc::detail {
-namespace {
-
-Workload heaviest_thread(const Universe& universe) {
-    Workload workload = universe.workload();
-    const auto cells_a_thread = static_cast<std::uint64_t>(workload.cells / universe.setup().options.threads);
-    workload.cells = static_cast<double>(universe.setup().team->maximum(cells_a_thread));
-    return workload;
-}
-
-}  // namespace
-
-Pacer::Pacer(double patience_seconds, const Workload& workload)
-    : patience_(patience_seconds), workload_(workload) {
-    aim(tuning::cautious_cell_rate / (workload.cells + 1), static_cast<double>(workload.usual_stride));
-}
 
 Pacer::Pacer(double patience_seconds, const Universe& universe)
-    : Pacer(patience_seconds, heaviest_thread(universe)) {}
+    : patience_(patience_seconds), workload_(universe.workload()) {
+    const Setup& setup = universe.setup();
+    const auto cells_a_thread =
+        setup.team->maximum(static_cast<std::uint64_t>(workload_.cells / setup.options.threads));
+    aim(tuning::cautious_cell_rate / static_cast<double>(cells_a_thread + 1),
+        static_cast<double>(workload_.usual_stride));
+}
 
 void Pacer::record(std::uint64_t generations, double seconds) {
     // A slice that was cut short is mostly overhead, and says little unless it was slow even so.

@@ -8,8 +8,6 @@ namespace life_hpc::detail {
 /// Slices are whole strides, so they cost no speed unless a usual stride would take longer than `patience`.
 class Pacer {
 public:
-    /// The workload is that of one thread.
-    Pacer(double patience_seconds, const Workload& workload);
     /// The same on all processes of a team, as long as they record the same times.
     Pacer(double patience_seconds, const Universe& universe);
 

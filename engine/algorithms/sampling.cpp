@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <array>
-#include <limits>
 
 #include "life_hpc/error.hpp"
 #include "life_hpc/stepping.hpp"
@@ -8,17 +7,15 @@
 namespace life_hpc {
 namespace {
 
-constexpr std::uint64_t never = std::numeric_limits<std::uint64_t>::max();
-
 std::uint64_t next_logarithmic(std::uint64_t age) {
     constexpr std::array<std::uint64_t, 10> hundredths{100, 126, 158, 200, 251, 316, 398, 501, 631, 794};
-    for (std::uint64_t decade = 1; decade <= never / 10; decade *= 10) {
+    for (std::uint64_t decade = 1; decade <= UINT64_MAX / 10; decade *= 10) {
         for (const std::uint64_t step : hundredths) {
             const std::uint64_t sample = decade < 100 ? (decade * step + 50) / 100 : decade / 100 * step;
             if (sample > age) return sample;
         }
     }
-    return never;
+    return UINT64_MAX;
 }
 
 }  // namespace
@@ -28,7 +25,7 @@ std::uint64_t Sampling::next_after(std::uint64_t generation) const {
     if (generation < first) return first;
     const std::uint64_t age = generation - first;
     const std::uint64_t distance = logarithmic ? next_logarithmic(age) - age : every - age % every;
-    return generation + std::min(distance, never - generation);
+    return generation + std::min(distance, UINT64_MAX - generation);
 }
 
 }  // namespace life_hpc

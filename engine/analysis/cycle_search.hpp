@@ -30,7 +30,7 @@ public:
 
     /// Advances by at most `generations`. A repeat may be noticed late; the universe then goes back to it.
     void advance(std::uint64_t generations, SampleLog* log, const Cancelled& cancelled);
-    /// Settles whether the run has repeated itself by now. False if it was cancelled.
+    /// Settles whether the run has repeated itself by now. False if it was cancelled first.
     bool conclude(const Cancelled& cancelled);
 
     const std::optional<Cycle>& cycle() const { return cycle_; }

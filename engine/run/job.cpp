@@ -17,7 +17,7 @@ struct JobState {
     std::optional<StatsFile> stats{};
     std::optional<FrameRecorder> frames{};
     std::optional<CheckpointRecorder> checkpoints{};
-    bool finished = false;
+    bool can_run = true;
 };
 
 namespace {
@@ -29,10 +29,23 @@ bool team_finds(Team& team, const std::string& path) {
 
 void check_plan(const JobPlan& plan) {
     check_options(plan.options);
-    if (plan.stats_every.every == 0 || plan.animate_every == 0)
-        throw InputError("--stats-every and --animate-every must be at least 1");
-    if (plan.earlier_work != EarlierWork::refuse && !plan.checkpoint)
-        throw InputError("--resume and --overwrite need --checkpoint");
+    if (plan.stats_every.every == 0 || plan.animate_every == 0U || !(plan.checkpoint_seconds >= 0))
+        refuse("--stats-every and --animate-every must be at least 1, and --checkpoint-every at least 0");
+    const auto require = [](bool fine, std::string_view option, std::string_view need) {
+        if (!fine) refuse("{} needs {}", option, need);
+    };
+    const bool timed = plan.checkpoint_every != 0 || plan.checkpoint_seconds != JobPlan().checkpoint_seconds;
+    require(plan.checkpoint || !timed, "--checkpoint-every", "--checkpoint");
+    require(plan.checkpoint || plan.earlier_work == EarlierWork::refuse, "--overwrite or --resume",
+            "--checkpoint");
+    require(plan.stats || (plan.stats_every.every == 1 && !plan.stats_every.logarithmic), "--stats-every",
+            "--stats");
+    const bool moves = plan.animation || plan.watched;
+    require(moves || !plan.animate_every, "--animate-every", "--animate");
+    const auto is_png = [](const std::string& path) { return has_extension(path, ".png"); };
+    require(moves || std::any_of(plan.outputs.begin(), plan.outputs.end(), is_png) ||
+                (!plan.view.cells && plan.view.image_size == View().image_size),
+            plan.view.cells ? "--view" : "--image-size", "a picture: -o FILE.png, --animate or --watch");
 }
 
 JobStart start_afresh(const JobPlan& plan, const WarningHook& warn, Team& team) {
@@ -43,7 +56,7 @@ JobStart start_afresh(const JobPlan& plan, const WarningHook& warn, Team& team) 
 
 std::uint64_t last_generation(const JobPlan& plan, const Simulation& simulation) {
     const std::uint64_t first = state_of(simulation).origin.generation;
-    if (!plan.generations) return plan.until_stable || plan.open_ended ? UINT64_MAX : simulation.generation();
+    if (!plan.generations) return plan.until_stable || plan.watched ? UINT64_MAX : simulation.generation();
     if (*plan.generations > UINT64_MAX - first) refuse("--gens would take generation {} past 2^64", first);
     return first + *plan.generations;
 }
@@ -129,7 +142,7 @@ Job& Job::operator=(Job&& other) noexcept = default;
 Job::~Job() = default;
 
 RunResult Job::run(const RunHooks& hooks) {
-    if (state_->finished) throw InputError("cannot run a job that has finished");
+    if (!state_->can_run) throw InputError("cannot run a job after finish()");
     const RunResult result = state_->simulation.run(goal(), detail::hooks_for(*state_, hooks));
     if (state_->checkpoints) state_->checkpoints->record();
     return result;
@@ -140,15 +153,21 @@ void Job::request_checkpoint() {
 }
 
 void Job::finish(const std::function<bool()>& cancelled) {
-    if (std::exchange(state_->finished, true)) throw InputError("cannot finish a job twice");
+    detail::JobState& job = *state_;
+    detail::SimulationAccess::state(job.simulation).idle().end_search();  // an output is just the board
+    job.can_run = false;
     const Sample last{simulation().generation(), simulation().population()};
     try {
-        if (state_->stats) state_->stats->finish(last);
-        if (state_->frames) state_->frames->finish();
-        detail::write_outputs(state_->plan, simulation(), cancelled);
+        if (job.stats) job.stats->finish(last);
+        job.stats.reset();
+        if (job.frames) job.frames->finish();
+        job.frames.reset();
+        detail::write_outputs(job.plan, simulation(), cancelled);
     } catch (const InputError& error) {
         throw ResourceError(error.what());  // by now it is a failed run, not bad input
     }
+    job.plan = {};
+    job.locks.clear();
 }
 
 const Simulation& Job::simulation() const { return state_->simulation; }

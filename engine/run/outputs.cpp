@@ -102,7 +102,12 @@ void write_outputs(const JobPlan& plan, const Simulation& simulation,
 }  // namespace detail
 
 void save_simulation(const std::filesystem::path& path, const Simulation& simulation, const View& view) {
-    detail::write_output(path, simulation, view, {});
+    using namespace detail;
+    if (view.cells && kind_of(path) != Output::picture)
+        refuse("only a picture takes a view, not {}", path.string());
+    std::optional<CheckpointLock> lock;
+    if (kind_of(path) == Output::checkpoint) lock.emplace(path);
+    write_output(path, simulation, view, {});
 }
 
 }  // namespace life_hpc

@@ -16,8 +16,12 @@ public:
     FrameRecorder(const JobPlan& plan, const RunState& run)
         : run_(run),
           film_(*plan.animation, plan.view, run.threads(), run.team()),
-          due_{.every = plan.animate_every, .first = run.origin.generation},
-          speeds_up_(plan.animation_speeds_up) {}
+          due_{.every = plan.animate_every.value_or(1), .first = run.origin.generation},
+          speeds_up_(!plan.animate_every && (plan.until_stable || plan.watched)) {
+        constexpr std::uint64_t most_frames = 500;
+        if (!plan.animate_every && !speeds_up_ && plan.generations > 0U)
+            due_.every += (*plan.generations - 1) / most_frames;
+    }
 
     std::uint64_t next_due() const { return due_.next_after(last_generation_); }
     void record_if_due() {
@@ -41,7 +45,7 @@ private:
     const RunState& run_;
     Film film_;
     Sampling due_;
-    bool speeds_up_;
+    bool speeds_up_;  // since the run's length is not known
     std::uint64_t frames_ = 0;
     std::uint64_t last_generation_ = 0;
 };

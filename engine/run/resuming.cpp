@@ -22,8 +22,8 @@ void check_agreement(const JobPlan& plan, const CheckpointHeader& header) {
         check("--density", source.density, origin.soup->density, fmt::format("{}", origin.soup->density));
         check("--seed", source.seed, origin.soup->seed, std::to_string(origin.soup->seed));
     } else if (source.density || source.seed) {
-        refuse("{} contradicts the checkpoint {}, whose run began with {}",
-               source.seed ? "--seed" : "--density", *plan.checkpoint, origin.input);
+        refuse("{} contradicts the checkpoint {}, whose run did not begin with a soup",
+               source.seed ? "--seed" : "--density", *plan.checkpoint);
     }
     const std::uint64_t done = header.generation - origin.generation;
     if (plan.generations.value_or(done) < done)

@@ -13,6 +13,10 @@ std::unique_ptr<Algorithm> choose_algorithm(Grid& grid, const Setup& setup) {
     return std::make_unique<TileStepper>(grid, setup, find_kernel(setup.options.kernel));
 }
 
+void advance_small_boards(std::span<Board> boards, const Setup& setup, std::uint64_t generations) {
+    advance_together(boards, setup.rule, find_kernel(setup.options.kernel), generations);
+}
+
 RunState::RunState(Board board, const Origin& start, const Setup& setup, AlgorithmMaker make)
     : universe(std::move(board), start.generation, setup, std::move(make)), origin(start) {}
 
@@ -24,6 +28,11 @@ RunState::RunState(const CheckpointReader& checkpoint, const NamedArrays& arrays
     if (!arrays.contains(search_array)) return;
     if (!origin.soup) first_board_ = checkpoint.board(threads(), Layer::first_cells);
     search.emplace(universe, std::bind_front(&RunState::replay_first_board, this), arrays.at(search_array));
+}
+
+RunState& RunState::idle() {
+    if (running) throw InputError("a hook cannot change the run that called it: cancel that first");
+    return *this;
 }
 
 void RunState::advance(std::uint64_t generations, SampleLog* log) {

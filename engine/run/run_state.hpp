@@ -13,8 +13,9 @@ inline constexpr auto stats_array = "stats";
 
 /// Throws InputError unless the options can be used on this machine.
 void check_options(const Options& options);
-/// The one place that knows which algorithms there are.
+/// These two alone know which algorithms there are. The second is for many small finite boards of one shape.
 std::unique_ptr<Algorithm> choose_algorithm(Grid& grid, const Setup& setup);
+void advance_small_boards(std::span<Board> boards, const Setup& setup, std::uint64_t generations);
 
 /// What stands behind a Simulation: all that a checkpoint holds of it.
 ///
@@ -28,6 +29,8 @@ public:
     RunState(const CheckpointReader& checkpoint, const NamedArrays& arrays, const Options& options,
              Team& team);
 
+    /// For whoever would change it. Throws InputError from inside a run's hook.
+    RunState& idle();
     /// Without the search, which cannot go on afterwards.
     void advance(std::uint64_t generations, SampleLog* log);
     void begin_new_run();
@@ -44,6 +47,7 @@ public:
     Universe universe;
     Origin origin;
     std::optional<CycleSearch> search;
+    bool running = false;
 
 private:
     Board replay_first_board() const;
@@ -53,7 +57,7 @@ private:
 
 struct SimulationAccess {
     static Simulation wrap(std::unique_ptr<RunState> state) { return Simulation(std::move(state)); }
-    static const RunState& state(const Simulation& simulation) { return *simulation.state_; }
+    static RunState& state(const Simulation& simulation) { return *simulation.state_; }
 };
 template <class... Arguments>
 Simulation make_simulation(Arguments&&... arguments) {

@@ -11,6 +11,7 @@
 namespace life_hpc {
 
 using detail::now;
+using detail::refuse;
 
 std::vector<std::string> available_kernels() {
     std::vector<std::string> names;
@@ -26,61 +27,68 @@ Simulation::Simulation(Simulation&& other) noexcept = default;
 Simulation& Simulation::operator=(Simulation&& other) noexcept = default;
 Simulation::~Simulation() = default;
 
-void Simulation::advance(std::uint64_t generations) { state_->advance(generations, nullptr); }
+void Simulation::advance(std::uint64_t generations) { state_->idle().advance(generations, nullptr); }
 
 std::vector<Sample> Simulation::advance_sampling(std::uint64_t generations, const Sampling& sampling) {
     detail::SampleLog log{sampling};
-    state_->advance(generations, &log);
+    state_->idle().advance(generations, &log);
     return std::move(log.samples);
 }
 
 std::optional<Cycle> Simulation::advance_until_stable(std::uint64_t cap) {
-    state_->end_search();
+    state_->idle().end_search();
     const RunResult result = run({generation() + std::min(cap, UINT64_MAX - generation()), true});
     state_->end_search();
     return result.cycle;
 }
 
 RunResult Simulation::run(const RunGoal& goal, const RunHooks& hooks) {
+    detail::RunState& state = state_->idle();
     if (goal.generation < generation())
-        detail::refuse("cannot run to generation {} from generation {}", goal.generation, generation());
-    if (!(hooks.patience >= 0)) detail::refuse("patience cannot be {} seconds", hooks.patience);
-    detail::RunState& state = *state_;
+        refuse("generation {} is behind the present {}", goal.generation, generation());
+    if (!(hooks.patience >= 0)) refuse("patience cannot be {} seconds", hooks.patience);
     if (goal.until_stable) state.begin_search();
-    const auto settled = [&] { return goal.until_stable && state.cycle(); };
+    state.running = true;
+    const std::unique_ptr<bool, void (*)(bool*)> guard(&state.running,
+                                                       [](bool* running) { *running = false; });
 
     RunResult result;
+    std::exception_ptr thrown;  // in mid-slice, where it would take the slice's samples with it
     const std::function<bool()> cancelled = [&] {
-        return result.cancelled = result.cancelled || (hooks.cancelled && hooks.cancelled());
+        try {
+            return result.cancelled = result.cancelled || (hooks.cancelled && hooks.cancelled());
+        } catch (...) {
+            thrown = std::current_exception();
+            return result.cancelled = true;
+        }
     };
     detail::Pacer pacer(hooks.patience, state.universe);
-    detail::SampleLog log{hooks.sampling};
-    while (generation() < goal.generation && !settled()) {
+    while (generation() < goal.generation && !(goal.until_stable && state.cycle()) && !thrown) {
         if (hooks.progress) hooks.progress(*this);
         result.cancelled = state.team().maximum(cancelled()) != 0;
-        if (result.cancelled) return result;
+        if (result.cancelled) break;
 
         const std::uint64_t stop = hooks.next_stop ? hooks.next_stop(generation()) : goal.generation;
-        if (stop <= generation())
-            detail::refuse("cannot stop at generation {} from generation {}", stop, generation());
+        if (stop <= generation()) refuse("the next stop, {}, is not after generation {}", stop, generation());
         const std::uint64_t slice = std::min(pacer.slice(), std::min(stop, goal.generation) - generation());
         const double start = now();
-        detail::SampleLog* const wanted_log = hooks.samples ? &log : nullptr;
-        goal.until_stable ? state.search->advance(slice, wanted_log, cancelled)
-                          : state.advance(slice, wanted_log);
+        detail::SampleLog samples{hooks.sampling};
+        detail::SampleLog* const log = hooks.samples ? &samples : nullptr;
+        goal.until_stable ? state.search->advance(slice, log, cancelled) : state.advance(slice, log);
         result.seconds += now() - start;
 
-        if (!log.samples.empty()) hooks.samples(log.samples);
-        log.samples.clear();
+        if (!samples.samples.empty()) hooks.samples(samples.samples);
         // A team must agree on every slice, so all go by the slowest.
         const auto nanoseconds = static_cast<std::uint64_t>(1e9 * (now() - start));
         pacer.record(slice, 1e-9 * static_cast<double>(state.team().maximum(nanoseconds)));
     }
-    if (!goal.until_stable) return result;
-    const double start = now();
-    result.cancelled = !state.search->conclude(cancelled);
-    result.seconds += now() - start;
-    result.cycle = state.cycle();
+    if (goal.until_stable && !result.cancelled) {
+        const double start = now();
+        state.search->conclude(cancelled);
+        result.seconds += now() - start;
+        result.cycle = state.cycle();
+    }
+    if (thrown) std::rethrow_exception(thrown);
     return result;
 }
 
@@ -91,8 +99,8 @@ void Simulation::set(std::int64_t x, std::int64_t y, bool alive) {
 }
 
 void Simulation::write_cells(const Rect& cells, std::span<const std::uint8_t> from, CellPacking packing) {
-    state_->universe.write(cells, from, packing);
-    state_->begin_new_run();
+    state_->idle().universe.write(cells, from, packing);
+    if (!from.empty()) state_->begin_new_run();
 }
 
 void Simulation::read_cells(const Rect& cells, std::span<std::uint8_t> into, CellPacking packing) const {

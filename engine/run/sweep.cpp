@@ -2,8 +2,6 @@
 
 #include <tbb/parallel_pipeline.h>
 
-#include "engine/algorithms/tiles/stepper.hpp"
-#include "engine/algorithms/tiles/together.hpp"
 #include "engine/base/format.hpp"
 #include "engine/base/memory.hpp"
 #include "engine/base/threads.hpp"
@@ -103,8 +101,7 @@ private:
         const std::uint64_t head_start =
             together(batch.rows[0].size) ? std::min(goal_of(sweep_).generation, tuning::generations_together)
                                          : 0;
-        if (head_start > 0)
-            advance_together(boards, batch.rows[0].rule, find_kernel(sweep_.options.kernel), head_start);
+        if (head_start > 0) advance_small_boards(boards, {batch.rows[0].rule, sweep_.options}, head_start);
 
         std::size_t done = 0;
         while (done < batch.count && finish(batch.rows[done], std::move(boards[done]), head_start, threads))
@@ -151,6 +148,10 @@ private:
 void check_sweep(const Sweep& sweep) {
     sweep.runs();
     check_options(sweep.options);
+    for (const auto [first, count, step] : sweep.seeds) {
+        if (count > 1 && (step == 0 || count - 1 > (UINT64_MAX - first) / step))
+            refuse("the seeds from {} have a step of 0, or pass 2^64", first);
+    }
     for (const double density : sweep.densities) check_soup({1, 1}, sweep.boundary, density);
     const double densest = *std::max_element(sweep.densities.begin(), sweep.densities.end());
     for (const Size size : sweep.sizes) check_soup(size, sweep.boundary, densest);

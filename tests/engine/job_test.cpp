@@ -22,6 +22,7 @@ TEST(Jobs, OneThatIsCancelledAndResumedEndsAsAnUnbrokenOne) {
                  .stats = folder / "whole.csv"};
     Job whole(plan);
     whole.run();
+    EXPECT_THROW(whole.finish([] { return true; }), CancelledError);
     whole.finish();
     EXPECT_THROW(whole.run(), InputError);
 
@@ -38,11 +39,57 @@ TEST(Jobs, OneThatIsCancelledAndResumedEndsAsAnUnbrokenOne) {
                          .next_stop = [](std::uint64_t now) { return now + 150; }})
                     .cancelled;
         EXPECT_EQ(load_checkpoint(*plan.checkpoint).generation, job.simulation().generation());
-        if (done) job.finish();
+        if (!done) continue;
+        EXPECT_THROW(save_simulation(*plan.checkpoint, job.simulation()), InputError);
+        job.finish();
+        EXPECT_EQ(Job(plan).simulation().generation(), 400) << "the files are free";
     }
     EXPECT_GT(starts, 2);
     EXPECT_EQ(read_file(folder / "parts.rle"), read_file(folder / "whole.rle"));
     EXPECT_EQ(read_file(folder / "parts.csv"), read_file(folder / "whole.csv"));
+}
+
+TEST(Jobs, AHookThatThrowsInMidSearchCostsNoRow) {
+    const TempDir folder;
+    const auto rows_after_throwing_at = [&](int failing_call) {
+        Job job({.source = {.placement = {.size = Size{64, 64}}},
+                 .until_stable = true,
+                 .stats = folder / "s.csv"});
+        int calls = 0;
+        const auto cancelled = [&] {
+            return ++calls == failing_call ? throw std::logic_error("mine") : false;
+        };
+        if (failing_call > 0) {
+            EXPECT_THROW(job.run({.cancelled = cancelled}), std::logic_error);
+        }
+        EXPECT_TRUE(job.run().cycle);
+        job.finish();
+        return read_file(folder / "s.csv");
+    };
+    const std::string whole = rows_after_throwing_at(0);
+    for (int call = 1; call < 60; call += 4)
+        EXPECT_TRUE(rows_after_throwing_at(call) == whole) << "call " << call;
+}
+
+TEST(Jobs, AnAnimationHasSome500FramesAndAnOutputIsJustTheBoard) {
+    const TempDir folder;
+    const Source glider{.input = "xq4_153", .placement = {.size = Size{9, 9}}};
+    Job long_run(
+        {.source = glider, .generations = 5000, .view = {.image_size = 9}, .animation = folder / "a.gif"});
+    long_run.run({.progress = [&](const Simulation&) { EXPECT_THROW(long_run.finish(), InputError); }});
+    long_run.finish();
+    EXPECT_EQ(play_gif(folder / "a.gif").size(), 501);
+
+    // With no search in the file, a job that wants statistics can replay the run.
+    Job first({.source = glider, .generations = 10, .until_stable = true, .outputs = {folder / "a.h5"}});
+    first.run();
+    first.finish();
+    Job again({.source = glider,
+               .until_stable = true,
+               .stats = folder / "s.csv",
+               .checkpoint = folder / "a.h5",
+               .earlier_work = EarlierWork::resume});
+    EXPECT_EQ(again.run().cycle, (Cycle{0, 36}));
 }
 
 TEST(Jobs, RecordOnScheduleOnRequestAndAtTheEnd) {
@@ -77,7 +124,14 @@ TEST(Jobs, ABadPlanOrACancelledFinishWritesNothing) {
     EXPECT_THROW(Job({.source = glider, .earlier_work = EarlierWork::resume}), InputError);
     EXPECT_THROW(Job({.source = glider, .stats = folder / "s.csv", .stats_every = {0}}), InputError);
     EXPECT_THROW(Job({.source = glider, .animation = folder / "a.gif", .animate_every = 0}), InputError);
-    EXPECT_THROW(Job({.source = glider, .view = {.image_size = 0}}), InputError);
+    EXPECT_THROW(Job({.source = glider, .outputs = {folder / "a.png"}, .view = {.image_size = 0}}),
+                 InputError);
+    EXPECT_THROW(Job({.source = glider, .view = {Rect{0, 0, 2, 2}}}), InputError);
+    EXPECT_THROW(Job({.source = glider, .stats_every = {5}}), InputError);
+    EXPECT_THROW(Job({.source = glider, .animate_every = 5}), InputError);
+    EXPECT_THROW(Job({.source = glider, .checkpoint_every = 5}), InputError);
+    EXPECT_THROW(Job({.source = glider, .checkpoint = folder / "c.h5", .checkpoint_seconds = -1}),
+                 InputError);
     EXPECT_THROW(Job({.source = glider, .outputs = {folder / "a.rle"}}).finish([] { return true; }),
                  CancelledError);
     EXPECT_TRUE(folder.names().empty());
@@ -122,7 +176,9 @@ TEST(Sweeps, RowsAreThoseOfSingleRunsAndGoOnAfterACancel) {
 TEST(Sweeps, BadOnesAreRefusedBeforeAnyRun) {
     const std::vector<Size> sizes{{8, 8}};
     for (const Sweep& sweep :
-         {Sweep{}, Sweep{.sizes = {{8, 8}, {0, 8}}}, Sweep{.sizes = sizes, .densities = {0.5, -1}},
+         {Sweep{}, Sweep{.sizes = sizes, .seeds = {{1, 3, 0}}},
+          Sweep{.sizes = sizes, .seeds = {{UINT64_MAX, 2}}}, Sweep{.sizes = {{8, 8}, {0, 8}}},
+          Sweep{.sizes = sizes, .densities = {0.5, -1}},
           Sweep{.sizes = sizes, .seeds = {{1, UINT64_MAX}, {1, 2}}},
           Sweep{.sizes = sizes, .rules = {Rule(), Rule::parse("B0/S")}, .boundary = Boundary::open},
           Sweep{.sizes = sizes, .options = {.kernel = "abacus"}}}) {

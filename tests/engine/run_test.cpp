@@ -158,6 +158,20 @@ TEST_P(Running, CancellingOrThrowingLeavesAWholeBoardToGoOnFrom) {
     EXPECT_TRUE(same_cells(simulation.board(), after(soup_, 1000)));
 }
 
+TEST_P(Running, AHookCannotChangeTheRun) {
+    Simulation simulation = simulate(soup_);
+    const std::vector<std::function<void()>> changes{
+        [&] { simulation.set(1, 1, !simulation.board().get(1, 1)); }, [&] { simulation.advance(1); },
+        [&] { simulation.advance_sampling(1); }, [&] { simulation.advance_until_stable(); },
+        [&] { simulation.run({50}); }};
+    for (const auto& change : changes) {
+        EXPECT_THROW(simulation.run({50, true}, {.progress = [&](const Simulation&) { change(); }}),
+                     InputError);
+    }
+    simulation.advance(50);
+    EXPECT_TRUE(same_cells(simulation.board(), after(soup_, 50)));
+}
+
 TEST_P(Running, ASearchSurvivesCancellingSavingAndResuming) {
     std::mt19937_64 random(6);
     const std::string path = folder_ / "run.h5";
@@ -209,6 +223,7 @@ TEST(Sources, ASoupIsSeededAgainOnlyWhileItStillLeadsToTheBoard) {
     Board board = Board::random(30, 20, Boundary::torus, {0.4, 8});
     Simulation simulation = start_simulation(source);
     simulation.run({50, true});
+    simulation.write_cells({}, {});
     save_simulation(path, simulation);
     EXPECT_EQ(load_checkpoint(path).origin, (Origin{Soup{0.4, 8}, 30, 20, "", 0, board.digest()}));
     EXPECT_EQ(resume_simulation(path).run({.until_stable = true}).cycle,
@@ -248,6 +263,7 @@ TEST(Sources, EveryOutputIsAnInputAndNoOptionIsIgnored) {
         EXPECT_EQ(describe_input(folder / name).live_box, simulation.board().live_box());
     }
     EXPECT_THROW(save_simulation(folder / "a.txt", simulation), InputError);
+    EXPECT_THROW(save_simulation(folder / "a.rle", simulation, {Rect{0, 0, 2, 2}}), InputError);
     EXPECT_THROW(start_simulation({}), InputError);
     EXPECT_THROW(start_simulation({.input = "xq4_153", .seed = 2}), InputError);
     EXPECT_THROW(start_simulation({.placement = {.size = Size{9, 9}, .at = Point{}}}), InputError);

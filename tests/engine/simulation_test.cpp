@@ -230,7 +230,8 @@ TEST(UntilStable, SurvivesThinnedLandmarksInterruptionsAndResuming) {
 
 TEST(Pacer, KeepsWholePassesUnlessTheyTakeTooLong) {
     const auto settled_slice = [](double seconds_a_generation) {
-        detail::Pacer pacer(0.7, {1e6, 12, 60, 120});
+        detail::Pacer pacer(0.7,
+                            detail::Universe(Board::random(1000, 1000), 0, {}, detail::choose_algorithm));
         for (int i = 0; i < 30; ++i)
             pacer.record(pacer.slice(), static_cast<double>(pacer.slice()) * seconds_a_generation);
         return pacer.slice();

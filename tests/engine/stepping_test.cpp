@@ -2,7 +2,6 @@
 
 #include <random>
 
-#include "engine/algorithms/tiles/together.hpp"
 #include "engine/base/format.hpp"
 #include "tests/engine/emulated_avx512.hpp"
 #include "tests/engine/stepper_under_test.hpp"

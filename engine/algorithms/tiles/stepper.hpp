@@ -19,6 +19,11 @@ namespace life_hpc::detail {
 /// Throws InputError for a name that this processor has no kernel for. An empty name means the best.
 const kernels::Kernel& find_kernel(std::string_view name);
 
+/// Advances small boards of one size on the calling thread, stacked in the kernel's strips. One such board
+/// alone would leave most of each vector empty. Nothing sleeps, and no board may be open.
+void advance_together(std::span<Board> boards, const Rule& rule, const kernels::Kernel& kernel,
+                      std::uint64_t generations);
+
 /// For tests, whose boards are too small to bring every way of stepping about.
 struct Tactics {
     std::optional<bool> whole{};  ///< wherever that is possible

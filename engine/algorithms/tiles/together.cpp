@@ -1,7 +1,5 @@
-#include "engine/algorithms/tiles/together.hpp"
-
 #include "engine/algorithms/tiles/cover.hpp"
-#include "engine/algorithms/tiles/worker.hpp"
+#include "engine/algorithms/tiles/stepper.hpp"
 
 namespace life_hpc::detail {
 namespace {

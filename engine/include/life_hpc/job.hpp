@@ -19,11 +19,11 @@ class Team;
 /// The fields mean what the command's options do, and messages name them as those.
 struct JobPlan {
     Source source{};
-    /// Counted from the run's start. If left out, a job that is neither `until_stable` nor `open_ended` stays
+    /// Counted from the run's start. If left out, a job that is neither `until_stable` nor `watched` stays
     /// where it starts or resumes.
     std::optional<std::uint64_t> generations{};
     bool until_stable = false;
-    bool open_ended = false;  ///< it is meant to be cancelled
+    bool watched = false;  ///< the caller shows the run, and will cancel it
     Options options{};
 
     std::vector<std::string> outputs{};  ///< as save_simulation() takes them
@@ -34,8 +34,7 @@ struct JobPlan {
     Sampling stats_every{};  ///< its `first` is always the run's first generation
 
     std::optional<std::string> animation{};
-    std::uint64_t animate_every = 1;
-    bool animation_speeds_up = false;  ///< `animate_every` doubles every 100 frames
+    std::optional<std::uint64_t> animate_every{};
 
     std::optional<std::string> checkpoint{};
     std::uint64_t checkpoint_every = 0;  ///< generations; 0 for never
@@ -53,13 +52,13 @@ public:
     Job& operator=(Job&& other) noexcept;
     ~Job();
 
-    /// As Simulation::run(), and then saves the checkpoint, cancelled or not. With `stats`, the sampling is
-    /// the plan's.
+    /// As Simulation::run(), and then saves the checkpoint, cancelled or not. The plan's `stats_every`
+    /// replaces the hooks' sampling, and a checkpoint may lower their patience.
     RunResult run(const RunHooks& hooks = {});
     /// For a `progress` hook: the checkpoint is saved as soon as there is something new to save.
     void request_checkpoint();
-    /// Ends the job: writes the statistics, the animation and the outputs, which are otherwise left
-    /// untouched. Throws ResourceError or CancelledError.
+    /// Ends the job at the present generation: writes the statistics, the animation and the outputs, and
+    /// unlocks the files. Throws ResourceError or CancelledError, and may then be called again.
     void finish(const std::function<bool()>& cancelled = {});
 
     const Simulation& simulation() const;

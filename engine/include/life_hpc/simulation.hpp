@@ -24,13 +24,14 @@ class Simulation;
 /// Where a run is to end.
 struct RunGoal {
     std::uint64_t generation = UINT64_MAX;  ///< not a count, so a resumed run takes the same goal
-    bool until_stable = false;              ///< or earlier, at the first board that equals an earlier one
+    bool until_stable = false;  ///< or earlier, at the first board that equals one since the search began
 };
 
 /// How a program follows a run, which goes in slices of about a tenth of a second. Any hook may be empty.
-/// They are called on the calling thread, and one that throws leaves a whole board.
+/// They are called on the calling thread, and may read or save the simulation: changing it throws InputError.
+/// One that throws leaves a whole board.
 struct RunHooks {
-    /// Before each slice. It may read or save the simulation, but not change it.
+    /// Before each slice.
     std::function<void(const Simulation&)> progress{};
     /// After `progress`, and often while a repeat is being confirmed. True ends the run.
     std::function<bool()> cancelled{};
@@ -70,7 +71,8 @@ public:
     /// Advances to the first board that equals one since this call, or by `cap` generations if none does.
     std::optional<Cycle> advance_until_stable(std::uint64_t cap = UINT64_MAX);
     /// Advances towards the goal; another call goes on from where this one ended. So does the search for a
-    /// repeat, unless the board was edited or advanced without it. Throws InputError for a goal in the past.
+    /// repeat, unless the board was edited or advanced without it. A repeat is noticed late, and the
+    /// simulation then goes back to it. Throws as advance() does, and InputError for a goal in the past.
     RunResult run(const RunGoal& goal, const RunHooks& hooks = {});
 
     /// As on a Board. An edit that outgrows the memory loses the board, as advance() does.

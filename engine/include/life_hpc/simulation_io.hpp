@@ -27,9 +27,9 @@ struct Source {
 LIFE_HPC_API Simulation start_simulation(const Source& source, const Options& options = {},
                                          const WarningHook& warn = {});
 
-/// Writes .rle, .rle.gz, .cells, .png or .h5, by the extension. An .h5 is a checkpoint with all of the run's
-/// state, a search for a repeat included. The file ends up complete or untouched.
-/// Throws InputError or ResourceError.
+/// Writes .rle, .rle.gz, .cells, .png or .h5, by the extension. An .h5 is a checkpoint with all of the
+/// simulation's state, a search for a repeat included, but not a Job's statistics. The file ends up complete
+/// or untouched. Throws InputError, also for a checkpoint that a job is using, or ResourceError.
 LIFE_HPC_API void save_simulation(const std::filesystem::path& path, const Simulation& simulation,
                                   const View& view = {});
 
