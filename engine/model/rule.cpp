@@ -39,8 +39,8 @@ constexpr std::string_view digits = "0123456789";
 /// Lower case, without blanks, and with the slash that file names spell '_'.
 std::string simplify(std::string_view text) {
     std::string simple;
-    for (const char c : text) {
-        if (c != ' ' && c != '\t') simple += c == '_' ? '/' : c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+    for (const char c : detail::lower_case(text)) {
+        if (c != ' ' && c != '\t') simple += c == '_' ? '/' : c;
     }
     return simple;
 }
