@@ -1,5 +1,6 @@
 #include "apps/cli/requests.hpp"
 
+#include <algorithm>
 #include <iostream>
 
 #include "apps/cli/parser.hpp"
@@ -122,7 +123,7 @@ void add_checkpoint_options(Parser& parser, JobPlan& plan) {
     parser.flag("--overwrite", "Start afresh over an existing checkpoint");
 }
 
-void check_combinations(const Parser& parser) {
+void check_combinations(const Parser& parser, const JobPlan& plan) {
     for (const auto* option : {"--checkpoint-every", "--resume", "--overwrite"})
         parser.needs(option, "--checkpoint");
     parser.needs("--stats-every", "--stats");
@@ -130,6 +131,12 @@ void check_combinations(const Parser& parser) {
     parser.excludes("--density", "INPUT");
     parser.excludes("--seed", "INPUT");
     parser.excludes("--print", "--json");
+    // The library cannot tell a default that was typed from one that was not.
+    const auto is_png = [](Text path) { return detail::has_extension(path, ".png"); };
+    const bool pictured =
+        plan.animation || parser.given("--watch") || std::ranges::any_of(plan.outputs, is_png);
+    if (parser.given("--image-size") && !pictured)
+        throw InputError("--image-size needs a picture: -o FILE.png, --animate or --watch");
 }
 
 Request parse_run(const std::string& program, const std::vector<std::string>& arguments) {
@@ -152,7 +159,7 @@ Request parse_run(const std::string& program, const std::vector<std::string>& ar
         for (const std::string& name : available_kernels()) names += name + "\n";
         return names;
     }
-    check_combinations(parser);
+    check_combinations(parser, plan);
     plan.watched = parser.given("--watch");
     plan.until_stable = parser.given("--until-stable");
     if (parser.given("--print")) plan.print = &std::cout;

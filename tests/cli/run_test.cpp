@@ -133,6 +133,7 @@ TEST_F(Cli, BadInputIsRefusedWithItsCause) {
         {"--size 5 -o a.h5 --checkpoint ./a.h5", "two outputs"},
         {"--gens 5", "needs --size"},
         {"--size 5 --image-size 9", "needs a picture"},
+        {"--size 5 --image-size 1024", "needs a picture"},
         {"--size 5 --stats c.h5", "will not write CSV"},
         {"--checkpoint typo.h5 --resume", "no checkpoint typo.h5"},
         {"wide.rle --checkpoint wide.rle --overwrite", "overwrite the INPUT"},
