@@ -22,18 +22,21 @@ add_library(life_hpc STATIC
     board/tile_pool.cpp
     algorithms/pacer.cpp
     algorithms/sampling.cpp
-    algorithms/tiles/awake_sector.cpp
-    algorithms/tiles/cover.cpp
+    algorithms/tiles/canvas.cpp
     algorithms/tiles/crew.cpp
     algorithms/tiles/halo.cpp
+    algorithms/tiles/hopper.cpp
+    algorithms/tiles/ledger.cpp
     algorithms/tiles/live_places.cpp
+    algorithms/tiles/plan.cpp
+    algorithms/tiles/recurrence.cpp
     algorithms/tiles/schedule.cpp
+    algorithms/tiles/single_stepper.cpp
     algorithms/tiles/stepper.cpp
+    algorithms/tiles/strip_runner.cpp
     algorithms/tiles/tile_reader.cpp
+    algorithms/tiles/tile_writer.cpp
     algorithms/tiles/together.cpp
-    algorithms/tiles/wake_map.cpp
-    algorithms/tiles/worker.cpp
-    algorithms/tiles/zone.cpp
     algorithms/universe.cpp
     analysis/cycle_search.cpp
     io/checkpoint/checkpoint.cpp

@@ -10,10 +10,11 @@
 //
 // The kernel returns the middle `width` columns. The top and bottom g rows of those are rubbish, and the
 // caller ignores them. By the same token the caller may stack unrelated rectangles in one strip, each with g
-// rows of margin above and below. That is how one kernel serves a huge soup, scattered tiles and many small
-// boards.
+// rows of margin above and below. That is how one kernel serves a huge soup and many small boards.
 //
-// A kernel may also offer to advance a small board whole, which saves the margins.
+// Strips are transposed, which pays only over many generations and columns. For small active regions a kernel
+// also advances a stack of rows, 64 cells wide, as they lie. And it may offer to advance a small board whole,
+// which saves the margins.
 #pragma once
 
 #include <cstddef>
@@ -38,6 +39,9 @@ public:
     virtual void store(std::int64_t block, const Word* rows) = 0;
     /// Fills in StripTask's marks, a word for each row.
     virtual void mark(Word* rows) = 0;
+    /// Asked before each load: the strip's width from now on. It may shrink, so that another thread can take
+    /// the rest, but only to a multiple of 64 that is no less than the columns loaded so far.
+    virtual std::int64_t width_before(std::int64_t block) = 0;
 
 protected:
     ~StripIo() = default;
@@ -65,12 +69,26 @@ struct StripTask {
     bool has_walls = false;                        ///< whether any row has a wall mark
     std::span<const std::int64_t> wall_columns{};  ///< counted from the first output column
 
-    /// If not empty, `generations` x `8 * lanes` counters, to which each generation's counted cells are
-    /// added. A generation's counters sum to its count. If `count_by_bin`, counter i covers just the i-th
-    /// bin of `8 * sheets` rows, and in return the caller must keep each rectangle, with margins, within one
-    /// bin.
-    std::span<std::uint64_t> counts{};
-    bool count_by_bin = false;
+    std::span<std::uint64_t> counts{};  ///< if not empty, each generation's counted cells are added to one
+};
+
+/// The most generations that a stack of rows is advanced by, and so the margin at each of its sides.
+inline constexpr int hop_depth = 6;
+inline constexpr int hop_columns = 64 - 2 * hop_depth;
+inline constexpr Word hop_inside = ((Word{1} << hop_columns) - 1) << hop_depth;
+inline constexpr int max_stacked_rows = 2048;
+
+/// Rows to be advanced in place. As in a strip, every generation spoils one more cell along each side.
+struct RowStack {
+    RuleMasks rule;
+    int generations = 1;  ///< 1 to hop_depth
+    Word* rows = nullptr;
+    int count = 0;  ///< a multiple of Kernel::rows_per_fold()
+    /// If not null, a word for each row. Its other cells die in every generation.
+    const Word* on_board = nullptr;
+    /// If not null, a word for each row. It comes as the cells to count, and leaves with a generation's count
+    /// in each byte, the first in the lowest.
+    Word* counts = nullptr;
 };
 
 /// A board to be advanced in one piece, with no margins. All its blocks are loaded before any is stored, and
@@ -96,14 +114,29 @@ private:
     std::vector<Word> memory_;
 };
 
-/// What the engine does to every tile on its way into and out of a strip.
+/// The columns and the rows in which something differs, a bit each.
+struct Difference {
+    Word columns;
+    Word rows;
+};
+/// With the rows that differ within hop_depth of either side.
+struct HopDifference : Difference {
+    Word left_rows;
+    Word right_rows;
+};
+
+/// What the engine does to cells on their way into and out of a kernel.
 struct RowFunctions {
     /// out[i] = left[i] >> down | right[i] << up
     void (*join)(const Word* left, int down, const Word* right, int up, int count, Word* out);
-    /// The columns in which two sets of 64 rows differ.
-    Word (*changed_columns)(const Word* before, const Word* after);
+    /// Of two sets of 64 rows.
+    Difference (*compare)(const Word* before, const Word* after);
     /// Copies 64 rows, and returns their columns with life.
     Word (*copy)(const Word* from, Word* to);
+    /// Copies hop_inside of up to 64 rows. The rows `stride` words before and after `to` overlap them by
+    /// their margins, and get the same changes. It may touch a vector more than `count` rows, without
+    /// changing it.
+    HopDifference (*merge)(const Word* from, int count, Word* to, std::ptrdiff_t stride);
 };
 
 struct Kernel {
@@ -112,9 +145,11 @@ struct Kernel {
     bool (*supported)();
     void (*run)(const StripTask& task, StripIo& io, Scratch& scratch);
     void (*run_whole)(const WholeBoard& board, StripIo& io, Scratch& scratch);  ///< may be null
+    void (*run_rows)(const RowStack& stack);
     RowFunctions rows;
 
     int rows_per_sheet() const { return 64 * lanes; }
+    int rows_per_fold() const { return lanes * lanes; }
 };
 
 /// The kernels that this processor can run, best first.

@@ -1,5 +1,6 @@
 // The kernel contract, fulfilled one cell at a time.
 #include <algorithm>
+#include <bit>
 
 #include "kernels/row_functions.hpp"
 
@@ -37,9 +38,7 @@ public:
                 const unsigned rule = *cell ? task_.rule.survival : task_.rule.birth;
                 if ((rule >> neighbours & 1) == 0 || (marks_[y] & walls) != 0) continue;
                 next[x * rows_ + y] = 1;
-                if (counted && (marks_[y] >> counted_row_bit & 1)) {
-                    ++task_.counts[(generation - 1) * 8 + y / (8 * task_.sheets)];
-                }
+                if (counted && (marks_[y] >> counted_row_bit & 1)) ++task_.counts[generation - 1];
             }
         }
         cells_ = std::move(next);
@@ -74,9 +73,11 @@ void run(const StripTask& task, StripIo& io, Scratch& /*scratch*/) {
     std::vector<Word> marks(64 * task.sheets);
     io.mark(marks.data());
     std::vector<std::vector<Word>> blocks;
-    for (std::int64_t block = 0; 64 * block < task.width; ++block) {
-        const int width = static_cast<int>(std::min<std::int64_t>(64, task.width - 64 * block));
+    std::int64_t strip_width = task.width;
+    for (std::int64_t block = 0; 64 * block < strip_width; ++block) {
+        const int width = static_cast<int>(std::min<std::int64_t>(64, strip_width - 64 * block));
         while (64 * std::ssize(blocks) < 64 * block + width + 2 * task.generations) {
+            strip_width = io.width_before(std::ssize(blocks));
             blocks.emplace_back(marks.size());
             io.load(std::ssize(blocks) - 1, blocks.back().data());
         }
@@ -88,8 +89,41 @@ void run(const StripTask& task, StripIo& io, Scratch& /*scratch*/) {
     }
 }
 
+Word next_row(RuleMasks rule, Word above, Word row, Word below) {
+    Word next = 0;
+    for (int x = 1; x < 63; ++x) {
+        const auto three = [x](Word cells) {
+            return (cells >> (x - 1) & 1) + (cells >> x & 1) + (cells >> (x + 1) & 1);
+        };
+        const Word alive = row >> x & 1;
+        const Word neighbours = three(above) + three(row) + three(below) - alive;
+        next |= Word{(alive ? rule.survival : rule.birth) >> neighbours & 1} << x;
+    }
+    return next;
+}
+
+void run_rows(const RowStack& stack) {
+    std::vector<Word> counts(stack.count);
+    for (int generation = 0; generation < stack.generations; ++generation) {
+        Word above = stack.rows[0];
+        for (int y = 1; y < stack.count - 1; ++y) {
+            Word next = next_row(stack.rule, above, stack.rows[y], stack.rows[y + 1]);
+            if (stack.on_board) next &= stack.on_board[y];
+            if (stack.counts)
+                counts[y] |= static_cast<Word>(std::popcount(next & stack.counts[y])) << 8 * generation;
+            above = std::exchange(stack.rows[y], next);
+        }
+    }
+    if (stack.counts) std::copy(counts.begin(), counts.end(), stack.counts);
+}
+
+struct OneWord {
+    using Vec = Word __attribute__((vector_size(sizeof(Word))));
+};
+
 }  // namespace
 
-const Kernel reference_kernel{"reference", 1, [] { return true; }, run, nullptr, row_functions<Window>};
+const Kernel reference_kernel{"reference", 1,        [] { return true; },   run,
+                              nullptr,     run_rows, row_functions<OneWord>};
 
 }  // namespace life_hpc::kernels

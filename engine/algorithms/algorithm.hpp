@@ -34,6 +34,8 @@ struct Status {
     double awake_share = 1;  ///< of the whole board, in a team too
     double work = 0;         ///< in cell updates
     bool reached_edge = false;
+    std::uint64_t period =
+        0;  ///< if not 0, any multiple of so many generations costs nothing, without samples
 };
 
 /// What it takes to cut a run into slices that cost no speed.

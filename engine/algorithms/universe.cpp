@@ -17,7 +17,7 @@ Universe::Universe(Board board, std::uint64_t generation, Setup setup, Algorithm
 void Universe::restart(Board board, std::uint64_t generation) {
     const Status before = status();
     setup_.reached_edge = before.reached_edge;
-    earlier_threads_used_ = before.threads_used;
+    earlier_ = before;
     algorithm_ = make_(grid_of(board), setup_);
     board_ = std::move(board);
     generation_ = generation;
@@ -89,7 +89,9 @@ const Totals& Universe::totals() const {
 
 Status Universe::status() const {
     Status status = algorithm_->status();
-    status.threads_used = std::max(status.threads_used, earlier_threads_used_);
+    if (!earlier_) return status;
+    status.threads_used = std::max(status.threads_used, earlier_->threads_used);
+    if (status.work == 0) status.awake_share = earlier_->awake_share;
     return status;
 }
 

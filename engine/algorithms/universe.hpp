@@ -48,7 +48,7 @@ private:
     Setup setup_;
     AlgorithmMaker make_;
     std::unique_ptr<Algorithm> algorithm_;
-    int earlier_threads_used_ = 1;  // before a restart
+    std::optional<Status> earlier_;  // before a restart
     mutable std::optional<Totals> totals_;
     bool lost_ = false;
 };

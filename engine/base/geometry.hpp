@@ -35,6 +35,16 @@ constexpr Rect enclose(const Rect& a, const Rect& b) {
     return {x, y, std::max(a.x + a.width, b.x + b.width) - x, std::max(a.y + a.height, b.y + b.height) - y};
 }
 
+/// With `by` more cells on each side, or fewer. The size can become negative, which contains nothing.
+constexpr Rect grown(const Rect& cells, std::int64_t by) {
+    return {cells.x - by, cells.y - by, cells.width + 2 * by, cells.height + 2 * by};
+}
+
+constexpr bool contains(const Rect& outer, const Rect& inner) {
+    return inner.x >= outer.x && inner.y >= outer.y && inner.x + inner.width <= outer.x + outer.width &&
+           inner.y + inner.height <= outer.y + outer.height;
+}
+
 constexpr double density_of(std::uint64_t population, Size size) {
     return static_cast<double>(population) / static_cast<double>(size.width * size.height);
 }

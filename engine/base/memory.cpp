@@ -1,6 +1,9 @@
 #include "engine/base/memory.hpp"
 
 #include <sys/resource.h>
+#if __has_include(<malloc.h>)
+#include <malloc.h>
+#endif
 
 #include <algorithm>
 #include <array>
@@ -105,6 +108,12 @@ std::uint64_t require_headroom(std::uint64_t reserve) {
                                         format_bytes(static_cast<double>(available))));
     }
     return available - reserve;
+}
+
+void trim_heap() {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
 }
 
 }  // namespace life_hpc::detail

@@ -18,4 +18,7 @@ void require_memory(double bytes, const std::string& what, int sharers = 1);
 /// Returns what is available beyond `reserve`, and throws ResourceError if that is under 2 MiB.
 std::uint64_t require_headroom(std::uint64_t reserve);
 
+/// Returns the heap's free pages to the system, which glibc does by itself only at the heap's end.
+void trim_heap();
+
 }  // namespace life_hpc::detail

@@ -26,7 +26,8 @@ struct Sharing {
     /// OpenMP ends the threads that a loop does not ask for and must then start them again, so a caller with
     /// many loops in a row asks for the most that it has used; the surplus threads idle.
     int keep_alive = 1;
-    bool helps = true;  ///< else each thread does exactly its own share
+    bool helps = true;                             ///< else each thread does exactly its own share
+    std::function<void(int thread)> afterwards{};  ///< called by each thread that finds no index left
 };
 
 /// Calls body(index, thread) for each index below `count`, and rethrows the first exception.
@@ -58,6 +59,7 @@ void parallel_for(std::size_t count, int threads, Body&& body, const Sharing& sh
                 if (offset < size) body(first + offset, thread);
             }
         }
+        if (sharing.afterwards && static_cast<std::size_t>(thread) < crew) sharing.afterwards(thread);
     } catch (...) {
         if (!failed.exchange(true)) failure = std::current_exception();
     }

@@ -101,12 +101,6 @@ std::uint64_t Board::digest() const {
 
 Rect Board::live_box() const { return grid_->topology().to_user(detail::live_box_of(grid_of(*this))); }
 
-bool Board::operator==(const Board& other) const {
-    bool same = grid_->area() == other.grid_->area() && boundary() == other.boundary() &&
-                grid_of(*this).tile_count() == grid_of(other).tile_count();
-    grid_of(*this).for_each_tile(
-        [&](TilePos pos, const Tile& tile) { same = same && other.grid_->at(pos) == tile; });
-    return same;
-}
+bool Board::operator==(const Board& other) const { return grid_of(*this) == grid_of(other); }
 
 }  // namespace life_hpc

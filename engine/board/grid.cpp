@@ -1,23 +1,32 @@
 #include "engine/board/grid.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
-namespace life_hpc::detail {
+#include "engine/base/memory.hpp"
 
-bool Sector::empty() const {
-    static constexpr Sector none;
-    return std::memcmp(&tiles, &none.tiles, sizeof tiles) == 0;
-}
+namespace life_hpc::detail {
 
 Grid::Grid(const Grid& other) : Grid(other.topology_) {
     for (const auto& [key, source] : other.sectors_) {
         Sector& sector = sectors_[key];
         source.for_each_tile(key, [&](TilePos pos, const Tile& tile) {
-            *(sector.tiles[Sector::index_of(pos)] = stock_.take()) = tile;
+            *(sector.make_slot(pos) = memory_->stock.take()) = tile;
         });
     }
+}
+
+bool Grid::can_be_copied(int sharers) const {
+    constexpr std::uint64_t too_small_to_check = 4 << 20;
+    const std::uint64_t bytes = tile_count() * sizeof(Tile) + sectors_.size() * Sector::least_bytes;
+    return bytes < too_small_to_check || 3 * bytes < available_memory("/", sharers);
+}
+
+bool Grid::operator==(const Grid& other) const {
+    bool same = area() == other.area() && topology_.boundary() == other.topology_.boundary() &&
+                tile_count() == other.tile_count();
+    for_each_tile([&](TilePos pos, const Tile& tile) { same = same && other.at(pos) == tile; });
+    return same;
 }
 
 void Grid::outdate(std::function<void()> update) {
@@ -36,12 +45,12 @@ Grid& Grid::current() {
 
 const Tile* Grid::find(TilePos pos) const {
     const auto found = sectors_.find(sector_of(pos));
-    return found == sectors_.end() ? nullptr : found->second.tiles[Sector::index_of(pos)];
+    return found == sectors_.end() ? nullptr : found->second.find(pos);
 }
 
 Tile& Grid::ensure(TilePos pos) {
-    Tile*& slot = sectors_[sector_of(pos)].tiles[Sector::index_of(pos)];
-    if (slot == nullptr) *(slot = stock_.take()) = empty_tile;
+    Tile*& slot = sectors_[sector_of(pos)].make_slot(pos);
+    if (slot == nullptr) *(slot = memory_->stock.take()) = empty_tile;
     return *slot;
 }
 
@@ -51,9 +60,9 @@ void Grid::put(TilePos pos, const Tile& tile) {
         return;
     }
     const auto found = sectors_.find(sector_of(pos));
-    if (found == sectors_.end()) return;
-    if (Tile* old = std::exchange(found->second.tiles[Sector::index_of(pos)], nullptr)) stock_.give_back(old);
-    if (found->second.empty()) sectors_.erase(found);
+    if (found == sectors_.end() || found->second.find(pos) == nullptr) return;
+    memory_->stock.give_back(std::exchange(*found->second.slot(pos), nullptr));
+    if (!found->second.prune()) sectors_.erase(found);
 }
 
 void Grid::set_bits(std::int64_t x, std::int64_t y, Word bits) {
@@ -74,15 +83,37 @@ std::vector<PlacedTile> Grid::tiles_in_reading_order() const {
     return tiles;
 }
 
-void Grid::add_all_sectors() {
-    for (std::int64_t x = 0; x < width(); x += sector_cells) {
-        for (std::int64_t y = 0; y < height(); y += sector_cells)
-            sectors_.try_emplace(sector_of(TilePos::of_cell(x, y)));
-    }
+void Grid::make_slots(const Rect& cells) {
+    for_each_sector_in(cells, [&](SectorKey key, const Rect& part) {
+        Sector& sector = sectors_[key];
+        for (TilePos pos = TilePos::of_cell(part.x, part.y); pos.left() < part.x + part.width; ++pos.x)
+            sector.make_slot(pos);
+    });
 }
 
-void Grid::drop_empty_sectors() {
-    std::erase_if(sectors_, [](const auto& entry) { return entry.second.empty(); });
+void Grid::prune(SectorKey key) {
+    const auto found = sectors_.find(key);
+    if (found != sectors_.end() && !found->second.prune()) sectors_.erase(found);
+}
+
+void Grid::prune() {
+    for (auto entry = sectors_.begin(); entry != sectors_.end();)
+        entry = entry->second.prune() ? std::next(entry) : sectors_.erase(entry);
+}
+
+void Grid::swap_cells(Grid& other) {
+    memory_.swap(other.memory_);
+    sectors_.swap(other.sectors_);
+}
+
+void Grid::shrink() {
+    memory_->stock.give_all_back();
+    pool().shrink([this](const TilePool::Mover& move) {
+        for (auto& entry : sectors_)
+            entry.second.for_each_tile(entry.first,
+                                       [&](TilePos pos, const Tile&) { move(*entry.second.slot(pos)); });
+    });
+    sectors_.rehash(0);
 }
 
 std::size_t Grid::tile_count() const {

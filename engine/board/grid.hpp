@@ -1,60 +1,27 @@
 // How a board is stored.
 //
 // The cells lie in tiles of 64 x 64 bits. Only tiles with life in them exist. A sector holds the pointers to
-// 16 x 16 tiles, and a hash map holds the sectors that have a tile. A full board therefore costs 1.02 bits a
-// cell, and a lone glider on the open plane under 3 KiB. Coordinates are always the whole board's, so one MPI
-// rank's part is simply a grid with no tiles elsewhere.
+// 16 x 16 tiles, in columns that exist only with a tile, and a hash map holds the sectors that have one. A
+// full board therefore costs 1.02 bits a cell, and a lone glider on the open plane under 1 KiB. Coordinates
+// are always the whole board's, so one MPI rank's part is simply a grid with no tiles elsewhere.
 //
 // Between calls into the engine, no stored tile is empty and no bit beyond the board's edge is set.
 #pragma once
 
-#include <array>
 #include <atomic>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <mutex>
 #include <unordered_map>
 #include <vector>
 
-#include "engine/board/tile.hpp"
+#include "engine/board/sector.hpp"
 #include "engine/board/tile_pool.hpp"
 #include "engine/model/topology.hpp"
 #include "life_hpc/board.hpp"
 
 namespace life_hpc::detail {
-
-inline constexpr int sector_side = 16;  // in tiles
-inline constexpr int sector_cells = sector_side * tile_side;
-
-/// A sector's column in the high half and its row in the low half, so that keys sort column by column.
-using SectorKey = std::uint64_t;
-
-inline SectorKey sector_of(TilePos pos) {
-    return SectorKey{static_cast<std::uint32_t>(pos.x) / sector_side} << 32 |
-           static_cast<std::uint32_t>(pos.y) / sector_side;
-}
-inline TilePos first_tile_of(SectorKey key) {
-    return {static_cast<std::int32_t>(key >> 32) * sector_side, static_cast<std::int32_t>(key) * sector_side};
-}
-
-struct Sector {
-    std::array<Tile*, sector_side * sector_side> tiles{};  // column by column, the order of stepping
-
-    static std::size_t index_of(TilePos pos) {
-        return static_cast<std::size_t>(pos.x) % sector_side * sector_side +
-               static_cast<std::size_t>(pos.y) % sector_side;
-    }
-    bool empty() const;
-
-    /// Calls visit(TilePos, const Tile&) for each tile, given this sector's key.
-    template <class Visit>
-    void for_each_tile(SectorKey key, Visit&& visit) const {
-        const TilePos first = first_tile_of(key);
-        for (int i = 0; i < sector_side * sector_side; ++i) {
-            if (tiles[i]) visit(TilePos{first.x + i / sector_side, first.y + i % sector_side}, *tiles[i]);
-        }
-    }
-};
 
 struct PlacedTile {
     TilePos pos;
@@ -69,6 +36,9 @@ public:
     explicit Grid(const Topology& topology) : topology_(topology) {}
     Grid(const Grid& other);
     Grid& operator=(const Grid&) = delete;
+    /// Whether a copy would leave plenty of memory, if so many processes made one.
+    bool can_be_copied(int sharers = 1) const;
+    bool operator==(const Grid& other) const;
 
     const Topology& topology() const { return topology_; }
     std::int64_t width() const { return topology_.size().width; }
@@ -104,14 +74,25 @@ public:
     // For code that fills or steps a grid in parallel: make the sectors first, on one thread.
     Sectors& sectors() { return sectors_; }
     const Sectors& sectors() const { return sectors_; }
-    TilePool& pool() { return pool_; }
-    void add_all_sectors();
-    void drop_empty_sectors();
+    TilePool& pool() { return memory_->pool; }
+    /// Makes the slots of all tiles that the cells lie in. They must be pruned afterwards.
+    void make_slots(const Rect& cells);
+    void prune(SectorKey key);
+    void prune();
+
+    /// With a grid of the same shape, in constant time.
+    void swap_cells(Grid& other);
+    /// Moves the tiles together, and returns the rest of their memory to the system.
+    void shrink();
 
 private:
+    struct Memory {
+        TilePool pool;
+        TileStock stock{pool, 4};
+    };
+
     Topology topology_;
-    TilePool pool_;
-    TileStock stock_{pool_, 4};
+    std::unique_ptr<Memory> memory_ = std::make_unique<Memory>();
     Sectors sectors_;
 
     std::atomic<bool> outdated_{false};

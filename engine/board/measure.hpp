@@ -23,6 +23,7 @@ struct Totals {
 
     bool operator==(const Totals&) const = default;
     void operator+=(const Totals& part) { *this = {population + part.population, digest + part.digest}; }
+    void operator-=(const Totals& part) { *this = {population - part.population, digest - part.digest}; }
 };
 inline Totals totals_of(TilePos pos, const Tile& tile) { return {population_of(tile), digest_of(pos, tile)}; }
 Totals measure(const Grid& grid, int threads);

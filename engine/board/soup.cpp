@@ -97,21 +97,15 @@ void fill_sector(Sector& sector, const Rect& cells, const Rect& extent, const So
             const auto rows = std::min<std::int64_t>(tile_side, cells.y + cells.height - pos.top());
             Tile tile = source.tile_at(pos.left() - extent.x, pos.top() - extent.y, rows);
             for (Word& row : tile.rows) row &= columns;
-            if (!tile.empty()) *(sector.tiles[Sector::index_of(pos)] = stock.take()) = tile;
+            if (!tile.empty()) *(sector.make_slot(pos) = stock.take()) = tile;
         }
     }
 }
 
 void fill_soup(Grid& grid, const Rect& extent, const Rect& cells, const Soup& soup, int threads) {
     std::vector<std::pair<Sector*, Rect>> jobs;
-    for (std::int64_t x = cells.x / sector_cells * sector_cells; x < cells.x + cells.width;
-         x += sector_cells) {
-        for (std::int64_t y = cells.y / sector_cells * sector_cells; y < cells.y + cells.height;
-             y += sector_cells) {
-            jobs.emplace_back(&grid.sectors()[sector_of(TilePos::of_cell(x, y))],
-                              intersect(cells, {x, y, sector_cells, sector_cells}));
-        }
-    }
+    for_each_sector_in(
+        cells, [&](SectorKey key, const Rect& part) { jobs.emplace_back(&grid.sectors()[key], part); });
     const auto tiles = static_cast<std::int64_t>(tiles_in(cells));
     threads = static_cast<int>(std::clamp<std::int64_t>(tiles / tuning::soup_tiles_a_thread, 1, threads));
     std::deque<TileStock> stocks;
@@ -123,7 +117,7 @@ void fill_soup(Grid& grid, const Rect& extent, const Rect& cells, const Soup& so
     parallel_for(jobs.size(), threads, [&](std::size_t job, int thread) {
         fill_sector(*jobs[job].first, jobs[job].second, extent, source, stocks[thread]);
     });
-    grid.drop_empty_sectors();
+    grid.prune();
 }
 
 }  // namespace
@@ -136,7 +130,7 @@ void check_soup(Size size, Boundary boundary, double density, const Team& team) 
     if (density == 0) return;
     const double share_with_life = -std::expm1(tile_side * tile_side * std::log1p(-density));
     const double bytes_a_tile =
-        share_with_life * sizeof(Tile) + 1.0 * sizeof(Sector) / (sector_side * sector_side);
+        share_with_life * sizeof(Tile) + 1.0 * Sector::most_bytes / (sector_side * sector_side);
     const std::string what =
         fmt::format("{}a {}x{} soup", team.size() > 1 ? "each rank's part of " : "", size.width, size.height);
     require_memory(tiles * bytes_a_tile, what, team.size_on_this_machine());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 
 #include "engine/base/geometry.hpp"
@@ -43,6 +44,29 @@ struct TilePos {
 /// A word with its lowest `count` bits set, for any count.
 constexpr Word low_bits(std::int64_t count) {
     return count >= 64 ? ~Word{0} : count <= 0 ? 0 : (Word{1} << count) - 1;
+}
+
+/// Calls visit(int) with the place of each set bit, from the lowest.
+template <class Bits, class Visit>
+void for_each_bit(Bits bits, Visit&& visit) {
+    for (; bits != 0; bits &= bits - 1) visit(std::countr_zero(bits));
+}
+
+/// The box around some of the 64 columns and 64 rows from x, y on, a bit each. There must be one of each.
+constexpr Rect box_of_bits(std::int64_t x, std::int64_t y, Word columns, Word rows) {
+    const int left = std::countr_zero(columns);
+    const int top = std::countr_zero(rows);
+    return {x + left, y + top, 64 - std::countl_zero(columns) - left, 64 - std::countl_zero(rows) - top};
+}
+
+inline Rect cells_of(TilePos pos) { return {pos.left(), pos.top(), tile_side, tile_side}; }
+
+/// The tiles that the cells lie in.
+constexpr Rect whole_tiles(const Rect& cells) {
+    const std::int64_t x = cells.x & -tile_side;
+    const std::int64_t y = cells.y & -tile_side;
+    return {x, y, ((cells.x + cells.width + tile_side - 1) & -tile_side) - x,
+            ((cells.y + cells.height + tile_side - 1) & -tile_side) - y};
 }
 
 /// The tiles of a rectangle that begins at a tile's corner.

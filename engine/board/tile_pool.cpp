@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <unordered_set>
 
 #include "engine/base/memory.hpp"
 #include "life_hpc/error.hpp"
@@ -48,6 +49,27 @@ void TilePool::give_back(std::vector<Tile*>& from, std::size_t count) {
     const auto first = from.end() - static_cast<std::ptrdiff_t>(count);
     free_.insert(free_.end(), first, from.end());
     from.erase(first, from.end());
+}
+
+void TilePool::shrink(const std::function<void(const Mover&)>& for_each_tile) {
+    const auto page_of = [](const Tile* tile) { return reinterpret_cast<std::uintptr_t>(tile) / huge_page; };
+    std::unordered_set<std::uintptr_t> spared;
+    auto kept_end = slabs_.end();
+    while ((spared.size() + 1) * tiles_per_huge_page < free_.size() &&
+           kept_end[-1].get_deleter().mapped_bytes != 0)
+        spared.insert(page_of((--kept_end)->get()));
+
+    std::erase_if(free_, [&](const Tile* tile) { return spared.contains(page_of(tile)); });
+    for_each_tile([&](Tile*& tile) {
+        if (!spared.contains(page_of(tile))) return;
+        *free_.back() = *tile;
+        tile = free_.back();
+        free_.pop_back();
+    });
+    free_.shrink_to_fit();
+    slabs_.erase(kept_end, slabs_.end());
+    capacity_ -= spared.size() * tiles_per_huge_page;
+    next_check_ = std::min(next_check_, capacity_ + tiles_per_huge_page);
 }
 
 void TilePool::grow(std::size_t wanted) {

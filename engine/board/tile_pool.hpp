@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <vector>
@@ -19,6 +20,13 @@ public:
     void take(std::vector<Tile*>& into, std::size_t wanted);
     /// Takes back the last `count` tiles of `from`.
     void give_back(std::vector<Tile*>& from, std::size_t count);
+
+    /// Whether shrink() would halve it. Like that, only while no other thread uses the pool.
+    bool mostly_free() const { return free_.size() > capacity_ / 2 + 2 * tiles_per_huge_page; }
+    /// Unmaps the pages that can be spared. `for_each_tile` must pass the pointer to each tile that has been
+    /// taken, which may be moved.
+    using Mover = std::function<void(Tile*&)>;
+    void shrink(const std::function<void(const Mover&)>& for_each_tile);
 
 private:
     struct Release {
@@ -43,7 +51,7 @@ public:
     explicit TileStock(TilePool& pool, std::size_t batch = 32) : pool_(&pool), batch_(batch) {}
     TileStock(const TileStock&) = delete;
     TileStock& operator=(const TileStock&) = delete;
-    ~TileStock() { pool_->give_back(tiles_, tiles_.size()); }
+    ~TileStock() { give_all_back(); }
 
     /// A tile with undefined contents.
     Tile* take() {
@@ -56,6 +64,7 @@ public:
         tiles_.push_back(tile);
         if (tiles_.size() >= 4 * batch_) pool_->give_back(tiles_, 2 * batch_);
     }
+    void give_all_back() { pool_->give_back(tiles_, tiles_.size()); }
 
 private:
     TilePool* pool_;

@@ -36,9 +36,17 @@ struct Axis {
     template <class Visit>
     void for_each_part(std::int64_t begin, std::int64_t end, Visit&& visit) const {
         if (wraps && end - begin >= side) return visit(0, side);
+        for_each_image(begin, end,
+                       [&](std::int64_t first, std::int64_t length, std::int64_t) { visit(first, length); });
+    }
+
+    /// Calls visit(first, length, shift) with every stretch of them, and how far on it lies from its cells.
+    template <class Visit>
+    void for_each_image(std::int64_t begin, std::int64_t end, Visit&& visit) const {
         for (Stretch stretch{}; begin < end; begin += stretch.length) {
             stretch = from(begin);
-            if (stretch.on_board) visit(stretch.first, std::min(stretch.length, end - begin));
+            if (stretch.on_board)
+                visit(stretch.first, std::min(stretch.length, end - begin), begin - stretch.first);
         }
     }
 
@@ -68,6 +76,27 @@ public:
     bool endless() const { return boundary_ == Boundary::open; }
     Axis across() const { return {size_.width, wraps()}; }
     Axis down() const { return {size_.height, wraps()}; }
+
+    /// Calls visit(Rect) with the cells that a rectangle stands for, each once.
+    template <class Visit>
+    void for_each_part(const Rect& any, Visit&& visit) const {
+        across().for_each_part(any.x, any.x + any.width, [&](std::int64_t x, std::int64_t width) {
+            down().for_each_part(any.y, any.y + any.height, [&](std::int64_t y, std::int64_t height) {
+                visit(Rect{x, y, width, height});
+            });
+        });
+    }
+    /// Calls visit(Rect, Point) with them as often as they show in it, and with their shift to that place.
+    template <class Visit>
+    void for_each_image(const Rect& any, Visit&& visit) const {
+        across().for_each_image(
+            any.x, any.x + any.width, [&](std::int64_t x, std::int64_t width, std::int64_t dx) {
+                down().for_each_image(any.y, any.y + any.height,
+                                      [&](std::int64_t y, std::int64_t height, std::int64_t dy) {
+                                          visit(Rect{x, y, width, height}, Point{dx, dy});
+                                      });
+            });
+    }
 
     /// Where users have 0, on both axes.
     std::int64_t zero() const { return endless() ? max_side / 2 : 0; }

@@ -1,7 +1,6 @@
 #include "life_hpc/job.hpp"
 
 #include "engine/base/format.hpp"
-#include "engine/base/tuning.hpp"
 #include "engine/run/outputs.hpp"
 #include "engine/run/recorders.hpp"
 #include "engine/run/starting.hpp"
@@ -112,8 +111,6 @@ RunHooks hooks_for(JobState& job, const RunHooks& theirs) {
             if (theirs.samples) theirs.samples(samples);
         };
     }
-    // A cancelled job must get to its save promptly, even at some cost in speed.
-    if (job.checkpoints) hooks.patience = std::min(hooks.patience, tuning::prompt_patience);
     return hooks;
 }
 

@@ -40,6 +40,14 @@ void RunState::advance(std::uint64_t generations, SampleLog* log) {
     if (generations > 0) end_search();
 }
 
+bool RunState::skip_cycles(std::uint64_t goal, const SampleLog* log) {
+    const std::uint64_t period = universe.status().period;
+    if (log) goal = std::min(goal, log->sampling.next_after(universe.generation()) - 1);
+    if (period == 0 || goal - universe.generation() < period) return false;
+    advance((goal - universe.generation()) / period * period, nullptr);
+    return true;
+}
+
 void RunState::begin_new_run() {
     end_search();
     origin = {.generation = universe.generation()};

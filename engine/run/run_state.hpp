@@ -33,6 +33,9 @@ public:
     RunState& idle();
     /// Without the search, which cannot go on afterwards.
     void advance(std::uint64_t generations, SampleLog* log);
+    /// Advances by the whole cycles before `goal` and the next sample, if the board is known to repeat. They
+    /// cost nothing, however much longer than a slice they are. Returns whether there were any.
+    bool skip_cycles(std::uint64_t goal, const SampleLog* log);
     void begin_new_run();
     /// Unless there is one already.
     void begin_search();

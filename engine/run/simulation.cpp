@@ -70,10 +70,12 @@ RunResult Simulation::run(const RunGoal& goal, const RunHooks& hooks) {
 
         const std::uint64_t stop = hooks.next_stop ? hooks.next_stop(generation()) : goal.generation;
         if (stop <= generation()) refuse("the next stop, {}, is not after generation {}", stop, generation());
-        const std::uint64_t slice = std::min(pacer.slice(), std::min(stop, goal.generation) - generation());
-        const double start = now();
         detail::SampleLog samples{hooks.sampling};
         detail::SampleLog* const log = hooks.samples ? &samples : nullptr;
+        const std::uint64_t end = std::min(stop, goal.generation);
+        if (!goal.until_stable && state.skip_cycles(end, log)) continue;
+        const std::uint64_t slice = std::min(pacer.slice(), end - generation());
+        const double start = now();
         goal.until_stable ? state.search->advance(slice, log, cancelled) : state.advance(slice, log);
         result.seconds += now() - start;
 

@@ -4,8 +4,26 @@
 
 namespace life_hpc::kernels {
 
-/// Counts one generation's live cells with carry-save adders, separately in each byte of the vector.
-/// It starts as all zero bytes.
+template <class Isa>
+LIFE_HPC_INLINE Vec<Isa> count_in_bytes(Vec<Isa> v) {
+    v -= v >> 1 & 0x5555555555555555;
+    v = (v & 0x3333333333333333) + (v >> 2 & 0x3333333333333333);
+    return (v + (v >> 4)) & 0x0f0f0f0f0f0f0f0f;
+}
+
+template <class Isa>
+LIFE_HPC_INLINE Vec<Isa> count_in_words(Vec<Isa> v) {
+    if constexpr (requires { Isa::count_in_words(v); }) {
+        return Isa::count_in_words(v);
+    } else {
+        v = count_in_bytes<Isa>(v);
+        v += v >> 32;
+        v += v >> 16;
+        return (v + (v >> 8)) & 0xff;
+    }
+}
+
+/// Counts one generation's live cells with carry-save adders. It starts as all zero bytes.
 template <class Isa>
 class Counter {
     using V = Vec<Isa>;
@@ -25,12 +43,12 @@ public:
                 add_four(twos, add_sheet(ones, columns, mask, i), add_sheet(ones, columns, mask, i + 1));
             const Two second =
                 add_four(twos, add_sheet(ones, columns, mask, i + 2), add_sheet(ones, columns, mask, i + 3));
-            sixteens += count_in_bytes(add_two(eights, add_four(fours, first, second)));
+            sixteens += count_in_bytes<Isa>(add_two(eights, add_four(fours, first, second)));
         }
         for (; i < sheets; ++i) {
             const V four = add_two(twos, add_sheet(ones, columns, mask, i));
             const V eight = fours & four;
-            sixteens += count_in_bytes(eights & eight);
+            sixteens += count_in_bytes<Isa>(eights & eight);
             fours ^= four;
             eights ^= eight;
         }
@@ -45,18 +63,19 @@ public:
     /// The 16-bit sums hold this many columns of max_sheets sheets.
     static constexpr int columns_between_flushes = 512;
 
-    /// Moves the counts to one total for each byte.
-    void flush(std::uint64_t* totals) {
-        const V rest = count_in_bytes(ones_) + (count_in_bytes(twos_) << 1) + (count_in_bytes(fours_) << 2) +
-                       (count_in_bytes(eights_) << 3);
+    /// Returns the count, and starts again.
+    std::uint64_t flush() {
+        const V rest = count_in_words<Isa>(ones_) + (count_in_words<Isa>(twos_) << 1) +
+                       (count_in_words<Isa>(fours_) << 2) + (count_in_words<Isa>(eights_) << 3);
+        std::uint64_t total = 0;
         for (int lane = 0; lane < lanes<Isa>; ++lane) {
-            for (int byte = 0; byte < 8; ++byte) {
-                const Word sixteens =
-                    (byte % 2 == 0 ? even_sixteens_ : odd_sixteens_)[lane] >> 16 * (byte / 2) & 0xffff;
-                totals[8 * lane + byte] += 16 * sixteens + (rest[lane] >> 8 * byte & 0xff);
-            }
+            total += rest[lane];
+            for (int bit = 0; bit < 64; bit += 16)
+                total +=
+                    16 * ((even_sixteens_[lane] >> bit & 0xffff) + (odd_sixteens_[lane] >> bit & 0xffff));
         }
         ones_ = twos_ = fours_ = eights_ = even_sixteens_ = odd_sixteens_ = V{};
+        return total;
     }
 
 private:
@@ -100,12 +119,6 @@ private:
     LIFE_HPC_INLINE static Two add_sheet(V& ones, const V* const (&columns)[4], const V* mask, int i) {
         return add_four(ones, masked(columns[0][i], columns[1][i], mask[i]),
                         masked(columns[2][i], columns[3][i], mask[i]));
-    }
-
-    LIFE_HPC_INLINE static V count_in_bytes(V v) {
-        v -= v >> 1 & 0x5555555555555555;
-        v = (v & 0x3333333333333333) + (v >> 2 & 0x3333333333333333);
-        return (v + (v >> 4)) & 0x0f0f0f0f0f0f0f0f;
     }
 
     V ones_, twos_, fours_, eights_, even_sixteens_, odd_sixteens_;

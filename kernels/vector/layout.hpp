@@ -6,7 +6,7 @@
 // needed.
 //
 // Positions run across the lanes first, then up the bits, which makes that shift two instructions. In a
-// layout by bin they run up the bits first, so that each byte, or each lane, can be a bin of its own.
+// layout by lane they run up the bits first, so that each lane can hold cells of its own.
 #pragma once
 
 #include "kernels/vector/sums.hpp"
@@ -19,11 +19,11 @@ class Layout {
     static constexpr int L = lanes<Isa>;
 
 public:
-    Layout(int sheet_count, bool by_bin)
+    Layout(int sheet_count, bool by_lane)
         : sheets(sheet_count),
           // Whole groups of sheets, then an odd number of cache lines, to spread the columns over the cache.
           stride(((sheets + group - 1) / group * group * L / 8 | 1) * 8 / L),
-          by_bin_(by_bin) {}
+          by_lane_(by_lane) {}
 
     /// Sheets are converted `lanes` at a time, and a group is whole cache lines too.
     static constexpr int group = L < 4 ? 4 : L;
@@ -32,13 +32,13 @@ public:
 
     /// What each position holds one position earlier.
     LIFE_HPC_INLINE V from_above(V v) const {
-        if (by_bin_) return v << 1;
+        if (by_lane_) return v << 1;
         if constexpr (L == 2) return V{v[1] << 1, v[0]};
         if constexpr (L == 4) return __builtin_shufflevector(v, v, 3, 0, 1, 2) << V{1};
         if constexpr (L == 8) return __builtin_shufflevector(v, v, 7, 0, 1, 2, 3, 4, 5, 6) << V{1};
     }
     LIFE_HPC_INLINE V from_below(V v) const {
-        if (by_bin_) return v >> 1;
+        if (by_lane_) return v >> 1;
         const V w = v >> V{1};
         if constexpr (L == 2) return V{v[1], v[0] >> 1};
         if constexpr (L == 4) return __builtin_shufflevector(w, w, 1, 2, 3, 0);
@@ -73,7 +73,7 @@ public:
                 transpose_within_bytes(columns + i, wanted);
                 transpose_across_bytes(columns + i);
             }
-            const bool spill_is_safe = !by_bin_ || sheet + L <= sheets;
+            const bool spill_is_safe = !by_lane_ || sheet + L <= sheets;
             for (int bit = 0; bit < 64; ++bit) {
                 V v[L];
 #pragma GCC unroll 8
@@ -91,9 +91,19 @@ public:
         }
     }
 
+    /// Transposes the words of `lanes` vectors.
+    template <int run = L / 2>
+    LIFE_HPC_INLINE static void transpose_lanes(V* v) {
+#pragma GCC unroll 8
+        for (int i = 0; i < L; ++i) {
+            if ((i & run) == 0) swap_lanes<run>(v[i], v[i + run], std::make_integer_sequence<int, L>());
+        }
+        if constexpr (run > 1) transpose_lanes<run / 2>(v);
+    }
+
 private:
     LIFE_HPC_INLINE int row_of(int bit, int lane) const {
-        return (by_bin_ ? 64 * lane + bit : L * bit + lane) * sheets;
+        return (by_lane_ ? 64 * lane + bit : L * bit + lane) * sheets;
     }
 
     /// Swaps a's odd runs of `run` lanes with b's even ones.
@@ -102,15 +112,6 @@ private:
         const V even = __builtin_shufflevector(a, b, ((lane & run) != 0 ? L + lane - run : lane)...);
         b = __builtin_shufflevector(a, b, ((lane & run) != 0 ? L + lane : lane + run)...);
         a = even;
-    }
-
-    template <int run = L / 2>
-    LIFE_HPC_INLINE static void transpose_lanes(V* v) {
-#pragma GCC unroll 8
-        for (int i = 0; i < L; ++i) {
-            if ((i & run) == 0) swap_lanes<run>(v[i], v[i + run], std::make_integer_sequence<int, L>());
-        }
-        if constexpr (run > 1) transpose_lanes<run / 2>(v);
     }
 
     /// Swaps a's odd runs of `run` bits with b's even ones.
@@ -191,7 +192,7 @@ private:
         for (int i = 0; i < columns; i += 8) transpose_eight<1>(sheet + i * stride, stride);
     }
 
-    const bool by_bin_;
+    const bool by_lane_;
 };
 
 }  // namespace life_hpc::kernels

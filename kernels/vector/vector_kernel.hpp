@@ -3,17 +3,18 @@
 
 #include "kernels/vector/any_rule_circuit.hpp"
 #include "kernels/vector/life_circuit.hpp"
+#include "kernels/vector/row_stack.hpp"
 #include "kernels/vector/wavefront.hpp"
 #include "kernels/vector/whole_board.hpp"
 
 namespace life_hpc::kernels {
 
-template <template <class, class> class Run, class Isa, class Job>
-void run_with_best_circuit(const Job& job, StripIo& io, Scratch& scratch) {
+template <template <class, class> class Run, class Isa, class Job, class... Means>
+void run_with_best_circuit(const Job& job, Means&... means) {
     if (job.rule.birth == 1 << 3 && job.rule.survival == (1 << 2 | 1 << 3)) {
-        Run<Isa, LifeCircuit<Isa>>(job, io, scratch).run();
+        Run<Isa, LifeCircuit<Isa>>(job, means...).run();
     } else {
-        Run<Isa, AnyRuleCircuit<Isa>>(job, io, scratch).run();
+        Run<Isa, AnyRuleCircuit<Isa>>(job, means...).run();
     }
 }
 
@@ -22,8 +23,9 @@ constexpr Kernel vector_kernel(std::string_view name, bool (*supported)()) {
     return {name,
             lanes<Isa>,
             supported,
-            run_with_best_circuit<Wavefront, Isa, StripTask>,
-            run_with_best_circuit<WholeBoardRun, Isa, WholeBoard>,
+            run_with_best_circuit<Wavefront, Isa, StripTask, StripIo, Scratch>,
+            run_with_best_circuit<WholeBoardRun, Isa, WholeBoard, StripIo, Scratch>,
+            run_with_best_circuit<RowStackRun, Isa, RowStack>,
             row_functions<Isa>};
 }
 

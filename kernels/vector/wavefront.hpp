@@ -21,9 +21,10 @@ class Wavefront {
 public:
     Wavefront(const StripTask& task, StripIo& io, Scratch& scratch)
         : table_(task.rule),
-          layout_(task.sheets, task.count_by_bin),
+          layout_(task.sheets, false),
           task_(task),
           io_(io),
+          width_(task.width),
           ring_columns_((2 * task.generations + 63) / 64 * 64 + 64) {
         const int mark_columns = first_wall_column_bit + static_cast<int>(task.wall_columns.size());
         const int row_vectors = 64 * task.sheets + 2;
@@ -41,9 +42,9 @@ public:
 
     void run() {
         const int lag = 2 * task_.generations;
-        const std::int64_t columns = task_.width + task_.width % 2 + lag;
-        std::int64_t stored = 0;
-        for (std::int64_t loaded = 0; loaded < columns;) {
+        for (std::int64_t loaded = 0, stored = 0; stored < width_;) {
+            width_ = io_.width_before(loaded / 64);
+            const std::int64_t columns = width_ + width_ % 2 + lag;
             const std::int64_t end = std::min(columns, loaded + 64);
             io_.load(loaded / 64, rows_);
             layout_.import_block(rows_, slot(loaded), static_cast<int>(end - loaded));
@@ -52,9 +53,9 @@ public:
                 advance(loaded, batch_end);
                 loaded = batch_end;
             }
-            for (; stored < task_.width && std::min(stored + 64, task_.width) <= loaded - lag; stored += 64) {
+            for (; stored < width_ && std::min(stored + 64, width_) <= loaded - lag; stored += 64) {
                 layout_.export_block(slot(stored), rows_,
-                                     static_cast<int>(std::min<std::int64_t>(64, task_.width - stored)));
+                                     static_cast<int>(std::min<std::int64_t>(64, width_ - stored)));
                 io_.store(stored / 64, rows_);
             }
             if (loaded == columns || loaded % Counter<Isa>::columns_between_flushes == 0) flush_counters();
@@ -127,7 +128,7 @@ private:
 
     void count(int generation, V* pair, std::int64_t begin, std::int64_t end) {
         const std::int64_t low = slot_of(0, generation);
-        const std::int64_t high = std::min(end, slot_of(task_.width, generation));
+        const std::int64_t high = std::min(end, slot_of(width_, generation));
         const auto counted = [&](std::int64_t index) { return index >= low && index < high; };
         for (std::int64_t index = begin; index < high; index += 4) {
             V* const next = next_pair(pair);
@@ -142,14 +143,14 @@ private:
     }
 
     void flush_counters() {
-        for (std::size_t i = 0; i < task_.counts.size(); i += sizeof(V))
-            counters_[i / sizeof(V)].flush(&task_.counts[i]);
+        for (std::size_t i = 0; i < task_.counts.size(); ++i) task_.counts[i] += counters_[i].flush();
     }
 
     typename Circuit::Table table_;
     const Layout<Isa> layout_;
     const StripTask& task_;
     StripIo& io_;
+    std::int64_t width_;
     const int ring_columns_;
     V* ring_;
     V* marks_;  // a column for each bit of the rows' marks; also the ring's end

@@ -264,7 +264,7 @@ TEST(Threads, ManyGiveWhatOneGivesOnABoardWithThousandsOfScatteredChanges) {
         EXPECT_EQ(many.advance_sampling(generations), one.advance_sampling(generations));
         many.advance(generations);
         one.advance(generations);
-        most_threads = std::max(most_threads, many.last_pass().threads);
+        most_threads = std::max(most_threads, many.threads_used());
         ASSERT_TRUE(same_cells(many.board(), one.board()));
     }
     EXPECT_GT(most_threads, 32);

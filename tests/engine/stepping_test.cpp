@@ -80,16 +80,20 @@ protected:
                std::optional<Rect> window = {}) {
         const Rect area = window.value_or(Rect{0, 0, start.width(), start.height()});
         const Options options{.threads = one_of({1, 2, 3, 7}), .tracking = between(0, 4) != 0};
-        detail::Tactics tactics = tactics_.value_or(
-            detail::Tactics{one_of<std::optional<bool>>({false, false, std::nullopt}), between(0, 3) == 0});
-        tactics.all_threads = true;
-        SCOPED_TRACE(fmt::format(
-            "{}x{} {} {}, {} threads, tracking {}, whole {}, deepest {}", start.width(), start.height(),
-            to_string(start.boundary()), rule.to_string(), options.threads, options.tracking,
-            tactics.whole ? (*tactics.whole ? "always" : "never") : "at will", tactics.deepest));
+        const detail::Preferences plan = preferences_.value_or(detail::Preferences{
+            one_of<std::optional<bool>>({false, false, false, std::nullopt}),
+            one_of<std::optional<bool>>({false, true, true, std::nullopt}), between(0, 5) == 0});
+        const detail::Tactics tactics{plan, true, between(0, 3) != 0};
+        const auto when = [](std::optional<bool> choice) {
+            return choice ? (*choice ? "always" : "never") : "at will";
+        };
+        SCOPED_TRACE(fmt::format("{}x{} {} {}, {} threads, tracking {}, whole {}, hops {}, deepest {}",
+                                 start.width(), start.height(), to_string(start.boundary()), rule.to_string(),
+                                 options.threads, options.tracking, when(plan.whole), when(plan.hops),
+                                 plan.deepest));
         SteppedSimulation stepper(start, rule, *GetParam(), options, tactics);
         NaiveLife naive(start, rule, area);
-        const auto counting_odds = tactics.whole.value_or(false) ? one_of({0, 0, 1}) : one_of({0, 2, 4});
+        const auto counting_odds = plan.whole.value_or(false) ? one_of({0, 0, 1}) : one_of({0, 2, 4});
         for (const std::int64_t generations : calls) {
             const bool counting = between(0, 3) < counting_odds;
             const Sampling sampling{.every = one_of({1U, 1U, 7U, 100U})};
@@ -108,8 +112,7 @@ protected:
             const Board truth = naive.board();
             ASSERT_TRUE(same_cells(stepper.board(), truth)) << "at generation " << stepper.generation();
             ASSERT_EQ(stepper.running_digest(), truth.digest());
-            const detail::PassReport pass = stepper.last_pass();
-            ASSERT_EQ(pass.threads, std::min(options.threads, pass.strips));
+            ASSERT_EQ(stepper.population(), naive.population());
             if (between(0, 2) != 0) continue;
             const std::int64_t x = area.x + between(area.width / 3, area.width * 2 / 3);
             const std::int64_t y = area.y + between(area.height / 3, area.height * 2 / 3);
@@ -126,7 +129,7 @@ protected:
     }
 
     std::mt19937_64 random_{20261225};
-    std::optional<detail::Tactics> tactics_;  // else check() draws them
+    std::optional<detail::Preferences> preferences_;  // else check() draws them
 };
 
 TEST_P(Stepping, All512NeighbourhoodsInEveryPositionOfTheCircuit) {
@@ -172,7 +175,7 @@ TEST_P(Stepping, SizesAroundEveryWordVectorAndSectorEdge) {
 }
 
 TEST_P(Stepping, WholeBoardsAroundEveryPanelAndSheetEdge) {
-    tactics_ = {.whole = true, .deepest = true};
+    preferences_ = {.whole = true, .deepest = true};
     for (int round = 0; round < rounds(120); ++round) {
         const std::int64_t width = one_of({5, 13, 64, 128, 256, 512}) + between(-4, 9);
         const std::int64_t height = one_of({4, 63, 126, 190}) + between(-3, 3);
@@ -182,7 +185,7 @@ TEST_P(Stepping, WholeBoardsAroundEveryPanelAndSheetEdge) {
 }
 
 TEST_P(Stepping, TheDeepestPassesOverScatteredTilesNearDeadEdges) {
-    tactics_ = {.whole = false, .deepest = true};
+    preferences_ = {.whole = false, .deepest = true};
     for (int round = 0; round < rounds(4); ++round) {
         // Margins two tiles wide, which reach the sides from the second column of tiles too.
         Board board(400 + between(0, 63), 700, Boundary::dead);
@@ -233,38 +236,6 @@ TEST_P(Stepping, ShipsWakeSleepingAshAcrossEdgesCornersAndSeams) {
         scatter(board, area, 16, {block, blinker, pulsar, mold});
         scatter(board, area, 2, {glider, lightweight_ship, octagon, pentadecathlon});
         check(board, Rule(), {120, 96, 60 + round % 13, 144});
-    }
-}
-
-TEST_P(Stepping, SevenThreadsShareSparseShallowPasses) {
-    for (const bool counting : {false, true}) {
-        // Enough scattered activity for seven strips of the widest kernel, even counted tile by tile.
-        Board board(5200, 2600, any_boundary());
-        scatter(board, board.area(), 260, {glider, lightweight_ship, octagon, pentadecathlon});
-        scatter(board, board.area(), 100, {block, blinker, pulsar});
-        SteppedSimulation stepper(board, Rule(), *GetParam(), {.threads = 7},
-                                  {.whole = false, .all_threads = true});
-        NaiveLife naive(board, Rule());
-        std::vector<Sample> samples;
-        std::vector<Sample> expected;
-        for (int round = 0; round < 3; ++round) {
-            if (counting) {
-                for (const Sample& sample : stepper.advance_sampling(detail::shallow_depth))
-                    samples.push_back(sample);
-            } else {
-                stepper.advance(detail::shallow_depth);
-            }
-            const detail::PassReport pass = stepper.last_pass();
-            EXPECT_EQ(std::tuple(pass.threads, pass.depth, pass.by_tile),
-                      std::tuple(7, detail::shallow_depth, counting));
-        }
-        for (std::uint64_t generation = 1; generation <= stepper.generation(); ++generation) {
-            naive.advance(1);
-            if (counting) expected.push_back({generation, naive.population()});
-        }
-        EXPECT_LT(stepper.awake_share(), 0.5);
-        EXPECT_TRUE(same_cells(stepper.board(), naive.board()));
-        EXPECT_EQ(samples, expected);
     }
 }
 
@@ -342,7 +313,7 @@ TEST(Planning, BusyBoardsTakeTheDeepestPassesAndSmallOnesGoWhole) {
     EXPECT_EQ(after_a_while(Board::random(10'000, 10'000)), std::pair(detail::deepest_depth, false));
     Board sparse(1025, 1025);
     draw(sparse, 0, 0, glider);
-    EXPECT_EQ(after_a_while(sparse), std::pair(detail::shallow_depth, false));
+    EXPECT_EQ(after_a_while(sparse), std::pair(detail::deep_depth, false));
 }
 
 std::vector<const kernels::Kernel*> kernels_to_test() {

@@ -2,43 +2,69 @@
 
 namespace life_hpc::detail {
 
-void Crew::begin() {
-    wake_maps_[0].clear();
-    for (Worker& worker : workers_) worker.findings.clear();
-    workers_in_pass_ = 1;
+int Crew::threads_for(double cost) const {
+    if (governor_.insistent()) return threads_;
+    const double worth_waking = cost / tuning::cost_worth_a_thread;
+    return worth_waking < 2
+               ? 1
+               : static_cast<int>(std::min<double>(worth_waking, governor_.allowed(cost, work_)));
 }
 
-void Crew::wake_around(const Topology& topology, std::span<const Rect> places, int reach) {
-    const std::size_t places_a_part = governor_.insistent() ? 1 : tuning::places_worth_a_thread;
-    const std::size_t parts = std::clamp<std::size_t>(places.size() / places_a_part, 1, allowed(0));
-    if (wake_maps_.size() < parts) wake_maps_.resize(parts);
-    governor_.run(parts, threads_, [&](std::size_t part, int) {
-        if (part > 0) wake_maps_[part].clear();
-        for (std::size_t i = places.size() * part / parts; i < places.size() * (part + 1) / parts; ++i)
-            wake_maps_[part].wake_around(topology, places[i], reach);
-    });
-    for (std::size_t part = 1; part < parts; ++part) wake_maps_[0].merge(wake_maps_[part]);
+void Crew::begin(double cost) {
+    work_ += cost;
+    workers_in_pass_ = 0;
+    call_up(1);
 }
 
-void Crew::compute(const PassContext& context, const Schedule& schedule) {
-    work_ += schedule.cost;
-    workers_in_pass_ = std::max(workers_in_pass_, schedule.threads);
-    if (std::ssize(workers_) < schedule.threads) workers_.resize(schedule.threads);
-    governor_.run(schedule.strips.size(), schedule.threads, [&](std::size_t strip, int thread) {
-        workers_[thread].run(context, schedule, schedule.strips[strip]);
-    });
+void Crew::call_up(int threads) {
+    for (; workers_in_pass_ < threads; ++workers_in_pass_) {
+        if (std::ssize(workers_) == workers_in_pass_) workers_.push_back(std::make_unique<Worker>(context_));
+        workers_[workers_in_pass_]->findings.clear(context_);
+        workers_[workers_in_pass_]->reader.forget();
+    }
 }
 
-void Crew::commit(const PassContext& context, int depth, Findings& findings) {
+void Crew::compute(Grid& grid, const Plan& plan) {
+    begin(plan.schedule.cost + plan.hopping_cost);
+    if (!plan.schedule.strips.empty()) run_strips(plan.schedule);
+    share(plan.hopped.size(), threads_for(plan.hopping_cost),
+          [&](std::size_t i, Worker& worker) { worker.hopper.run(grid, *plan.hopped[i]); });
+}
+
+void Crew::run_strips(const Schedule& schedule) {
+    call_up(static_cast<int>(std::min<std::size_t>(schedule.threads, schedule.strips.size())));
+    governor_.run(
+        schedule.strips.size(), schedule.threads,
+        [&](std::size_t strip, int thread) {
+            workers_[thread]->strips.run(schedule, schedule.all_of(strip));
+        },
+        [&](int thread) { help_with_strips(schedule, *workers_[thread]); });
+}
+
+void Crew::help_with_strips(const Schedule& schedule, Worker& helper) {
+    for (;;) {
+        Claim* largest = nullptr;
+        std::int64_t most = 0;
+        for (int i = 0; i < workers_in_pass_; ++i) {
+            Claim& claim = workers_[i]->strips.claim;
+            if (const std::int64_t offer = claim.on_offer(); offer > most)
+                std::tie(largest, most) = std::pair(&claim, offer);
+        }
+        if (largest == nullptr) return;
+        if (const std::optional<StripPart> part = largest->split()) helper.strips.run(schedule, *part);
+    }
+}
+
+const Findings& Crew::commit() {
     governor_.run(workers_in_pass_, workers_in_pass_,
-                  [&](std::size_t worker, int) { workers_[worker].commit(context); });
-    findings.clear();
-    for (const Worker& worker : workers_) findings.add(worker.findings, context.count ? depth : 0);
+                  [&](std::size_t i, int) { workers_[i]->writer.commit(); });
+    for (int i = 0; i < workers_in_pass_; ++i) {
+        workers_[i]->writer.add_new_tiles();
+        if (i > 0) workers_[0]->findings.add(context_, workers_[i]->findings);
+    }
+    return workers_[0]->findings;
 }
 
-int Crew::last_used() const {
-    return static_cast<int>(std::count_if(workers_.begin(), workers_.end(),
-                                          [](const Worker& worker) { return worker.findings.strips > 0; }));
-}
+void Crew::dismiss() { workers_.clear(); }
 
 }  // namespace life_hpc::detail

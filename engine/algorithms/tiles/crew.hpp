@@ -1,40 +1,59 @@
 #pragma once
 
+#include "engine/algorithms/tiles/plan.hpp"
 #include "engine/algorithms/tiles/thread_governor.hpp"
-#include "engine/algorithms/tiles/wake_map.hpp"
 #include "engine/algorithms/tiles/worker.hpp"
 
 namespace life_hpc::detail {
 
-/// The threads that step one board, and what each of them keeps from pass to pass.
+/// The threads that step one board.
 class Crew {
 public:
-    explicit Crew(int threads) : threads_(threads), governor_(threads) {}
+    Crew(const PassContext& context, int threads)
+        : context_(context), threads_(threads), governor_(threads) {}
 
-    /// A pass is begin(), then wake_around() and compute() as often as need be, then commit().
-    void begin();
-    void wake_around(const Topology& topology, std::span<const Rect> places, int reach);
-    const WakeMap& awake() const { return wake_maps_[0]; }
-    void compute(const PassContext& context, const Schedule& schedule);
-    /// Puts the rest of the results on the board, and replaces `findings` with all workers'.
-    void commit(const PassContext& context, int depth, Findings& findings);
+    /// A pass is one of these two, and then commit().
+    void compute(Grid& grid, const Plan& plan);
+    /// Calls task(index, Worker&) for each index. `cost` is that of all, in the units of cost_of().
+    template <class Task>
+    void compute_each(std::size_t count, double cost, Task&& task) {
+        begin(cost);
+        share(count, threads_for(cost), task);
+    }
+    /// Puts the rest of the results on the board, and returns all workers' findings.
+    const Findings& commit();
+    /// Gives up the workers' memory.
+    void dismiss();
 
     int threads() const { return threads_; }
-    /// How many may share so many cell updates.
-    int allowed(double work) const { return governor_.allowed(work, work_); }
-    /// The cost of all passes so far, in the units of cost_of().
+    /// How many should share work of this cost.
+    int threads_for(double cost) const;
+    /// The cost of all passes so far.
     double work() const { return work_; }
+    ThreadGovernor& governor() { return governor_; }
     int most_used() const { return governor_.most_used(); }
-    /// Those that computed a strip in the last pass.
-    int last_used() const;
-    void insist() { governor_.insist(); }
 
 private:
+    void begin(double cost);
+    void call_up(int threads);
+    void run_strips(const Schedule& schedule);
+    void help_with_strips(const Schedule& schedule, Worker& helper);
+
+    template <class Task>
+    void share(std::size_t count, int threads, Task&& task) {
+        call_up(static_cast<int>(std::min<std::size_t>(threads, count)));
+        const std::size_t batches = std::min(count, threads * tuning::most_tasks_a_thread);
+        governor_.run(batches, threads, [&](std::size_t batch, int thread) {
+            for (std::size_t i = count * batch / batches; i < count * (batch + 1) / batches; ++i)
+                task(i, *workers_[thread]);
+        });
+    }
+
+    const PassContext& context_;
     int threads_;
     ThreadGovernor governor_;
-    std::vector<Worker> workers_;
-    int workers_in_pass_ = 1;
-    std::vector<WakeMap> wake_maps_{1};
+    std::vector<std::unique_ptr<Worker>> workers_;
+    int workers_in_pass_ = 0;
     double work_ = 0;
 };
 

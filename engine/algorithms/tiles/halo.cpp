@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "engine/algorithms/tiles/tuning.hpp"
 #include "engine/board/band.hpp"
 
 namespace life_hpc::detail {
@@ -32,7 +33,12 @@ Halo::Halo(Team& team, const Topology& topology)
     }
 }
 
-void Halo::send(const Grid& grid, std::span<const Rect> changes, bool everything) {
+std::vector<Rect> Halo::exchange(const Grid& grid, const Ledger& ledger, bool everything) {
+    send(grid, ledger, everything);
+    return receive();
+}
+
+void Halo::send(const Grid& grid, const Ledger& ledger, bool everything) {
     if (everything) {
         for (const PlacedTile& old : ghosts_.tiles_in_reading_order()) ghosts_.put(old.pos, empty_tile);
     }
@@ -43,14 +49,17 @@ void Halo::send(const Grid& grid, std::span<const Rect> changes, bool everything
             append_to(message, grid.at(pos));
         };
         for (const int row : neighbour.wanted_rows) {
+            const Rect edge{0, TilePos{0, row}.top(), grid.width(), tile_side};
             if (everything) {
-                grid.for_each_tile([&](TilePos pos, const Tile&) {
-                    if (pos.y == row) add(pos);
-                });
+                for (const auto& [key, sector] : grid.sectors()) {
+                    const Rect cells = intersect(cells_of(key), edge);
+                    if (cells.width != 0)
+                        sector.for_each_tile(cells, [&](TilePos pos, const Tile&) { add(pos); });
+                }
                 continue;
             }
-            for (const Rect& change : changes) {
-                const Rect cells = intersect(change, {0, TilePos{0, row}.top(), grid.width(), tile_side});
+            for (const SectorNotes* notes : ledger.changed()) {
+                const Rect cells = intersect(notes->changed, edge);
                 for (TilePos pos = TilePos::of_cell(cells.x, cells.y); pos.left() < cells.x + cells.width;
                      ++pos.x)
                     add(pos);
@@ -74,16 +83,6 @@ std::vector<Rect> Halo::receive() {
         }
     });
     return changes;
-}
-
-void Halo::add_up(Activity& activity) {
-    // As whole numbers, whose sum cannot depend on the order: every process must choose the same depth.
-    const std::array fields{&activity.clustered, &activity.scattered, &activity.nearby, &activity.stored,
-                            &activity.awake};
-    std::array<std::uint64_t, fields.size()> sums{};
-    for (std::size_t i = 0; i < fields.size(); ++i) sums[i] = static_cast<std::uint64_t>(*fields[i]);
-    team_.add_up(sums);
-    for (std::size_t i = 0; i < fields.size(); ++i) *fields[i] = static_cast<double>(sums[i]);
 }
 
 }  // namespace life_hpc::detail

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/algorithms/tiles/depth_policy.hpp"
+#include "engine/algorithms/tiles/ledger.hpp"
 #include "engine/algorithms/tiles/tile_reader.hpp"
 #include "engine/base/team.hpp"
 
@@ -13,18 +13,18 @@ public:
     Halo(Team& team, const Topology& topology);
 
     Ghosts ghosts() const { return {band_, &ghosts_}; }
-    /// Starts to send the edge tiles that `changes` touch, or with `everything` all edge tiles.
-    void send(const Grid& grid, std::span<const Rect> changes, bool everything);
-    /// Waits for the others' tiles, brings the ghosts up to date, and returns where they changed.
-    std::vector<Rect> receive();
-    /// Replaces each value by its sum over the team.
-    void add_up(Activity& activity);
+    /// Sends the edge tiles that the ledger has as changed, or with `everything` all of them, and takes the
+    /// others' in return. Returns where the ghosts have changed; with `everything`, where they have life.
+    std::vector<Rect> exchange(const Grid& grid, const Ledger& ledger, bool everything);
 
 private:
     struct Neighbour {
         int rank;
         std::vector<int> wanted_rows;  // of ours, in tiles
     };
+
+    void send(const Grid& grid, const Ledger& ledger, bool everything);
+    std::vector<Rect> receive();
 
     Team& team_;
     Rect band_;

@@ -5,46 +5,37 @@
 namespace life_hpc::detail {
 namespace {
 
-int count_tiles(const Sector& sector) {
-    return static_cast<int>(sector.tiles.size() -
-                            std::count(sector.tiles.begin(), sector.tiles.end(), nullptr));
+SectorChange all_of(SectorKey key, const Rect& cells) {
+    return {key, cells, static_cast<int>(divide_up(cells.width, tile_side) * cells.height)};
 }
-
-bool crowded(const Grid& grid, int tiles) { return 2 * tiles > tiles_in_sector(grid); }
 
 }  // namespace
 
-std::vector<Rect> live_places(const Grid& grid) {
-    std::vector<Rect> places;
+std::vector<SectorChange> live_places(const Grid& grid, const Rule& rule, const Rect& band) {
+    std::vector<SectorChange> places;
+    if (fills_empty_space(rule)) {
+        for_each_sector_in(band,
+                           [&](SectorKey key, const Rect& cells) { places.push_back(all_of(key, cells)); });
+        return places;
+    }
     for (const auto& [key, sector] : grid.sectors()) {
-        if (crowded(grid, count_tiles(sector))) {
-            const TilePos first = first_tile_of(key);
-            places.push_back(intersect(grid.area(), {first.left(), first.top(), sector_cells, sector_cells}));
-        } else {
-            sector.for_each_tile(
-                key, [&](TilePos pos, const Tile& tile) { places.push_back(live_box_of(pos, tile)); });
+        const Rect cells = intersect(cells_of(key), band);
+        std::uint64_t tiles = 0;
+        sector.for_each_tile(key, [&](TilePos, const Tile&) { ++tiles; });
+        // A crowded sector is not worth a closer look.
+        if (2 * tiles > tiles_in(cells)) {
+            places.push_back(all_of(key, cells));
+            continue;
         }
+        SectorChange& place = places.emplace_back(SectorChange{key, {}, 0});
+        sector.for_each_tile(key, [&](TilePos pos, const Tile& tile) {
+            const Rect box = live_box_of(pos, tile);
+            place.cells = enclose(place.cells, box);
+            place.rows += static_cast<int>(box.height);
+        });
     }
+    std::sort(places.begin(), places.end(), [](const auto& a, const auto& b) { return a.key < b.key; });
     return places;
-}
-
-Activity expected_activity(const Grid& grid) {
-    Activity activity;
-    for (const auto& entry : grid.sectors()) {
-        const int tiles = count_tiles(entry.second);
-        (crowded(grid, tiles) ? activity.clustered : activity.scattered) += tiles;
-    }
-    activity.nearby = activity.stored = static_cast<double>(grid.sectors().size()) * tiles_in_sector(grid);
-    return activity;
-}
-
-double tiles_in_sector(const Grid& grid) {
-    // The average over the board, since the last sectors of each row and column may be partial.
-    const auto along = [](std::int64_t side) {
-        return static_cast<double>(divide_up(side, tile_side)) /
-               static_cast<double>(divide_up(side, sector_cells));
-    };
-    return along(grid.width()) * along(grid.height());
 }
 
 }  // namespace life_hpc::detail

@@ -2,18 +2,13 @@
 
 #include <vector>
 
-#include "engine/algorithms/tiles/depth_policy.hpp"
+#include "engine/algorithms/tiles/ledger.hpp"
 #include "engine/board/grid.hpp"
 
 namespace life_hpc::detail {
 
-/// Rectangles that together hold every live cell: one for a crowded sector, else one for each tile.
-std::vector<Rect> live_places(const Grid& grid);
-
-/// The activity to expect of a board that has not been stepped yet.
-Activity expected_activity(const Grid& grid);
-
-/// The tiles that a sector has room for on this board.
-double tiles_in_sector(const Grid& grid);
+/// For each sector, a box that holds its life and the rows of its tiles that may have any: what to take as
+/// changed when nothing is known. Under a rule that fills empty space, that is all of the band.
+std::vector<SectorChange> live_places(const Grid& grid, const Rule& rule, const Rect& band);
 
 }  // namespace life_hpc::detail

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <tuple>
 
-#include "engine/algorithms/tiles/cover.hpp"
 #include "engine/algorithms/tiles/tuning.hpp"
 
 namespace life_hpc::detail {
@@ -21,14 +20,10 @@ double total_cost(std::span<const Piece> pieces, int depth) {
     return cost;
 }
 
-int threads_worth_waking(double cost, int threads) {
-    return static_cast<int>(std::clamp<double>(cost / tuning::cost_worth_a_thread, 1, threads));
-}
-
 /// Calls visit with each run of equally wide pieces, in their given order.
 template <class Visit>
 void for_each_width(std::vector<Piece>& pieces, Visit&& visit) {
-    // There are few widths, and nearly all pieces have the first two.
+    // There are few widths, since most are whole tiles of one sector.
     for (auto first = pieces.begin(); first != pieces.end();) {
         const std::int64_t width = first->cells.width;
         const auto last = std::stable_partition(
@@ -40,10 +35,10 @@ void for_each_width(std::vector<Piece>& pieces, Visit&& visit) {
 
 class Scheduler {
 public:
-    Scheduler(const Blocking& blocking, const PassTerms& terms, double cost) : blocking_(blocking) {
+    Scheduler(const Blocking& blocking, int depth, int threads, double cost) : blocking_(blocking) {
         schedule_.cost = cost;
-        schedule_.depth = terms.depth;
-        schedule_.threads = terms.all_threads ? terms.threads : threads_worth_waking(cost, terms.threads);
+        schedule_.depth = depth;
+        schedule_.threads = threads;
     }
 
     /// Cuts a piece into panels of equal width, which make work for more threads or stack into taller strips.
@@ -89,18 +84,6 @@ public:
             schedule_.pieces.resize(old_pieces);
             schedule_.strips.resize(old_strips);
         }
-    }
-
-    void stack_by_tile(std::span<const Piece> tiles) {
-        const int sheets = static_cast<int>(divide_up(tile_side + margins(), 8));
-        const std::size_t bins = blocking_.rows_per_sheet / 8;
-        for (std::size_t i = 0; i < tiles.size(); ++i) {
-            if (i % bins == 0) schedule_.strips.push_back({schedule_.pieces.size(), 0, sheets});
-            schedule_.pieces.push_back(
-                {tiles[i].grid, tiles[i].cells, static_cast<int>(i % bins) * 8 * sheets});
-            ++schedule_.strips.back().piece_count;
-        }
-        schedule_.by_tile = true;
     }
 
     Schedule finish() { return std::move(schedule_); }
@@ -163,19 +146,14 @@ private:
 
 }  // namespace
 
-Schedule make_schedule(std::vector<Piece> pieces, const PassTerms& terms, const Blocking& blocking) {
-    const double cost = total_cost(pieces, terms.depth);
-    Scheduler scheduler(blocking, terms, cost);
-    if (terms.by_tile) {
-        for_each_width(pieces, [&](std::span<const Piece> group) { scheduler.stack_by_tile(group); });
-        return scheduler.finish();
-    }
+Schedule make_schedule(const std::vector<Piece>& pieces, int depth, int threads, const Blocking& blocking) {
+    const double cost = total_cost(pieces, depth);
+    Scheduler scheduler(blocking, depth, threads, cost);
     std::vector<Piece> panels;
     panels.reserve(pieces.size());
     for (const Piece& piece : pieces) {
         // Lesser pieces share their strips and threads with others as they are.
-        const bool major =
-            4 * terms.threads * cost_of(piece.cells.width, piece.cells.height, terms.depth) > cost;
+        const bool major = 4 * threads * cost_of(piece.cells.width, piece.cells.height, depth) > cost;
         if (major && piece.cells.width > tile_side) {
             scheduler.cut_into_panels(piece, panels);
         } else {
@@ -209,7 +187,7 @@ double duration_of(const Schedule& schedule, const Blocking& blocking) {
     for (const Strip& strip : schedule.strips)
         cost += strip_cost(schedule.pieces[strip.first_piece].cells.width, strip.sheets, schedule.depth,
                            blocking);
-    return cost / (1 + tuning::worth_of_another_thread * (schedule.threads - 1));
+    return cost / speed_up_of(schedule.threads);
 }
 
 bool gains_from_deepest(const Schedule& schedule) {

@@ -9,8 +9,16 @@
 
 namespace life_hpc::detail {
 
-/// A rectangle to be advanced. It has its tiles to itself, and begins at a tile's left unless it lies within
-/// one.
+/// The time to advance a rectangle in a strip, margins included, in cell updates.
+constexpr double cost_of(std::int64_t width, std::int64_t height, int depth) {
+    const std::int64_t transferred = (divide_up(width + 2 * depth, 64) + divide_up(width, 64)) * 64;
+    return static_cast<double>(height + 2 * depth) *
+           static_cast<double>((width + depth) * depth + tuning::transfer_cost * transferred);
+}
+
+constexpr double speed_up_of(int threads) { return 1 + tuning::worth_of_another_thread * (threads - 1); }
+
+/// A rectangle to be advanced. It is whole tiles, as far as the board has them.
 struct Piece {
     Grid* grid;
     Rect cells;
@@ -24,33 +32,31 @@ struct Strip {
     int sheets;
 };
 
-/// What a pass asks of its schedule.
-struct PassTerms {
-    int depth = 0;
-    int threads = 1;           ///< at most
-    bool all_threads = false;  ///< even if they are not worth waking
-    bool by_tile = false;
-    std::optional<bool> whole{};  ///< where the board fits the cache; by default, if that is quicker
-
-    bool operator==(const PassTerms&) const = default;
+/// Some columns of a strip, counted from its left.
+struct StripPart {
+    const Strip* strip = nullptr;
+    std::int64_t x = 0;
+    std::int64_t width = 0;
 };
 
-/// The work of a pass, cut to fit the caches and to keep the threads busy.
+/// The strips of a pass, cut to fit the caches and to keep the threads busy.
 struct Schedule {
     std::vector<Piece> pieces;
     std::vector<Strip> strips;
-    int depth = 0;         ///< generations
-    double cost = 0;       ///< as cost_of() has it
-    int threads = 1;       ///< as many as are worth waking
-    bool by_tile = false;  ///< each piece is one tile, and has one of the kernel's counting bins to itself
-    bool whole = false;    ///< the one piece is a whole board, without margins
+    int depth = 0;    ///< generations
+    double cost = 0;  ///< as cost_of() has it
+    int threads = 1;
+    bool whole = false;  ///< the one piece is a whole board, without margins
 
     std::span<const Piece> pieces_of(const Strip& strip) const {
         return std::span(pieces).subspan(strip.first_piece, strip.piece_count);
     }
+    StripPart all_of(std::size_t strip) const {
+        return {&strips[strip], 0, pieces[strips[strip].first_piece].cells.width};
+    }
 };
 
-Schedule make_schedule(std::vector<Piece> pieces, const PassTerms& terms, const Blocking& blocking);
+Schedule make_schedule(const std::vector<Piece>& pieces, int depth, int threads, const Blocking& blocking);
 /// Nothing if the board does not fit the cache.
 std::optional<Schedule> make_schedule_whole(Grid& grid, int depth, const Blocking& blocking);
 

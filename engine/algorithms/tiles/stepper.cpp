@@ -33,63 +33,57 @@ const kernels::Kernel& find_kernel(std::string_view name) {
 TileStepper::TileStepper(Grid& grid, const Setup& setup, const kernels::Kernel& kernel,
                          const Tactics& tactics)
     : grid_(grid),
+      team_(*setup.team),
+      halo_(team_.size() == 1 ? std::nullopt : std::optional<Halo>(std::in_place, team_, grid.topology())),
       context_{.kernel = kernel,
                .blocking = Blocking(kernel),
                .rule = setup.rule,
-               .ghosts = {grid.area()},
-               .note_changes = setup.options.tracking,
-               .tally = &tally_},
-      crew_(setup.options.threads),
-      zones_{Zone(grid.area())},
-      tactics_(tactics),
-      reached_edge_(setup.reached_edge) {
-    if (tactics.all_threads) crew_.insist();
-    if (setup.team->size() == 1) return;
-    context_.ghosts = halo_.emplace(*setup.team, grid.topology()).ghosts();
-    const Rect& own = context_.ghosts.owned;
-    const std::int64_t end = own.y + own.height;
-    const std::int64_t top = std::min(own.y + tile_side, end);
-    const std::int64_t bottom = std::max(top, (end - deep_depth) / tile_side * tile_side);
-    zones_ = {Zone({0, top, own.width, bottom - top}), Zone({0, own.y, own.width, top - own.y}),
-              Zone({0, bottom, own.width, end - bottom})};
+               .ghosts = halo_ ? halo_->ghosts() : Ghosts{grid.area()},
+               .note_changes = setup.options.tracking},
+      crew_(context_, setup.options.threads),
+      ledger_(grid.topology(), context_.ghosts.owned),
+      plan_(tactics.plan),
+      recurrence_(team_),
+      reached_edge_(setup.reached_edge),
+      awake_share_(
+          halo_ ? 1 : static_cast<double>(grid.tile_count()) / static_cast<double>(tiles_in(grid.area()))),
+      always_paired_(tactics.always_paired) {
+    if (tactics.all_threads) crew_.governor().insist();
+    crew_.governor().rehearse(tactics.rehearsal);
 }
 
 void TileStepper::advance(std::uint64_t& generation, std::uint64_t goal, SampleLog* log) {
-    if (last_.depth == 0 && generation < goal) prepare(log != nullptr);
-    while ((generation = sleep_through(generation, goal, log)) < goal) {
-        const int depth = next_depth(goal - generation);
-        pass(generation, depth, log);
+    if (last_.depth == 0 && generation < goal) prepare();
+    while ((generation = skip(generation, goal, log)) < goal) {
+        const int depth = next_depth(std::min(goal, recurrence_.next_stop()) - generation);
+        if (!step_paired(generation, depth, log)) pass(generation, depth, log);
         generation += depth;
     }
     near_open_edge();
 }
 
-void TileStepper::prepare(bool counting) {
-    if (fills_empty_space(context_.rule)) {
-        require_memory(
-            static_cast<double>(tiles_in(context_.ghosts.owned) - grid_.tile_count()) * sizeof(Tile),
-            fmt::format("{} fills the whole {}x{} board, which", context_.rule.to_string(), grid_.width(),
-                        grid_.height()));
-    }
-    Activity activity = expected_activity(grid_);
-    if (halo_) halo_->add_up(activity);
-    policy_.start(activity, counting);
+void TileStepper::prepare() {
+    if (!fills_empty_space(context_.rule)) return;
+    require_memory(static_cast<double>(tiles_in(context_.ghosts.owned) - grid_.tile_count()) * sizeof(Tile),
+                   fmt::format("{} fills the whole {}x{} board, which", context_.rule.to_string(),
+                               grid_.width(), grid_.height()));
 }
 
-/// The generation that is reached with no computing at all, because the whole board sleeps.
-std::uint64_t TileStepper::sleep_through(std::uint64_t generation, std::uint64_t goal, SampleLog* log) const {
-    if (!last_.asleep || (log && !tally_.current())) return generation;
-    const std::uint64_t end = goal - (goal - generation) % last_.depth;
-    if (log) log_samples(*log, generation, end, tally_.totals());
+/// The generation that is reached with no computing at all, because the board sleeps or goes round a cycle.
+std::uint64_t TileStepper::skip(std::uint64_t generation, std::uint64_t goal, SampleLog* log) const {
+    const std::uint64_t period = asleep_ ? last_.depth : recurrence_.period();
+    if (period == 0) return generation;
+    const bool can_log = asleep_ && !populations_.empty();
+    if (log && !can_log && generation < goal) goal = std::min(goal, log->sampling.next_after(generation) - 1);
+    const std::uint64_t end = goal - (goal - generation) % period;
+    if (log && can_log) log_samples(*log, generation, end, populations_);
     return end;
 }
 
 int TileStepper::next_depth(std::uint64_t generations) {
     if (near_open_edge()) return 1;
-    // The way back from the deepest passes wakes everything. A halo is wide enough for deep ones only.
-    const bool deepest = !halo_ && (tactics_.deepest || ((policy_.busy_all_over() || !tracking()) &&
-                                                         gains_from_deepest(zones_[0].schedule())));
-    return static_cast<int>(std::min<std::uint64_t>(generations, deepest ? deepest_depth : policy_.depth()));
+    const bool deepest = !halo_ && plan_.calls_for_deepest();  // a halo is too narrow
+    return static_cast<int>(std::min<std::uint64_t>(generations, deepest ? deepest_depth : deep_depth));
 }
 
 /// Whether life that changes is so close to the open plane's edge that it could touch it unseen within a
@@ -97,100 +91,144 @@ int TileStepper::next_depth(std::uint64_t generations) {
 bool TileStepper::near_open_edge() {
     const Topology& topology = grid_.topology();
     if (!topology.endless() || reached_edge_) return false;
-    const auto any_close = [&](const std::vector<Rect>& places) {
-        return std::any_of(places.begin(), places.end(),
-                           [&](const Rect& cells) { return topology.near_edge(cells, 2 * deepest_depth); });
+    bool close = false;
+    const auto look_at = [&](const Rect& cells) {
+        close = close || topology.near_edge(cells, 2 * deepest_depth);
     };
-    const bool changes_known = tracking() && last_.depth != 0;
-    if (!(changes_known ? any_close(last_.findings.changes) : any_close(live_places(grid_)))) return false;
+    if (paired_) {
+        for (const Rect& cells : paired_->changes()) look_at(cells);
+    } else if (changes_known()) {
+        for (const SectorNotes* notes : ledger_.changed()) look_at(notes->changed);
+    } else {
+        for (const SectorChange& place : live_places(grid_, context_.rule, grid_.area()))
+            look_at(place.cells);
+    }
+    if (!close) return false;
     reached_edge_ = topology.near_edge(live_box_of(grid_), 1);
     return !reached_edge_;
 }
 
+/// Hands a row of single steps to a SingleStepper, for as long as that is quicker. Returns whether it
+/// stepped.
+bool TileStepper::step_paired(std::uint64_t generation, int depth, SampleLog* log) {
+    if (depth != 1 || halo_ || !tracking()) {
+        paired_.reset();
+        single_steps_ = 0;
+        return false;
+    }
+    const auto too_busy = [&] {
+        const double cost = static_cast<double>(paired_->tiles()) * tuning::single_step_tile_cost;
+        return paired_->steps() > 2 && cost > plan_.schedule.cost + plan_.hopping_cost;
+    };
+    if (paired_ && !always_paired_ && too_busy()) {
+        paired_.reset();
+        single_steps_before_pairing_ =
+            std::min(8 * single_steps_before_pairing_, tuning::most_single_steps_between_tries);
+    } else if (!paired_ && ++single_steps_ > single_steps_before_pairing_) {
+        single_steps_ = 0;
+        if (grid_.can_be_copied()) paired_.emplace(context_, grid_, crew_);
+    }
+    if (!paired_) return false;
+
+    context_.count = context_.note_digest = asleep_ = false;
+    if (recurrence_.period() == 0) recurrence_.forget();
+    paired_->step();
+    last_ = {.depth = 1, .paired = true};
+    awake_share_ = static_cast<double>(paired_->tiles()) / static_cast<double>(tiles_in(grid_.area()));
+    if (log && log->sampling.next_after(generation) == generation + 1)
+        log->samples.push_back({generation + 1, paired_->totals().population});
+    return true;
+}
+
 void TileStepper::pass(std::uint64_t generation, int depth, SampleLog* log) {
-    // The tally must be kept up between samples, or each sample would wake the board.
-    const bool by_tile = log && tracking() && depth == shallow_depth && policy_.depth() == shallow_depth;
-    context_.count = by_tile || (log && log->sampling.next_after(generation) <= generation + depth);
-    const bool changes_known = tracking() && last_.depth != 0;
-    const bool wake_all =
-        !changes_known || depth % last_.depth != 0 || (context_.count && !(by_tile && tally_.current()));
-    if (!by_tile || wake_all) tally_.forget();
+    context_.depth = depth;
+    context_.count =
+        log && log->sampling.next_after(generation) - generation <= static_cast<std::uint64_t>(depth);
+    context_.stirring = changes_known() && last_.depth >= hop_depth ? &ledger_ : nullptr;
+    if (wake()) ledger_.forget_sleepers();
+    plan_.make(context_, grid_, ledger_, [this](double cost) { return crew_.threads_for(cost); });
+    crew_.compute(grid_, plan_);
+    const Findings& findings = crew_.commit();
+    count(findings);
+    if (context_.count) log_samples(*log, generation, generation + depth, populations_);
+    conclude(findings, generation + depth);
+    if (grid_.pool().mostly_free()) give_back_memory();
+}
 
-    Findings& findings = last_.findings;
-    if (halo_) halo_->send(grid_, findings.changes, !changes_known);
-    if (wake_all) findings.changes = places_that_can_change();
-    crew_.begin();
-    crew_.wake_around(grid_.topology(), findings.changes, depth);
-    double awake = compute(zones_[0], depth, by_tile);
+/// Returns whether it woke all life.
+bool TileStepper::wake() {
+    const int depth = context_.depth;
+    const bool can_sleep = changes_known() && depth % last_.depth == 0 &&
+                           (context_.stirring || depth < hop_depth) &&
+                           (!context_.count || tally_.depth() == depth);
     if (halo_) {
-        const std::vector<Rect> foreign_changes = halo_->receive();
-        crew_.wake_around(grid_.topology(), wake_all ? live_places(*context_.ghosts.grid) : foreign_changes,
-                          depth);
-        awake += compute(zones_[1], depth, by_tile);
-        awake += compute(zones_[2], depth, by_tile);
+        for (const Rect& cells : halo_->exchange(grid_, ledger_, !can_sleep))
+            ledger_.wake_around(cells, depth);
     }
-    crew_.commit(context_, depth, findings);
-    drop_empty_sectors();
-
-    last_.depth = depth;
-    digest_ += findings.digest_change;
-    if (by_tile) tally_.add(std::span(findings.populations).first<shallow_depth>());
-    if (context_.count)
-        log_samples(*log, generation, generation + depth, by_tile ? tally_.totals() : findings.populations);
-    judge_activity(awake, log != nullptr);
-}
-
-std::vector<Rect> TileStepper::places_that_can_change() const {
-    if (!fills_empty_space(context_.rule)) return live_places(grid_);
-    return context_.ghosts.owned.height == 0 ? std::vector<Rect>() : std::vector{context_.ghosts.owned};
-}
-
-/// Returns the tiles that were awake.
-double TileStepper::compute(Zone& zone, int depth, bool by_tile) {
-    std::vector<AwakeSector> awake = crew_.awake().within(zone.rows());
-    const auto tiles = static_cast<double>(count_awake(awake));
-    const int threads = crew_.allowed(tiles * tile_side * tile_side * depth);
-    const bool can_go_whole = !halo_ && !context_.count && context_.kernel.run_whole != nullptr;
-    zone.plan(grid_, std::move(awake),
-              {depth, threads, tactics_.all_threads, by_tile, can_go_whole ? tactics_.whole : false},
-              context_.blocking);
-    if (zone.schedule().whole) grid_.add_all_sectors();
-    for (const AwakeSector& sector : zone.awake()) {
-        grid_.sectors().try_emplace(sector.key());
-        if (by_tile) tally_.make_room(sector.key());
-    }
-    crew_.compute(context_, zone.schedule());
-    return tiles;
-}
-
-void TileStepper::drop_empty_sectors() {
-    if (zones_[0].schedule().whole) return grid_.drop_empty_sectors();
-    for (const Zone& zone : zones_) {
-        for (const AwakeSector& awake : zone.awake()) {
-            const auto sector = grid_.sectors().find(awake.key());
-            if (sector == grid_.sectors().end() || !sector->second.empty()) continue;
-            grid_.sectors().erase(sector);
-            tally_.drop_if_unused(awake.key());
+    if (!can_sleep) {
+        ledger_.forget_changes();
+        for (SectorChange& place : live_places(grid_, context_.rule, context_.ghosts.owned)) {
+            if (last_.depth != 0) place.rows = 0;  // the ledger knows better
+            ledger_.note_change(place);
         }
     }
+    ledger_.wake_around_changes(depth);
+
+    if (!context_.count) {
+        if (!can_sleep || tally_.depth() != depth) tally_.forget();
+    } else {
+        if (!can_sleep) tally_.start(depth <= deep_depth && tracking() ? depth : 0);
+        for (const SectorKey key : tally_.uncounted())
+            ledger_.wake_around(intersect(cells_of(key), grid_.area()), 0);
+    }
+    return !can_sleep;
 }
 
-void TileStepper::judge_activity(double awake, bool counting) {
-    const double tiles_a_sector = tiles_in_sector(grid_);
-    Activity activity{.clustered = static_cast<double>(last_.findings.clustered_tiles),
-                      .scattered = static_cast<double>(last_.findings.scattered_tiles),
-                      .stored = static_cast<double>(grid_.sectors().size()) * tiles_a_sector,
-                      .awake = awake};
-    for (const Zone& zone : zones_)
-        activity.nearby += static_cast<double>(zone.awake().size()) * tiles_a_sector;
-    if (halo_) halo_->add_up(activity);
-    last_.asleep = tracking() && activity.clustered + activity.scattered == 0;
-    last_.awake_share = activity.awake / static_cast<double>(tiles_in(grid_.area()));
-    // After other depths even blinkers have changed, which says nothing about the passes to come.
-    if (tracking() && last_.depth % shallow_depth == 0) policy_.observe(activity, last_.depth, counting);
+void TileStepper::count(const Findings& findings) {
+    populations_.clear();
+    if (tally_.depth() != 0) {
+        for (const SectorNotes* notes : ledger_.awake()) tally_.strike(notes->key);
+        for (const auto& [key, counts] : findings.sector_populations) tally_.record(key, counts);
+    }
+    if (!context_.count) return;
+    populations_.assign(findings.strip_populations.begin(),
+                        findings.strip_populations.begin() + context_.depth);
+    for (int i = 0; i < tally_.depth(); ++i) populations_[i] += tally_.totals()[i];
+}
+
+void TileStepper::conclude(const Findings& findings, std::uint64_t generation) {
+    const int depth = context_.depth;
+    for (const SectorNotes* notes : ledger_.awake()) grid_.prune(notes->key);
+    // After an odd depth even blinkers have changed, which says nothing about the passes to come.
+    ledger_.close_pass(findings.changes, depth % 2 == 0);
+    digest_ += findings.digest_change;
+    last_ = {depth,           plan_.schedule.whole,  false,
+             findings.strips, findings.split_strips, findings.hopped_sectors};
+
+    std::array<std::uint64_t, 4> sums{
+        findings.changes.size(), findings.signature, static_cast<std::uint64_t>(findings.cells),
+        tally_.uncounted().size() > 2 * grid_.sectors().size() + tuning::most_uncounted_sectors};
+    team_.add_up(sums);
+    const auto [changes, signature, cells, long_uncounted] = sums;
+    asleep_ = tracking() && changes == 0;
+    awake_share_ = std::min(1.0, density_of(cells, grid_.topology().size()));
+    if (long_uncounted != 0) tally_.forget();  // ships leave a trail of sectors between samples
+    if (asleep_ && recurrence_.period() == 0) {
+        recurrence_.forget();
+    } else if (tracking() && !grid_.topology().endless()) {
+        recurrence_.observe(grid_, generation, signature);
+    }
+}
+
+void TileStepper::give_back_memory() {
+    crew_.dismiss();
+    ledger_.shrink();
+    grid_.shrink();
+    trim_heap();
 }
 
 std::uint64_t TileStepper::running_digest() {
+    if (paired_) return paired_->totals().digest;
     if (!std::exchange(context_.note_digest, true)) digest_ = totals().digest;
     return digest_;
 }
@@ -200,24 +238,21 @@ void TileStepper::read(const Rect& cells, std::span<std::uint8_t> into, CellPack
 }
 
 void TileStepper::write(const Rect& cells, std::span<const std::uint8_t> from, CellPacking packing) {
-    write_cells(grid_, cells, from, packing);
-    if (last_.depth != 0) last_.findings.changes.push_back(cells);
-    last_.asleep = context_.note_digest = false;
+    const auto write = [&] { write_cells(grid_, cells, from, packing); };
+    paired_ ? paired_->edit(cells, write) : write();
+    if (changes_known()) ledger_.note_edit(cells);
+    asleep_ = context_.note_digest = false;
+    recurrence_.forget();
 }
 
 Status TileStepper::status() const {
-    return {context_.kernel.name, crew_.most_used(), last_.asleep ? 0 : last_.awake_share, crew_.work(),
-            reached_edge_};
+    return {context_.kernel.name, crew_.most_used(), asleep_ ? 0 : awake_share_,
+            crew_.work(),         reached_edge_,     recurrence_.period()};
 }
 
 Workload TileStepper::workload() const {
-    return {static_cast<double>(grid_.tile_count()) * tile_side * tile_side, shallow_depth, deep_depth,
+    return {static_cast<double>(grid_.tile_count()) * tile_side * tile_side, 2 * hop_depth, deep_depth,
             deepest_depth};
-}
-
-PassReport TileStepper::last_pass() const {
-    const Schedule& schedule = zones_[0].schedule();
-    return {last_.depth, schedule.whole, schedule.by_tile, last_.findings.strips, crew_.last_used()};
 }
 
 }  // namespace life_hpc::detail

@@ -3,7 +3,8 @@
 // If nothing within k cells of a cell differs from k generations ago, then k generations from now the cell
 // will be as it is. So each pass notes where the board changed, and the next computes only the tiles within
 // its depth of those places. That reasoning carries over to a depth that is a multiple of the last one. A
-// pass of any other depth wakes every tile with life near it. Either way the board is whole after every pass.
+// pass of any other depth wakes every sector with life near it. Either way the board is whole after every
+// pass.
 #pragma once
 
 #include <optional>
@@ -12,7 +13,8 @@
 #include "engine/algorithms/algorithm.hpp"
 #include "engine/algorithms/tiles/crew.hpp"
 #include "engine/algorithms/tiles/halo.hpp"
-#include "engine/algorithms/tiles/zone.hpp"
+#include "engine/algorithms/tiles/recurrence.hpp"
+#include "engine/algorithms/tiles/single_stepper.hpp"
 
 namespace life_hpc::detail {
 
@@ -24,20 +26,22 @@ const kernels::Kernel& find_kernel(std::string_view name);
 void advance_together(std::span<Board> boards, const Rule& rule, const kernels::Kernel& kernel,
                       std::uint64_t generations);
 
-/// For tests, whose boards are too small to bring every way of stepping about.
+/// For tests and benchmarks.
 struct Tactics {
-    std::optional<bool> whole{};  ///< wherever that is possible
-    bool deepest = false;
-    bool all_threads = false;  ///< however little work each gets, and however busy the cores are
+    Preferences plan{};
+    bool all_threads = false;    ///< however little work each gets, and however busy the cores are
+    bool always_paired = false;  ///< single steps, however busy the board is
+    ThreadGovernor::Rehearsal rehearsal{};
 };
 
 /// For tests: how a pass was done.
 struct PassReport {
-    int depth = 0;
+    int depth = 0;  ///< 0 before the first
     bool whole = false;
-    bool by_tile = false;
+    bool paired = false;  ///< by a SingleStepper
     int strips = 0;
-    int threads = 0;  ///< that computed a strip
+    int split_strips = 0;
+    int hopped_sectors = 0;
 };
 
 class TileStepper final : public Algorithm {
@@ -45,7 +49,7 @@ public:
     TileStepper(Grid& grid, const Setup& setup, const kernels::Kernel& kernel, const Tactics& tactics = {});
 
     void advance(std::uint64_t& generation, std::uint64_t goal, SampleLog* log) override;
-    Totals totals() override { return measure(grid_, crew_.threads()); }
+    Totals totals() override { return paired_ ? paired_->totals() : measure(grid_, crew_.threads()); }
     /// After the first call, passes keep the digest up to date, at a cost that follows the changes.
     std::uint64_t running_digest() override;
     void read(const Rect& cells, std::span<std::uint8_t> into, CellPacking packing) override;
@@ -54,38 +58,46 @@ public:
     Status status() const override;
     Workload workload() const override;
 
-    PassReport last_pass() const;
+    const PassReport& last_pass() const { return last_; }
 
 private:
-    struct LastPass {
-        int depth = 0;      // 0 before the first
-        Findings findings;  // with the edits since among its changes
-        double awake_share = 1;
-        bool asleep = false;  // it changed nothing, in any band
-    };
-
     bool tracking() const { return context_.note_changes; }
-    void prepare(bool counting);
-    std::uint64_t sleep_through(std::uint64_t generation, std::uint64_t goal, SampleLog* log) const;
+    /// Whether the ledger holds the last pass's changes, and the edits since.
+    bool changes_known() const { return tracking() && last_.depth != 0 && !last_.paired; }
+    void prepare();
+    std::uint64_t skip(std::uint64_t generation, std::uint64_t goal, SampleLog* log) const;
     int next_depth(std::uint64_t generations);
     bool near_open_edge();
+
+    bool step_paired(std::uint64_t generation, int depth, SampleLog* log);
     void pass(std::uint64_t generation, int depth, SampleLog* log);
-    std::vector<Rect> places_that_can_change() const;
-    double compute(Zone& zone, int depth, bool by_tile);
-    void drop_empty_sectors();
-    void judge_activity(double awake, bool counting);
+    bool wake();
+    void count(const Findings& findings);
+    void conclude(const Findings& findings, std::uint64_t generation);
+    void give_back_memory();
 
     Grid& grid_;
+    Team& team_;
+    std::optional<Halo> halo_;  // in a team
     PassContext context_;
     Crew crew_;
-    std::optional<Halo> halo_;  // in a team
-    std::vector<Zone> zones_;   // first the rows that need no ghosts
-    DepthPolicy policy_;
-    Tactics tactics_;
-    LastPass last_;
+    Ledger ledger_;
+    Plan plan_;
     Tally tally_;
+    Recurrence recurrence_;
     std::uint64_t digest_ = 0;  // while the context notes it
     bool reached_edge_;
+
+    // Of the last pass.
+    PassReport last_;
+    double awake_share_;
+    bool asleep_ = false;                     // it changed nothing, in any band
+    std::vector<std::uint64_t> populations_;  // if it counted
+
+    std::optional<SingleStepper> paired_;
+    bool always_paired_;
+    int single_steps_ = 0;  // in a row, by passes
+    int single_steps_before_pairing_ = tuning::single_steps_before_pairing;
 };
 
 }  // namespace life_hpc::detail

@@ -1,49 +1,57 @@
 #pragma once
 
 #include <array>
-#include <optional>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "engine/algorithms/tiles/tuning.hpp"
-#include "engine/board/grid.hpp"
+#include "engine/board/sector.hpp"
 
 namespace life_hpc::detail {
 
-/// Each tile's population in each generation of its last shallow pass. A sleeping tile repeats these, so the
+/// Each sector's population in each generation of its last pass. A sleeping sector repeats these, so the
 /// board's population is known in every generation without waking it.
 class Tally {
 public:
-    using Phases = std::array<std::uint16_t, shallow_depth>;
+    using Counts = std::array<std::uint32_t, deep_depth>;
 
-    /// Whether every pass since the last one that woke all tiles has been counted here.
-    bool current() const { return totals_.has_value(); }
+    /// Of the passes that it is kept for; 0 if it is not kept.
+    int depth() const { return depth_; }
+    /// Before a pass that wakes all sectors with life, and counts.
+    void start(int depth) {
+        forget();
+        depth_ = depth;
+    }
     void forget() {
-        sectors_.clear();
-        totals_.reset();
+        if (depth_ != 0) *this = Tally();
     }
 
-    /// Before a pass. During it, threads may then use of() for different tiles.
-    void make_room(SectorKey key) { sectors_.try_emplace(key); }
-    Phases& of(TilePos pos) { return sectors_.at(sector_of(pos))[Sector::index_of(pos)]; }
-    /// After it, with what each generation's count has gained.
-    void add(std::span<const std::uint64_t, shallow_depth> gains) {
-        if (!totals_) totals_.emplace();
-        for (int phase = 0; phase < shallow_depth; ++phase) (*totals_)[phase] += gains[phase];
+    /// For a sector that is computed again.
+    void strike(SectorKey key) {
+        uncounted_.insert(key);
+        const auto found = sectors_.find(key);
+        if (found == sectors_.end()) return;
+        for (int i = 0; i < deep_depth; ++i) totals_[i] -= found->second[i];
+        sectors_.erase(found);
     }
     /// A sector that is empty between passes may still have life, and counts, during them.
-    void drop_if_unused(SectorKey key) {
-        const auto found = sectors_.find(key);
-        if (found != sectors_.end() && found->second == SectorPhases{}) sectors_.erase(found);
+    void record(SectorKey key, const Counts& counts) {
+        uncounted_.erase(key);
+        if (counts == Counts{}) return;
+        sectors_.emplace(key, counts);
+        for (int i = 0; i < deep_depth; ++i) totals_[i] += counts[i];
     }
 
-    /// The board's population in each generation of the last pass.
-    std::span<const std::uint64_t> totals() const { return *totals_; }
+    /// The sectors that were struck and not recorded. The next pass that counts must wake them.
+    const std::unordered_set<SectorKey>& uncounted() const { return uncounted_; }
+    /// Of all the others.
+    const std::array<std::uint64_t, deep_depth>& totals() const { return totals_; }
 
 private:
-    using SectorPhases = std::array<Phases, sector_side * sector_side>;
-
-    std::unordered_map<SectorKey, SectorPhases> sectors_;
-    std::optional<std::array<std::uint64_t, shallow_depth>> totals_;
+    int depth_ = 0;
+    std::unordered_map<SectorKey, Counts> sectors_;
+    std::unordered_set<SectorKey> uncounted_;
+    std::array<std::uint64_t, deep_depth> totals_{};
 };
 
 }  // namespace life_hpc::detail

@@ -14,6 +14,10 @@ namespace life_hpc::detail {
 /// makes short passes a hundred times slower than one thread would be.
 class ThreadGovernor {
 public:
+    /// Stands in for a parallel loop over `count` tasks, each called as task(index, thread).
+    using Rehearsal = std::function<void(std::size_t count, int threads,
+                                         const std::function<void(std::size_t, int)>& task)>;
+
     explicit ThreadGovernor(int threads) : threads_(threads) {}
 
     /// How many may work on a pass, given its cell updates and those of all passes before.
@@ -26,20 +30,24 @@ public:
                    : 1;
     }
 
-    /// parallel_for(), watched.
+    /// parallel_for(), watched. A thread that finds no index left calls `help`.
     template <class Body>
-    void run(std::size_t count, int threads, Body&& body) {
+    void run(std::size_t count, int threads, Body&& body, const std::function<void(int)>& help = {}) {
         if (threads == 1 || count <= 1) return parallel_for(count, 1, body);
-        most_used_ = std::max(most_used_, static_cast<int>(std::min<std::size_t>(count, threads)));
+        const auto used = static_cast<int>(std::min<std::size_t>(count, threads));
+        most_used_ = std::max(most_used_, used);
+        if (rehearsal_) return rehearsal_(count, used, body);
         std::atomic<double> busy{0};
+        const auto timed = [&busy](const auto& work, auto... arguments) {
+            const double begun = now();
+            work(arguments...);
+            busy += now() - begun;
+        };
         const double start = now();
-        parallel_for(count, threads,
-                     [&](std::size_t index, int thread) {
-                         const double begun = now();
-                         body(index, thread);
-                         busy += now() - begun;
-                     },
-                     {most_used_, !insistent_});
+        parallel_for(count, threads, [&](std::size_t index, int thread) { timed(body, index, thread); },
+                     {most_used_, !insistent_, [&](int thread) {
+                          if (help) timed(help, thread);
+                      }});
         record(busy - (now() - start));
     }
 
@@ -54,12 +62,15 @@ public:
     /// For tests, whose boards are small and whose cores are busy.
     void insist() { insistent_ = true; }
     bool insistent() const { return insistent_; }
+    /// For the benchmark that models many cores.
+    void rehearse(Rehearsal rehearsal) { rehearsal_ = std::move(rehearsal); }
     int most_used() const { return most_used_; }
 
 private:
     int threads_;
     int most_used_ = 1;
     bool insistent_ = false;
+    Rehearsal rehearsal_;
     double balance_ = 0;
     double resting_until_ = 0;
 };

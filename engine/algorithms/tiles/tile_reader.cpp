@@ -17,8 +17,8 @@ struct Segment {
 inline const Word* TileReader::rows_of(const Grid& grid, TilePos pos) {
     const bool foreign = ghosts_.grid != nullptr &&
                          (pos.top() < ghosts_.owned.y || pos.top() >= ghosts_.owned.y + ghosts_.owned.height);
-    const Sector* sector = find_sector(foreign ? *ghosts_.grid : grid, pos);
-    const Tile* tile = sector ? sector->tiles[Sector::index_of(pos)] : nullptr;
+    const Sector* sector = find_sector(foreign ? *ghosts_.grid : grid, sector_of(pos));
+    const Tile* tile = sector ? sector->find(pos) : nullptr;
     return (tile ? tile : &empty_tile)->rows.data();
 }
 

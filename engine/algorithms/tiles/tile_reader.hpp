@@ -19,8 +19,18 @@ public:
     TileReader(const Ghosts& ghosts, const kernels::RowFunctions& functions)
         : ghosts_(ghosts), functions_(functions) {}
 
-    /// The sector that holds one of this process's tiles; null if it has none.
-    Sector* sector_at(Grid& grid, TilePos pos) { return const_cast<Sector*>(find_sector(grid, pos)); }
+    /// Before each pass, since sectors come and go between them.
+    void forget() { remembered_ = {}; }
+
+    /// Null if the grid has no such sector.
+    const Sector* find_sector(const Grid& grid, SectorKey key) {
+        Remembered& entry = remembered_[(key >> 32) % 4 * 8 + key % 8];
+        if (entry.grid != &grid || entry.key != key) {
+            const auto found = grid.sectors().find(key);
+            entry = {&grid, key, found == grid.sectors().end() ? nullptr : &found->second};
+        }
+        return entry.sector;
+    }
 
     /// Reads `columns` (up to 64) cells from (x, y) into a word for each of `count` rows. The coordinates may
     /// lie beyond the edges. Higher bits are arbitrary.
@@ -33,21 +43,11 @@ private:
         const Sector* sector = nullptr;
     };
 
-    const Sector* find_sector(const Grid& grid, TilePos pos) {
-        const SectorKey key = sector_of(pos);
-        Remembered& entry = remembered_[(key >> 32) % 8 * 8 + key % 8];
-        if (entry.grid != &grid || entry.key != key) {
-            const auto found = grid.sectors().find(key);
-            entry = {&grid, key, found == grid.sectors().end() ? nullptr : &found->second};
-        }
-        return entry.sector;
-    }
-
     const Word* rows_of(const Grid& grid, TilePos pos);
 
     const Ghosts& ghosts_;
     const kernels::RowFunctions& functions_;
-    std::array<Remembered, 64> remembered_{};
+    std::array<Remembered, 32> remembered_{};
 };
 
 }  // namespace life_hpc::detail

@@ -1,4 +1,3 @@
-#include "engine/algorithms/tiles/cover.hpp"
 #include "engine/algorithms/tiles/stepper.hpp"
 
 namespace life_hpc::detail {
@@ -22,19 +21,21 @@ void advance_together(std::span<Board> boards, const Rule& rule, const kernels::
     std::vector<Piece> pieces;
     for (Board& board : boards) {
         pieces.push_back({&grid_of(board), area});
-        grid_of(board).add_all_sectors();
+        grid_of(board).make_slots(area);
     }
-    const PassContext context{.kernel = kernel, .blocking = Blocking(kernel), .rule = rule};
+    PassContext context{.kernel = kernel, .blocking = Blocking(kernel), .rule = rule};
     const int usual_depth = cheapest_depth(area);
-    Worker worker;
+    Worker worker(context);
     Schedule schedule;
     for (; generations > 0; generations -= schedule.depth) {
-        const int depth = static_cast<int>(std::min<std::uint64_t>(generations, usual_depth));
-        if (depth != schedule.depth) schedule = make_schedule(pieces, {depth}, context.blocking);
-        for (const Strip& strip : schedule.strips) worker.run(context, schedule, strip);
-        worker.commit(context);
+        context.depth = static_cast<int>(std::min<std::uint64_t>(generations, usual_depth));
+        if (context.depth != schedule.depth)
+            schedule = make_schedule(pieces, context.depth, 1, context.blocking);
+        for (std::size_t i = 0; i < schedule.strips.size(); ++i)
+            worker.strips.run(schedule, schedule.all_of(i));
+        worker.writer.commit();
     }
-    for (Board& board : boards) grid_of(board).drop_empty_sectors();
+    for (Board& board : boards) grid_of(board).prune();
 }
 
 }  // namespace life_hpc::detail

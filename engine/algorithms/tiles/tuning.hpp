@@ -7,28 +7,40 @@
 
 namespace life_hpc::detail {
 
-/// The generations in a pass over scattered tiles. Whatever has a period that divides it can sleep: still
-/// lifes, blinkers, pulsars, and oscillators of period 4, 6 and 12.
-inline constexpr int shallow_depth = 12;
-/// The generations in a pass over busy regions, where margins matter little and trips through memory much.
+/// The generations in a hop. Whatever has a period that divides it costs nothing, even right beside activity:
+/// still lifes, blinkers and pulsars.
+using kernels::hop_depth;
+/// The generations in a pass. Whatever has a period that divides it sleeps, unless activity is near.
 inline constexpr int deep_depth = 60;
 /// For a board that is busy all over, if it is large enough to bear the margins or small enough to need none.
 inline constexpr int deepest_depth = 2 * deep_depth;
-static_assert(deep_depth % shallow_depth == 0 && deepest_depth <= kernels::max_generations);
+static_assert(deep_depth % hop_depth == 0 && deepest_depth <= kernels::max_generations);
 
 namespace tuning {
 
-// What a changed tile costs a generation, with the neighbours that it wakes; 1 in a deep pass over a busy
-// board.
-inline constexpr double busy_shallow_cost = 1.4;
-inline constexpr double lone_shallow_cost = 4;
-inline constexpr double lone_deep_cost = 25;
+// Hops.
+inline constexpr int rows_stepped_together = 512;
+inline constexpr double hop_cost = 10'000;
+inline constexpr double hopped_row_cost = 750;
+inline constexpr double hopped_rows_a_changed_row = 1.5;
+inline constexpr double hopped_rows_a_live_tile = 100;  ///< with fetching and storing it
+inline constexpr double fading_of_hopped_rows = 0.9;    ///< a pass
+inline constexpr double hops_in_sight = 0.75;           ///< of their present cost, a few passes later
+inline constexpr double gain_from_deepest = 0.03;
+
+inline constexpr std::size_t most_uncounted_sectors = 1024;  ///< besides twice those with life
+
+// Single steps.
+inline constexpr int single_steps_before_pairing = 4;
+inline constexpr int most_single_steps_between_tries = 1024;
+inline constexpr double single_step_tile_cost = 50'000;
 
 // Strips.
 inline constexpr int transfer_cost = 3;                   ///< of loading or storing a cell
 inline constexpr int whole_transfer_cost = 9;             ///< on a whole board, which passes through a bitmap
 inline constexpr double column_end_cost = 1.5;            ///< in sheets
 inline constexpr double cost_of_another_width = 200'000;  ///< a strip of its own, left mostly empty
+inline constexpr double share_left_by_joining = 0.85;
 
 // Caches. These were timed with AVX2; what applies only to wider vectors is an estimate.
 inline constexpr int widest_sheet_fed_by_l2 = 256;  ///< narrow vectors take so many gates that L2 keeps up
@@ -42,7 +54,7 @@ inline constexpr int most_batch = 64;
 
 // Threads.
 inline constexpr double cost_worth_a_thread = 2e6;  ///< some 15 microseconds
-inline constexpr std::size_t places_worth_a_thread = 2048;
+inline constexpr std::size_t most_tasks_a_thread = 256;
 inline constexpr double worth_of_another_thread = 0.7;
 inline constexpr double long_pass = 6e8;  ///< some 4 ms; either of these is worth starting threads for
 inline constexpr double long_run = 1.5e10;

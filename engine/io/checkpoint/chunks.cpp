@@ -216,7 +216,7 @@ Unpacked unpack_chunks(std::vector<ChunkEntry> entries, const Rect& area, Grid* 
         [&](UnpackJob& job) { job.unpack(area, grid != nullptr ? &grid->pool() : nullptr); },
         [&](const UnpackJob& job) {
             for (const auto& [pos, tile] : job.tiles) {
-                grid->sectors()[sector_of(pos)].tiles[Sector::index_of(pos)] = tile;
+                grid->sectors()[sector_of(pos)].make_slot(pos) = tile;
             }
             result.totals += job.totals;
             result.live_box = enclose(result.live_box, job.live_box);

@@ -92,7 +92,7 @@ void PatternBuilder::require_room(double tiles, double sectors) {
     // space.
     const double stepped_tiles = std::min(2.5 * tiles, sectors * sector_side * sector_side);
     const double peak_tiles = std::max(stepped_tiles, scratch_ ? 2 * tiles : tiles);
-    const double needed = peak_tiles * sizeof(Tile) + 2 * sectors * sizeof(Sector);
+    const double needed = peak_tiles * sizeof(Tile) + 3 * sectors * Sector::least_bytes;
     if (needed < too_small_to_check) return;
     if (!memory_) memory_ = static_cast<double>(available_memory()) * usable_share;
     if (needed > *memory_)
@@ -156,7 +156,7 @@ void PatternBuilder::store_word(TilePos pos, std::int64_t row, Word bits) {
         sector_ = &entry->second;
         sectors_ += is_new ? 1 : 0;
     }
-    Tile* tile = sector_->tiles[Sector::index_of(pos)];
+    Tile* tile = sector_->find(pos);
     if (tile == nullptr) {
         require_room(++tiles_, sectors_);
         input_.allow(text_per_tile);

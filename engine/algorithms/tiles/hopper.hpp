@@ -1,0 +1,75 @@
+// Takes one sector through a pass in hops of 6 generations, computing only the rows in which something stirs.
+//
+// The reasoning is the stepper's, on a smaller scale: a cell with nothing near it that differs from 6
+// generations ago will be as it is after 6 more. The sector's surroundings are hopped along with it, as far
+// as they can still matter, so that it needs nothing from other threads, and plans its own hops.
+#pragma once
+
+#include "engine/algorithms/tiles/row_marks.hpp"
+
+namespace life_hpc::detail {
+
+/// How many of a pass's hops must compute all life, because it is not known what stirs or how many live.
+inline int hops_over_all_life(const PassContext& context) {
+    if (context.depth % hop_depth != 0) return context.depth < hop_depth ? 1 : 2;
+    return context.count || context.stirring == nullptr ? 1 : 0;
+}
+
+class Hopper {
+public:
+    Hopper(const PassContext& context, TileReader& reader, TileWriter& writer, Findings& findings)
+        : context_(context),
+          reader_(reader),
+          writer_(writer),
+          findings_(findings),
+          canvas_(reader, context.kernel.rows) {}
+
+    /// Advances the awake tiles by at most deep_depth generations, and fills in the notes' next_stirring.
+    void run(Grid& grid, SectorNotes& notes);
+
+private:
+    /// Rows of a column, and where they lie in the stack, between their margins.
+    struct Run {
+        int column;
+        int top;
+        int bottom;
+        int stacked_at;
+    };
+
+    template <class MarkSector>
+    void mark_surroundings(int reach, MarkSector&& mark_sector);
+    void mark_life(int reach);
+    void mark_stirring();
+
+    /// Returns the rows that it stacked. `ahead` are the pass's generations after this hop.
+    int hop(int generations, int ahead);
+    void stack(const Run& run);
+    void stack_masks(const Run& run, Canvas::Blocks new_blocks);
+    void step_stacked(int generations);
+    void paint(const Run& run, bool last_hop);
+    void count(const Run& run);
+
+    const PassContext& context_;
+    TileReader& reader_;
+    TileWriter& writer_;
+    Findings& findings_;
+    Canvas canvas_;
+    RowMarks marks_;
+
+    // Of the present sector.
+    Grid* grid_ = nullptr;
+    SectorNotes* notes_ = nullptr;
+    bool has_walls_ = false;
+    std::vector<Word> row_counts_;                        // laid out like the canvas, as RowStack has them
+    std::array<std::uint32_t, hop_depth> populations_{};  // their sums
+
+    // Of the present hop.
+    std::vector<Run> runs_;
+    std::vector<Word> stack_;
+    std::vector<Word> stacked_on_board_;
+    std::vector<Word> stacked_counts_;
+    int stacked_ = 0;
+    int stepped_ = 0;
+};
+
+}  // namespace life_hpc::detail

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/algorithms/tiles/blocking.hpp"
+#include "engine/algorithms/tiles/ledger.hpp"
+#include "engine/algorithms/tiles/tally.hpp"
+#include "engine/algorithms/tiles/tile_reader.hpp"
+#include "life_hpc/rule.hpp"
+
+namespace life_hpc::detail {
+
+/// What the workers of a pass have in common.
+struct PassContext {
+    const kernels::Kernel& kernel;
+    Blocking blocking;
+    Rule rule;
+    Ghosts ghosts{};
+    int depth = 0;
+    bool note_changes = false;
+    bool note_digest = false;
+    bool count = false;
+    const Ledger* stirring = nullptr;  ///< null if it is not known what stirs
+
+    kernels::RuleMasks masks() const { return {rule.birth_mask(), rule.survival_mask()}; }
+};
+
+/// What a worker, or all of them, have seen in a pass.
+struct Findings {
+    std::vector<SectorChange> changes;  ///< together they hold every cell that differs from before the pass
+    std::uint64_t signature = 0;        ///< a quick hash of the changes, whatever their order
+    std::uint64_t digest_change = 0;
+    double cells = 0;  ///< computed, on average over the generations
+    int strips = 0;
+    int split_strips = 0;
+    int hopped_sectors = 0;
+    /// In a pass that counts: each generation's population in the strips, and in each sector that was hopped.
+    std::array<std::uint64_t, deepest_depth> strip_populations{};
+    std::vector<std::pair<SectorKey, Tally::Counts>> sector_populations;
+
+    void clear(const PassContext& context) {
+        changes.clear();
+        sector_populations.clear();
+        cells = 0;
+        signature = digest_change = strips = split_strips = hopped_sectors = 0;
+        if (context.count) strip_populations.fill(0);
+    }
+
+    void add(const PassContext& context, const Findings& other) {
+        changes.insert(changes.end(), other.changes.begin(), other.changes.end());
+        signature += other.signature;
+        digest_change += other.digest_change;
+        cells += other.cells;
+        strips += other.strips;
+        split_strips += other.split_strips;
+        hopped_sectors += other.hopped_sectors;
+        if (!context.count) return;
+        for (int i = 0; i < context.depth; ++i) strip_populations[i] += other.strip_populations[i];
+        sector_populations.insert(sector_populations.end(), other.sector_populations.begin(),
+                                  other.sector_populations.end());
+    }
+};
+
+}  // namespace life_hpc::detail

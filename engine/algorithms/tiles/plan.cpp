@@ -1,0 +1,123 @@
+#include "engine/algorithms/tiles/plan.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "engine/algorithms/tiles/hopper.hpp"
+
+namespace life_hpc::detail {
+namespace {
+
+/// A box that fills its sector usually joins others. Any other is likely to need a strip of its own width.
+double cost_in_strips(const SectorNotes& notes, const PassContext& context) {
+    const double cost = cost_of(notes.awake.width, notes.awake.height, context.depth);
+    const bool fills_sector = notes.awake == intersect(cells_of(notes.key), context.ghosts.owned);
+    return fills_sector ? cost * tuning::share_left_by_joining : cost + tuning::cost_of_another_width;
+}
+
+double cost_in_hops(const SectorNotes& notes, const PassContext& context, const Grid& grid) {
+    const double stirring_rows = std::max(
+        notes.hopped_rows, static_cast<double>(notes.changed_rows) * tuning::hopped_rows_a_changed_row);
+    const int thorough_hops = hops_over_all_life(context);
+    std::uint64_t live_tiles = 0;
+    if (thorough_hops > 0 && fills_empty_space(context.rule)) {
+        live_tiles = tiles_in(notes.awake);
+    } else if (const auto sector = thorough_hops > 0 ? grid.sectors().find(notes.key) : grid.sectors().end();
+               sector != grid.sectors().end()) {
+        sector->second.for_each_tile(notes.awake, [&](TilePos, const Tile&) { ++live_tiles; });
+    }
+    const auto hops = static_cast<double>(divide_up(context.depth, hop_depth));
+    const double rows = (hops - thorough_hops) * stirring_rows +
+                        thorough_hops * static_cast<double>(live_tiles) * tuning::hopped_rows_a_live_tile;
+    return rows * tuning::hopped_row_cost + hops * tuning::hop_cost;
+}
+
+/// Joins rectangles that continue each other downwards; with the members swapped, to the right.
+template <auto across, auto breadth, auto along, auto length>
+void join(std::vector<Rect>& rects) {
+    std::sort(rects.begin(), rects.end(), [](const Rect& a, const Rect& b) {
+        return std::tie(a.*across, a.*along) < std::tie(b.*across, b.*along);
+    });
+    std::vector<Rect> joined;
+    for (const Rect& rect : rects) {
+        Rect* last = joined.empty() ? nullptr : &joined.back();
+        if (last && last->*across == rect.*across && last->*breadth == rect.*breadth &&
+            last->*along + last->*length == rect.*along) {
+            last->*length += rect.*length;
+        } else {
+            joined.push_back(rect);
+        }
+    }
+    rects = std::move(joined);
+}
+
+}  // namespace
+
+void Plan::make(const PassContext& context, Grid& grid, Ledger& ledger,
+                const std::function<int(double)>& threads_for) {
+    hopped.clear();
+    busy_.clear();
+    boxes_.clear();
+    hopping_cost = 0;
+    const bool can_hop = context.note_changes && context.depth <= deep_depth;
+    double strips_cost = 0;
+    double all_in_strips = 0;
+    double saving_in_sight = 0;  // from hops, soon
+    for (SectorNotes* notes : ledger.awake()) {
+        // The tally goes by whole sectors.
+        if (context.count && can_hop) notes->awake = intersect(cells_of(notes->key), context.ghosts.owned);
+        const double in_strips = cost_in_strips(*notes, context);
+        const double in_hops = context.note_changes ? cost_in_hops(*notes, context, grid) : 2 * in_strips;
+        all_in_strips += in_strips;
+        saving_in_sight += std::max(0.0, in_strips - tuning::hops_in_sight * in_hops);
+        if (can_hop && preferences_.hops.value_or(in_hops < in_strips)) {
+            hopped.push_back(notes);
+            hopping_cost += in_hops;
+        } else {
+            boxes_.push_back(busy_.emplace_back(notes)->awake);
+            strips_cost += in_strips;
+        }
+    }
+    schedule_strips(context, grid, threads_for(strips_cost));
+    if (goes_whole(context, grid, threads_for(hopping_cost))) {
+        ledger.wake_around(grid.area(), 0);
+        busy_.assign(ledger.awake().begin(), ledger.awake().end());
+        hopped.clear();
+        hopping_cost = 0;
+    }
+    calls_for_deepest_ = saving_in_sight < tuning::gain_from_deepest * all_in_strips &&
+                         2 * busy_.size() > grid.sectors().size() && gains_from_deepest(schedule);
+
+    for (SectorNotes* notes : busy_) {
+        grid.make_slots(notes->awake);
+        notes->keep_sleeping_stirs();
+        notes->next_stirring.push_back(SmallRect::of(notes->awake));  // a strip does not tell
+        notes->hopped_rows *= tuning::fading_of_hopped_rows;
+    }
+}
+
+void Plan::schedule_strips(const PassContext& context, Grid& grid, int threads) {
+    if (schedule.whole) schedule = std::move(spare_.value());
+    if (boxes_ == scheduled_boxes_ && schedule.depth == context.depth && schedule.threads == threads) return;
+    scheduled_boxes_ = boxes_;
+    join<&Rect::x, &Rect::width, &Rect::y, &Rect::height>(boxes_);
+    join<&Rect::y, &Rect::height, &Rect::x, &Rect::width>(boxes_);
+    std::vector<Piece> pieces;
+    pieces.reserve(boxes_.size());
+    for (const Rect& cells : boxes_) pieces.push_back({&grid, cells});
+    schedule = make_schedule(pieces, context.depth, threads, context.blocking);
+}
+
+bool Plan::goes_whole(const PassContext& context, Grid& grid, int hopping_threads) {
+    if (context.ghosts.grid || context.count || !context.kernel.run_whole || preferences_.whole == false)
+        return false;
+    std::optional<Schedule> whole = make_schedule_whole(grid, context.depth, context.blocking);
+    if (!whole) return false;
+    const double otherwise =
+        duration_of(schedule, context.blocking) + hopping_cost / speed_up_of(hopping_threads);
+    if (!preferences_.whole.value_or(whole->cost < otherwise)) return false;
+    spare_ = std::exchange(schedule, std::move(*whole));
+    return true;
+}
+
+}  // namespace life_hpc::detail

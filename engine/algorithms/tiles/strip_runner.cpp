@@ -1,0 +1,110 @@
+#include "engine/algorithms/tiles/strip_runner.hpp"
+
+#include <algorithm>
+
+namespace life_hpc::detail {
+
+/// The walls that cross the piece's margins, counted from its top left.
+template <class Column, class Row>
+void StripRunner::for_each_wall(const Piece& piece, Column&& column, Row&& row) const {
+    const Topology& topology = piece.grid->topology();
+    const Rect& cells = piece.cells;
+    topology.across().for_each_wall(cells.x - margin_, cells.x + cells.width + margin_,
+                                    [&](std::int64_t x) { column(x - cells.x); });
+    topology.down().for_each_wall(cells.y - margin_, cells.y + cells.height + margin_,
+                                  [&](std::int64_t y) { row(y - cells.y); });
+}
+
+void StripRunner::run(const Schedule& schedule, const StripPart& part) {
+    const std::span<const Piece> pieces = schedule.pieces_of(*part.strip);
+    pieces_.assign(pieces.begin(), pieces.end());
+    for (Piece& piece : pieces_)
+        piece.cells = {piece.cells.x + part.x, piece.cells.y, part.width, piece.cells.height};
+    margin_ = schedule.whole ? 0 : context_.depth;
+    sheets_ = part.strip->sheets;
+
+    if (schedule.whole) {
+        const Grid& grid = *pieces.front().grid;
+        context_.kernel.run_whole({context_.masks(), context_.depth, static_cast<int>(grid.width()),
+                                   static_cast<int>(grid.height()), grid.topology().wraps()},
+                                  *this, scratch_);
+    } else {
+        const bool has_walls = find_wall_columns();
+        claim.take(part);
+        context_.kernel.run(
+            {.rule = context_.masks(),
+             .generations = context_.depth,
+             .sheets = sheets_,
+             .width = part.width,
+             .batch = context_.blocking.batch(sheets_),
+             .has_walls = has_walls,
+             .wall_columns = wall_columns_,
+             .counts = std::span(findings_.strip_populations).first(context_.count ? context_.depth : 0)},
+            *this, scratch_);
+    }
+    ++(part.x == 0 ? findings_.strips : findings_.split_strips);
+    for (const Piece& piece : pieces_)
+        findings_.cells += static_cast<double>(piece.cells.width * piece.cells.height);
+}
+
+bool StripRunner::find_wall_columns() {
+    wall_columns_.clear();
+    bool any_row = false;
+    for (const Piece& piece : pieces_) {
+        for_each_wall(
+            piece,
+            [&](std::int64_t column) {
+                if (std::count(wall_columns_.begin(), wall_columns_.end(), column) == 0)
+                    wall_columns_.push_back(column);
+            },
+            [&](std::int64_t) { any_row = true; });
+    }
+    return any_row || !wall_columns_.empty();
+}
+
+std::int64_t StripRunner::width_before(std::int64_t block) {
+    const std::int64_t width = claim.reach(64 * (block + 1));
+    for (Piece& piece : pieces_) piece.cells.width = width;
+    return width;
+}
+
+void StripRunner::load(std::int64_t block, Word* rows) {
+    for (const Piece& piece : pieces_) {
+        const Rect& cells = piece.cells;
+        const auto columns =
+            static_cast<int>(std::min<std::int64_t>(64, cells.width + 2 * margin_ - 64 * block));
+        reader_.read(*piece.grid, cells.x - margin_ + 64 * block, cells.y - margin_, columns,
+                     cells.height + 2 * margin_, rows + piece.row);
+    }
+}
+
+void StripRunner::store(std::int64_t block, const Word* rows) {
+    for (const Piece& piece : pieces_) {
+        const Rect& cells = piece.cells;
+        const Rect unshared = writer_.unshared(cells);
+        for (std::int64_t y = 0; y < cells.height; y += tile_side) {
+            writer_.write(*piece.grid, unshared, TilePos::of_cell(cells.x + 64 * block, cells.y + y),
+                          rows + piece.row + margin_ + y);
+        }
+    }
+}
+
+void StripRunner::mark(Word* rows) {
+    std::fill_n(rows, sheets_ * context_.kernel.rows_per_sheet(), 0);
+    for (const Piece& piece : pieces_) {
+        Word* first = rows + piece.row + margin_;
+        Word walls = 0;
+        for_each_wall(
+            piece,
+            [&](std::int64_t column) {
+                const auto index =
+                    std::find(wall_columns_.begin(), wall_columns_.end(), column) - wall_columns_.begin();
+                walls |= Word{1} << (kernels::first_wall_column_bit + index);
+            },
+            [&](std::int64_t row) { first[row] = Word{1} << kernels::wall_row_bit; });
+        for (std::int64_t y = -margin_; y < piece.cells.height + margin_; ++y) first[y] |= walls;
+        for (std::int64_t y = 0; y < piece.cells.height; ++y) first[y] |= Word{1} << kernels::counted_row_bit;
+    }
+}
+
+}  // namespace life_hpc::detail
