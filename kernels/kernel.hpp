@@ -73,22 +73,26 @@ struct StripTask {
 };
 
 /// The most generations that a stack of rows is advanced by, and so the margin at each of its sides.
-inline constexpr int hop_depth = 6;
+inline constexpr int hop_depth = 4;
 inline constexpr int hop_columns = 64 - 2 * hop_depth;
 inline constexpr Word hop_inside = ((Word{1} << hop_columns) - 1) << hop_depth;
-inline constexpr int max_stacked_rows = 2048;
+/// Rows are stacked in quads: four that follow each other in memory. So a quad is a margin, too.
+inline constexpr int quad_rows = hop_depth;
+inline constexpr int max_stacked_quads = 512;
 
-/// Rows to be advanced in place. As in a strip, every generation spoils one more cell along each side.
+/// Quads of rows, picked from an array, to be advanced as if each lay on the next. As in a strip, every
+/// generation spoils one more cell along each side.
 struct RowStack {
     RuleMasks rule;
-    int generations = 1;  ///< 1 to hop_depth
-    Word* rows = nullptr;
-    int count = 0;  ///< a multiple of Kernel::rows_per_fold()
-    /// If not null, a word for each row. Its other cells die in every generation.
+    int generations = 1;                  ///< 1 to hop_depth
+    std::span<const std::uint16_t> quads{};  ///< their indices; a multiple of `lanes`
+    const Word* cells = nullptr;
+    Word* results = nullptr;  ///< stacked
+    /// If not null, an array like `cells`. Its other cells die in every generation.
     const Word* on_board = nullptr;
-    /// If not null, a word for each row. It comes as the cells to count, and leaves with a generation's count
-    /// in each byte, the first in the lowest.
-    Word* counts = nullptr;
+    /// If not null, an array like `cells`, of those to count.
+    const Word* counted = nullptr;
+    Word* counts = nullptr;  ///< then for each stacked row: 16 bits a generation, the first in the lowest
 };
 
 /// A board to be advanced in one piece, with no margins. All its blocks are loaded before any is stored, and
@@ -119,10 +123,12 @@ struct Difference {
     Word columns;
     Word rows;
 };
-/// With the rows that differ within hop_depth of either side.
-struct HopDifference : Difference {
-    Word left_rows;
-    Word right_rows;
+/// The columns and the quads in which something differs, and the quads that do within hop_depth of a side.
+struct HopDifference {
+    Word columns;
+    std::uint32_t quads;
+    std::uint32_t left_quads;
+    std::uint32_t right_quads;
 };
 
 /// What the engine does to cells on their way into and out of a kernel.
@@ -133,10 +139,9 @@ struct RowFunctions {
     Difference (*compare)(const Word* before, const Word* after);
     /// Copies 64 rows, and returns their columns with life.
     Word (*copy)(const Word* from, Word* to);
-    /// Copies hop_inside of up to 64 rows. The rows `stride` words before and after `to` overlap them by
-    /// their margins, and get the same changes. It may touch a vector more than `count` rows, without
-    /// changing it.
-    HopDifference (*merge)(const Word* from, int count, Word* to, std::ptrdiff_t stride);
+    /// Copies hop_inside of up to 32 quads. The rows `stride` words before and after `to` overlap them by their
+    /// margins, and get the same changes.
+    HopDifference (*merge)(const Word* from, int quads, Word* to, std::ptrdiff_t stride);
 };
 
 struct Kernel {
@@ -149,7 +154,6 @@ struct Kernel {
     RowFunctions rows;
 
     int rows_per_sheet() const { return 64 * lanes; }
-    int rows_per_fold() const { return lanes * lanes; }
 };
 
 /// The kernels that this processor can run, best first.

@@ -103,27 +103,28 @@ Word next_row(RuleMasks rule, Word above, Word row, Word below) {
 }
 
 void run_rows(const RowStack& stack) {
-    std::vector<Word> counts(stack.count);
+    const std::size_t rows = stack.quads.size() * quad_rows;
+    const auto at = [&](const Word* array, std::size_t y) { return array[stack.quads[y / quad_rows] * quad_rows + y % quad_rows]; };
+    for (std::size_t y = 0; y < rows; ++y) stack.results[y] = at(stack.cells, y);
+    if (stack.counted) std::fill_n(stack.counts, rows, 0);
     for (int generation = 0; generation < stack.generations; ++generation) {
-        Word above = stack.rows[0];
-        for (int y = 1; y < stack.count - 1; ++y) {
-            Word next = next_row(stack.rule, above, stack.rows[y], stack.rows[y + 1]);
-            if (stack.on_board) next &= stack.on_board[y];
-            if (stack.counts)
-                counts[y] |= static_cast<Word>(std::popcount(next & stack.counts[y])) << 8 * generation;
-            above = std::exchange(stack.rows[y], next);
+        Word above = stack.results[0];
+        for (std::size_t y = 1; y < rows - 1; ++y) {
+            Word next = next_row(stack.rule, above, stack.results[y], stack.results[y + 1]);
+            if (stack.on_board) next &= at(stack.on_board, y);
+            if (stack.counted) stack.counts[y] |= static_cast<Word>(std::popcount(next & at(stack.counted, y))) << 16 * generation;
+            above = std::exchange(stack.results[y], next);
         }
     }
-    if (stack.counts) std::copy(counts.begin(), counts.end(), stack.counts);
 }
 
-struct OneWord {
-    using Vec = Word __attribute__((vector_size(sizeof(Word))));
+struct TwoWords {
+    using Vec = Word __attribute__((vector_size(16)));
 };
 
 }  // namespace
 
 const Kernel reference_kernel{"reference", 1,        [] { return true; },   run,
-                              nullptr,     run_rows, row_functions<OneWord>};
+                              nullptr,     run_rows, row_functions<TwoWords>};
 
 }  // namespace life_hpc::kernels

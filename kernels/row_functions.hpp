@@ -5,38 +5,42 @@
 
 namespace life_hpc::kernels {
 
-template <class Isa>
-LIFE_HPC_INLINE Vec<Isa> load_rows(const Word* rows) {
-    Vec<Isa> v;
-    std::memcpy(&v, rows, sizeof v);
-    return v;
-}
+template <int rows>
+struct RowVectors {
+    using Words = Word __attribute__((vector_size(16)));
+    using Halves = std::uint32_t __attribute__((vector_size(16)));
+};
+template <>
+struct RowVectors<4> {
+    using Words = Word __attribute__((vector_size(32)));
+    using Halves = std::uint32_t __attribute__((vector_size(32)));
+};
 
+/// A vector of two or four rows, and some tests on it. Wider ones would not fit a quad.
 template <class Isa>
-LIFE_HPC_INLINE void store_rows(Word* rows, Vec<Isa> v) {
-    std::memcpy(rows, &v, sizeof v);
-}
+struct Rows {
+    static constexpr int count = std::min(lanes<Isa>, quad_rows);
+    using Words = typename RowVectors<count>::Words;
+    using Halves = typename RowVectors<count>::Halves;
 
-/// Bit i in lane i.
-template <class Isa>
-LIFE_HPC_INLINE Vec<Isa> lane_bits() {
-    Vec<Isa> bits{};
-    for (int lane = 0; lane < lanes<Isa>; ++lane) bits[lane] = Word{1} << lane;
-    return bits;
-}
+    LIFE_HPC_INLINE static Words load(const Word* rows) {
+        Words v;
+        std::memcpy(&v, rows, sizeof v);
+        return v;
+    }
+    LIFE_HPC_INLINE static void flip(Word* rows, Words cells) {
+        cells ^= load(rows);
+        std::memcpy(rows, &cells, sizeof cells);
+    }
+    /// `bits`, in the halves of words where `v` is not 0.
+    LIFE_HPC_INLINE static Words where_any(Words v, Words bits) { return ~(Words)((Halves)v == 0) & bits; }
+    LIFE_HPC_INLINE static Word any_lane(Words v) {
+        if constexpr (count == 4) v |= __builtin_shufflevector(v, v, 2, 3, 0, 1);
+        return v[0] | v[1];
+    }
+};
 
-/// `bits`, in the lanes where `v` is not 0.
-template <class Isa>
-LIFE_HPC_INLINE Vec<Isa> where_any(Vec<Isa> v, Vec<Isa> bits) {
-    return ~(Vec<Isa>)(v == 0) & bits;
-}
-
-template <class Isa>
-LIFE_HPC_INLINE Word any_lane(Vec<Isa> v) {
-    Word any = 0;
-    for (int lane = 0; lane < lanes<Isa>; ++lane) any |= v[lane];
-    return any;
-}
+inline constexpr Word in_both_halves = 0x100000001;
 
 template <class Isa>
 void join_rows(const Word* __restrict left, int down, const Word* __restrict right, int up, int count,
@@ -46,15 +50,20 @@ void join_rows(const Word* __restrict left, int down, const Word* __restrict rig
 
 template <class Isa>
 Difference compare_rows(const Word* before, const Word* after) {
-    Vec<Isa> columns{};
-    Vec<Isa> rows{};
-    Vec<Isa> bits = lane_bits<Isa>();
-    for (int i = 0; i < 64; i += lanes<Isa>, bits <<= lanes<Isa>) {
-        const Vec<Isa> changes = load_rows<Isa>(before + i) ^ load_rows<Isa>(after + i);
-        columns |= changes;
-        rows |= where_any<Isa>(changes, bits);
+    using R = Rows<Isa>;
+    typename R::Words columns{};
+    Word rows = 0;
+    for (int first = 0; first < 64; first += 32) {
+        typename R::Words found{}, bits{};
+        for (int lane = 0; lane < R::count; ++lane) bits[lane] = in_both_halves << lane;
+        for (int i = first; i < first + 32; i += R::count, bits <<= R::count) {
+            const auto changes = R::load(before + i) ^ R::load(after + i);
+            columns |= changes;
+            found |= R::where_any(changes, bits);
+        }
+        rows |= R::any_lane((found | found << 32) >> 32) << first;
     }
-    return {any_lane<Isa>(columns), any_lane<Isa>(rows)};
+    return {R::any_lane(columns), rows};
 }
 
 template <class Isa>
@@ -65,27 +74,29 @@ Word copy_rows(const Word* __restrict from, Word* __restrict to) {
 }
 
 template <class Isa>
-HopDifference merge_rows(const Word* from, int count, Word* to, std::ptrdiff_t stride) {
-    using V = Vec<Isa>;
-    V columns{}, rows{}, left_rows{}, right_rows{};
-    V bits = lane_bits<Isa>();
-    const V wanted = V{} + (~Word{0} >> (64 - count));
-    for (int i = 0; i < count; i += lanes<Isa>, bits <<= lanes<Isa>) {
-        const V old = load_rows<Isa>(to + i);
-        V changes = (old ^ load_rows<Isa>(from + i)) & hop_inside;
-        if (i + lanes < Isa >> count) changes = where_any<Isa>(bits & wanted, changes);
-        const V left = changes << hop_columns;
-        const V right = changes >> hop_columns;
-        store_rows<Isa>(to + i, old ^ changes);
-        store_rows<Isa>(to + i - stride, load_rows<Isa>(to + i - stride) ^ left);
-        store_rows<Isa>(to + i + stride, load_rows<Isa>(to + i + stride) ^ right);
-        columns |= changes;
-        rows |= where_any<Isa>(changes, bits);
-        left_rows |= where_any<Isa>(left, bits);
-        right_rows |= where_any<Isa>(right, bits);
+HopDifference merge_rows(const Word* from, int quads, Word* to, std::ptrdiff_t stride) {
+    using R = Rows<Isa>;
+    constexpr Word sides = ~(hop_inside << hop_depth & hop_inside >> hop_depth);
+    typename R::Words columns{}, anywhere{}, at_sides{};
+    typename R::Words bits = typename R::Words{} + in_both_halves;
+    for (const Word* const end = from + quads * quad_rows; from != end; bits += bits) {
+        typename R::Words in_quad{};
+#pragma GCC unroll 4
+        for (int i = 0; i < quad_rows; i += R::count, from += R::count, to += R::count) {
+            const auto changes = (R::load(from) ^ R::load(to)) & hop_inside;
+            R::flip(to, changes);
+            R::flip(to - stride, changes << hop_columns);
+            R::flip(to + stride, changes >> hop_columns);
+            in_quad |= changes;
+        }
+        columns |= in_quad;
+        anywhere |= R::where_any(in_quad, bits);
+        at_sides |= R::where_any(in_quad & sides, bits);
     }
-    return {
-        {any_lane<Isa>(columns), any_lane<Isa>(rows)}, any_lane<Isa>(left_rows), any_lane<Isa>(right_rows)};
+    const Word any = R::any_lane(anywhere);
+    const Word side = R::any_lane(at_sides);
+    return {R::any_lane(columns), static_cast<std::uint32_t>(any | any >> 32), static_cast<std::uint32_t>(side),
+            static_cast<std::uint32_t>(side >> 32)};
 }
 
 template <class Isa>

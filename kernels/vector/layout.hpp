@@ -91,27 +91,27 @@ public:
         }
     }
 
-    /// Transposes the words of `lanes` vectors.
-    template <int run = L / 2>
-    LIFE_HPC_INLINE static void transpose_lanes(V* v) {
-#pragma GCC unroll 8
-        for (int i = 0; i < L; ++i) {
-            if ((i & run) == 0) swap_lanes<run>(v[i], v[i + run], std::make_integer_sequence<int, L>());
-        }
-        if constexpr (run > 1) transpose_lanes<run / 2>(v);
-    }
-
-private:
-    LIFE_HPC_INLINE int row_of(int bit, int lane) const {
-        return (by_lane_ ? 64 * lane + bit : L * bit + lane) * sheets;
-    }
-
     /// Swaps a's odd runs of `run` lanes with b's even ones.
     template <int run, int... lane>
     LIFE_HPC_INLINE static void swap_lanes(V& a, V& b, std::integer_sequence<int, lane...> /*lanes*/) {
         const V even = __builtin_shufflevector(a, b, ((lane & run) != 0 ? L + lane - run : lane)...);
         b = __builtin_shufflevector(a, b, ((lane & run) != 0 ? L + lane : lane + run)...);
         a = even;
+    }
+
+    /// Transposes each square of words in `side` vectors.
+    template <int side = L, int run = side / 2>
+    LIFE_HPC_INLINE static void transpose_lanes(V* v) {
+#pragma GCC unroll 8
+        for (int i = 0; i < side; ++i) {
+            if ((i & run) == 0) swap_lanes<run>(v[i], v[i + run], std::make_integer_sequence<int, L>());
+        }
+        if constexpr (run > 1) transpose_lanes<side, run / 2>(v);
+    }
+
+private:
+    LIFE_HPC_INLINE int row_of(int bit, int lane) const {
+        return (by_lane_ ? 64 * lane + bit : L * bit + lane) * sheets;
     }
 
     /// Swaps a's odd runs of `run` bits with b's even ones.

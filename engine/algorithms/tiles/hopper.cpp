@@ -1,44 +1,18 @@
 #include "engine/algorithms/tiles/hopper.hpp"
 
-#include <cstring>
-
-#include "engine/board/measure.hpp"
-
 namespace life_hpc::detail {
-namespace {
 
-using kernels::hop_columns;
-
-/// The bits of a word that begins at `left`, for the columns of `cells`.
-Word columns_of(const Rect& cells, std::int64_t left) {
-    return low_bits(cells.x + cells.width - left) & ~low_bits(cells.x - left);
-}
-
-/// Sets `count` rows from `top` on to `bits` where `cells` has them, and else to 0.
-void fill_rows(Word* rows, std::int64_t top, int count, const Rect& cells, Word bits) {
-    const auto index = [&](std::int64_t y) { return std::clamp<std::int64_t>(y - top, 0, count); };
-    std::fill(rows, rows + index(cells.y), 0);
-    std::fill(rows + index(cells.y), rows + index(cells.y + cells.height), bits);
-    std::fill(rows + index(cells.y + cells.height), rows + count, 0);
-}
-
-void make_room(std::vector<Word>& words, std::size_t count) {
-    if (words.size() < count) words.resize(count);
-}
-
-}  // namespace
+constexpr int stacked_at_once = 32;  // quads; most runs have fewer, and then take no branch
 
 void Hopper::run(Grid& grid, SectorNotes& notes) {
     grid_ = &grid;
     notes_ = &notes;
     canvas_.open(grid, notes.awake);
-    has_walls_ = !grid.topology().wraps() && !contains(grid.area(), grown(notes.awake, deep_depth));
-    const std::size_t most_rows = 2 * canvas_.columns() * canvas_.stride();  // with padding
-    make_room(stack_, most_rows);
-    if (has_walls_) make_room(stacked_on_board_, most_rows);
+    const std::size_t most_quads = canvas_.quads() + stacked_at_once;  // the spare columns leave room for padding
+    if (stack_.size() < most_quads) stack_.resize(most_quads);
+    results_ = memory_.words((context_.count ? 2 : 1) * most_quads * quad_rows);
     if (context_.count) {
-        make_room(stacked_counts_, most_rows);
-        make_room(row_counts_, most_rows);
+        counts_ = results_ + most_quads * quad_rows;
         findings_.sector_populations.emplace_back().first = notes.key;
         populations_ = {};
     }
@@ -53,8 +27,8 @@ void Hopper::run(Grid& grid, SectorNotes& notes) {
             mark_stirring();
         }
         const int generations = (context_.depth - done - 1) % hop_depth + 1;
-        const int rows = hop(generations, context_.depth - done - generations);
-        if (!all_life) notes.hopped_rows = rows;
+        const int quads = hop(generations, context_.depth - done - generations);
+        if (!all_life) notes.hopped_rows = quads * quad_rows;
         if (context_.count)
             std::copy_n(populations_.begin(), generations, &findings_.sector_populations.back().second[done]);
         done += generations;
@@ -98,10 +72,13 @@ void Hopper::mark_life(int reach) {
 }
 
 void Hopper::mark_stirring() {
-    mark_surroundings(0, [&](SectorKey key, const Rect& /*cells*/, const auto& mark) {
+    mark_surroundings(0, [&](SectorKey key, const Rect& cells, const auto& mark) {
         const SectorNotes* notes = key == notes_->key ? notes_ : context_.stirring->find(key);
         if (notes == nullptr) return;
-        for (const SmallRect stir : notes->stirring) mark(stir.in(key));
+        const SmallRect near = SmallRect::of(cells);
+        for (const SmallRect stir : notes->stirring) {
+            if (stir.overlaps(near)) mark(stir.in(key));
+        }
     });
 }
 
@@ -109,99 +86,81 @@ int Hopper::hop(int generations, int ahead) {
     const Rect wanted = canvas_.locate(grown(notes_->awake, ahead));
     const auto first_column = static_cast<int>((wanted.x - hop_depth) / hop_columns);
     const auto last_column = static_cast<int>((wanted.x + wanted.width - 1 - hop_depth) / hop_columns);
+    const auto top = static_cast<int>(wanted.y / quad_rows);
+    const auto bottom = static_cast<int>(divide_up(wanted.y + wanted.height, quad_rows));
     runs_.clear();
     stacked_ = stepped_ = 0;
-    int rows = 0;
-    marks_.take_runs([&](int column, int top, int bottom) {
-        top = std::max(top, static_cast<int>(wanted.y));
-        bottom = std::min(bottom, static_cast<int>(wanted.y + wanted.height));
-        if (column < first_column || column > last_column || top >= bottom) return;
-        stack(runs_.emplace_back(Run{column, top, bottom, stacked_ + hop_depth}));
-        rows += bottom - top;
-        if (stacked_ - stepped_ >= tuning::rows_stepped_together) step_stacked(generations);
+    marks_.take_runs(canvas_.quads_a_column(), [&](const Run& run) {
+        const int first = std::max(run.first, top);
+        const int count = std::min(run.first + run.count, bottom) - first;
+        if (run.column < first_column || run.column > last_column || count <= 0) return;
+        runs_.push_back({{run.column, first, count}, stacked_ + 1});
+        stack({run.column, first - 1, count + 2});
+        if (stacked_ - stepped_ >= tuning::quads_stepped_together) step_stacked(generations);
     });
     step_stacked(generations);
     // Only now, since a run's margins are its neighbours' cells.
-    for (const Run& run : runs_) {
-        paint(run, ahead == 0);
-        if (context_.count) count(run);
+    for (const Stacked& stacked : runs_) {
+        paint(stacked, ahead == 0);
+        if (context_.count) count(stacked);
     }
-    if (ahead == 0) findings_.cells += rows * hop_columns;
     return stacked_;
 }
 
 inline void Hopper::stack(const Run& run) {
-    const int first = run.top - hop_depth;
-    const int count = run.bottom + hop_depth - first;
-    const Canvas::Blocks new_blocks = canvas_.fetch(run.column, Canvas::blocks_of(first, first + count));
-    std::memcpy(&stack_[stacked_], canvas_.rows(run.column) + first, count * sizeof(Word));
-    if (has_walls_ || context_.count) stack_masks(run, new_blocks);
-    stacked_ += count;
-}
-
-void Hopper::stack_masks(const Run& run, Canvas::Blocks new_blocks) {
-    const auto fill = [&](std::vector<Word>& masks, const Rect& cells, Word bits) {
-        fill_rows(&masks[stacked_], canvas_.top() + run.top - hop_depth, run.bottom - run.top + 2 * hop_depth,
-                  cells, bits & columns_of(cells, canvas_.left(run.column)));
-    };
-    if (has_walls_) fill(stacked_on_board_, grid_->area(), ~Word{0});
-    if (!context_.count) return;
-    fill(stacked_counts_, notes_->awake, kernels::hop_inside);
-    for_each_bit(new_blocks, [&](int block) {
-        std::fill_n(&row_counts_[run.column * canvas_.stride() + block * tile_side], tile_side, 0);
-    });
+    canvas_.fetch(run);
+    std::uint16_t* const indices = &stack_[stacked_];
+    const int first = canvas_.index_of(run);
+    for (int done = 0; done < run.count; done += stacked_at_once) {
+        const auto index = static_cast<std::uint16_t>(first + done);
+        for (std::uint16_t i = 0; i < stacked_at_once; ++i) indices[done + i] = index + i;
+    }
+    stacked_ += run.count;
 }
 
 void Hopper::step_stacked(int generations) {
-    static_assert(tuning::rows_stepped_together + (Canvas::most_blocks + 1) * tile_side <=
-                  kernels::max_stacked_rows);
+    static_assert(tuning::quads_stepped_together + Canvas::most_quads + 8 <= kernels::max_stacked_quads);
     if (stacked_ == stepped_) return;
-    const int fold = context_.kernel.rows_per_fold();
-    stacked_ = (stacked_ + fold - 1) & -fold;
-    context_.kernel.run_rows({.rule = context_.masks(),
-                              .generations = generations,
-                              .rows = &stack_[stepped_],
-                              .count = stacked_ - stepped_,
-                              .on_board = has_walls_ ? &stacked_on_board_[stepped_] : nullptr,
-                              .counts = context_.count ? &stacked_counts_[stepped_] : nullptr});
+    const int padding = -stacked_ & (context_.kernel.lanes - 1);
+    std::fill_n(&stack_[stacked_], 8, 0);
+    stacked_ += padding;
+    kernels::RowStack stack = canvas_.stack();
+    stack.generations = generations;
+    stack.quads = std::span(stack_).subspan(stepped_, stacked_ - stepped_);
+    stack.results = results_ + stepped_ * quad_rows;
+    if (context_.count) stack.counts = counts_ + stepped_ * quad_rows;
+    context_.kernel.run_rows(stack);
     stepped_ = stacked_;
 }
 
-inline void Hopper::paint(const Run& run, bool last_hop) {
-    for (int row = run.top; row < run.bottom; row += 64) {
-        const kernels::HopDifference changes = canvas_.paint(
-            run.column, row, &stack_[run.stacked_at + row - run.top], std::min(64, run.bottom - row));
+inline void Hopper::paint(const Stacked& stacked, bool last_hop) {
+    for (int done = 0; done < stacked.run.count; done += 32) {
+        const Run run{stacked.run.column, stacked.run.first + done, std::min(32, stacked.run.count - done)};
+        const kernels::HopDifference changes = canvas_.paint(run, results_ + (stacked.at + done) * quad_rows);
         if (!last_hop) {
-            marks_.mark(run.column - 1, row, changes.left_rows);
-            marks_.mark(run.column, row, changes.rows);
-            marks_.mark(run.column + 1, row, changes.right_rows);
-        } else if (changes.rows != 0) {
-            const Rect stir = intersect(
-                notes_->awake,
-                box_of_bits(canvas_.left(run.column), canvas_.top() + row, changes.columns, changes.rows));
-            if (stir.width != 0) notes_->next_stirring.push_back(SmallRect::of(stir));
+            marks_.mark(run, changes);
+            continue;
         }
+        findings_.cells += run.count * quad_rows * hop_columns;
+        if (changes.quads == 0) continue;
+        const Rect quads = box_of_bits(canvas_.left(run.column), run.first, changes.columns, changes.quads);
+        const Rect stir = intersect(notes_->awake, {quads.x, canvas_.top() + quads.y * quad_rows, quads.width, quads.height * quad_rows});
+        if (stir.width != 0) notes_->next_stirring.push_back(SmallRect::of(stir));
     }
 }
 
 /// Rows that do not stir repeat their last counts.
-void Hopper::count(const Run& run) {
-    constexpr Word even_bytes = 0x00ff00ff00ff00ff;
-    static_assert(Canvas::most_blocks * tile_side * hop_columns < 1 << 16);
-    const Word* __restrict fresh = &stacked_counts_[run.stacked_at];
-    Word* __restrict kept = &row_counts_[run.column * canvas_.stride() + run.top];
-    Word even_gains = 0, odd_gains = 0, even_losses = 0, odd_losses = 0;
-    for (int i = 0; i < run.bottom - run.top; ++i) {
-        even_gains += fresh[i] & even_bytes;
-        odd_gains += fresh[i] >> 8 & even_bytes;
-        even_losses += kept[i] & even_bytes;
-        odd_losses += kept[i] >> 8 & even_bytes;
-        kept[i] = fresh[i];
+void Hopper::count(const Stacked& stacked) {
+    static_assert(Canvas::most_quads * quad_rows * hop_columns < 1 << 16);
+    const Word* __restrict fresh = counts_ + stacked.at * quad_rows;
+    Word* __restrict kept = canvas_.counts(stacked.run);
+    Word gains = 0;
+    Word losses = 0;
+    for (int i = 0; i < stacked.run.count * quad_rows; ++i) {
+        gains += fresh[i];
+        losses += std::exchange(kept[i], fresh[i]);
     }
-    for (int i = 0; i < hop_depth; i += 2) {
-        populations_[i] += (even_gains >> 8 * i & 0xffff) - (even_losses >> 8 * i & 0xffff);
-        populations_[i + 1] += (odd_gains >> 8 * i & 0xffff) - (odd_losses >> 8 * i & 0xffff);
-    }
+    for (int i = 0; i < hop_depth; ++i) populations_[i] += (gains >> 16 * i & 0xffff) - (losses >> 16 * i & 0xffff);
 }
 
 }  // namespace life_hpc::detail

@@ -1,11 +1,11 @@
-// Takes one sector through a pass in hops of 6 generations, computing only the rows in which something stirs.
+// Takes one sector through a pass in hops of 4 generations, computing only the rows in which something stirs.
 //
-// The reasoning is the stepper's, on a smaller scale: a cell with nothing near it that differs from 6
-// generations ago will be as it is after 6 more. The sector's surroundings are hopped along with it, as far
+// The reasoning is the stepper's, on a smaller scale: a cell with nothing near it that differs from 4
+// generations ago will be as it is after 4 more. The sector's surroundings are hopped along with it, as far
 // as they can still matter, so that it needs nothing from other threads, and plans its own hops.
 #pragma once
 
-#include "engine/algorithms/tiles/row_marks.hpp"
+#include "engine/algorithms/tiles/quad_marks.hpp"
 
 namespace life_hpc::detail {
 
@@ -22,18 +22,16 @@ public:
           reader_(reader),
           writer_(writer),
           findings_(findings),
-          canvas_(reader, context.kernel.rows) {}
+          canvas_(context, reader) {}
 
     /// Advances the awake tiles by at most deep_depth generations, and fills in the notes' next_stirring.
     void run(Grid& grid, SectorNotes& notes);
 
 private:
-    /// Rows of a column, and where they lie in the stack, between their margins.
-    struct Run {
-        int column;
-        int top;
-        int bottom;
-        int stacked_at;
+    using Run = Canvas::Run;
+    struct Stacked {
+        Run run;
+        int at;  // in quads, after its margin
     };
 
     template <class MarkSector>
@@ -41,33 +39,31 @@ private:
     void mark_life(int reach);
     void mark_stirring();
 
-    /// Returns the rows that it stacked. `ahead` are the pass's generations after this hop.
+    /// Returns the quads that it stacked. `ahead` are the pass's generations after this hop.
     int hop(int generations, int ahead);
     void stack(const Run& run);
-    void stack_masks(const Run& run, Canvas::Blocks new_blocks);
     void step_stacked(int generations);
-    void paint(const Run& run, bool last_hop);
-    void count(const Run& run);
+    void paint(const Stacked& stacked, bool last_hop);
+    void count(const Stacked& stacked);
 
     const PassContext& context_;
     TileReader& reader_;
     TileWriter& writer_;
     Findings& findings_;
     Canvas canvas_;
-    RowMarks marks_;
+    QuadMarks marks_;
 
     // Of the present sector.
     Grid* grid_ = nullptr;
     SectorNotes* notes_ = nullptr;
-    bool has_walls_ = false;
-    std::vector<Word> row_counts_;                        // laid out like the canvas, as RowStack has them
-    std::array<std::uint32_t, hop_depth> populations_{};  // their sums
+    std::array<std::uint32_t, hop_depth> populations_{};  // in the last hop's generations
 
     // Of the present hop.
-    std::vector<Run> runs_;
-    std::vector<Word> stack_;
-    std::vector<Word> stacked_on_board_;
-    std::vector<Word> stacked_counts_;
+    std::vector<Stacked> runs_;
+    std::vector<std::uint16_t> stack_;
+    kernels::Scratch memory_;
+    Word* results_ = nullptr;
+    Word* counts_ = nullptr;
     int stacked_ = 0;
     int stepped_ = 0;
 };

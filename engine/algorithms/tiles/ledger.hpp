@@ -26,6 +26,9 @@ struct SmallRect {
         return {narrow(cells.x % sector_cells), narrow(cells.y % sector_cells), narrow(cells.width),
                 narrow(cells.height)};
     }
+    bool overlaps(SmallRect other) const {
+        return std::min({other.x + other.width - x, x + width - other.x, other.y + other.height - y, y + height - other.y}) > 0;
+    }
     Rect in(SectorKey key) const { return {cells_of(key).x + x, cells_of(key).y + y, width, height}; }
 };
 

@@ -1,6 +1,7 @@
 #include "engine/algorithms/tiles/single_stepper.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace life_hpc::detail {
 namespace {
@@ -77,22 +78,25 @@ SingleStepper::Result SingleStepper::step_tile(TilePos pos, Worker& worker) {
     // A word has no room for a tile's row and its neighbours, so the two halves are stacked.
     constexpr int half = tile_side / 2;
     constexpr int height = tile_side + 2;
-    std::array<Word, 3 * tile_side> stack;
-    const int fold = context_.kernel.rows_per_fold();
-    const int count = (2 * height + fold - 1) & -fold;
+    static constexpr auto in_order = [] {
+        std::array<std::uint16_t, 40> quads{};
+        std::iota(quads.begin(), quads.end(), 0);
+        return quads;
+    }();
+    std::array<Word, in_order.size() * quad_rows> cells;
+    std::array<Word, in_order.size() * quad_rows> stack;
     for (const int side : {0, 1})
-        worker.reader.read(grid_, pos.left() - 1 + side * half, pos.top() - 1, half + 2, height,
-                           &stack[side * height]);
-    std::fill(stack.begin() + 2 * height, stack.begin() + count, 0);
-    context_.kernel.run_rows(
-        {.rule = context_.masks(), .generations = 1, .rows = stack.data(), .count = count});
+        worker.reader.read(grid_, pos.left() - 1 + side * half, pos.top() - 1, half + 2, height, &cells[side * height]);
+    std::fill(cells.begin() + 2 * height, cells.end(), 0);
+    const int quads = (2 * height / quad_rows + context_.kernel.lanes - 1) & -context_.kernel.lanes;
+    context_.kernel.run_rows({context_.masks(), 1, std::span(in_order).first(quads), cells.data(), stack.data()});
 
     Tile tile;
-    const Rect cells = intersect(cells_of(pos), grid_.area());
+    const Rect own = intersect(cells_of(pos), grid_.area());
     for (int y = 0; y < tile_side; ++y)
         tile.rows[y] = ((stack[y + 1] >> 1 & low_bits(half)) | stack[height + y + 1] >> 1 << half) &
-                       low_bits(cells.width);
-    std::fill(tile.rows.begin() + cells.height, tile.rows.end(), 0);
+                       low_bits(own.width);
+    std::fill(tile.rows.begin() + own.height, tile.rows.end(), 0);
 
     Result result;
     if (totals_) {

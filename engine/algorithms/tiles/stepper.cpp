@@ -251,7 +251,7 @@ Status TileStepper::status() const {
 }
 
 Workload TileStepper::workload() const {
-    return {static_cast<double>(grid_.tile_count()) * tile_side * tile_side, 2 * hop_depth, deep_depth,
+    return {static_cast<double>(grid_.tile_count()) * tile_side * tile_side, 3 * hop_depth, deep_depth,
             deepest_depth};
 }
 

@@ -8,7 +8,7 @@
 namespace life_hpc::detail {
 
 /// The generations in a hop. Whatever has a period that divides it costs nothing, even right beside activity:
-/// still lifes, blinkers and pulsars.
+/// still lifes and blinkers.
 using kernels::hop_depth;
 /// The generations in a pass. Whatever has a period that divides it sleeps, unless activity is near.
 inline constexpr int deep_depth = 60;
@@ -19,10 +19,10 @@ static_assert(deep_depth % hop_depth == 0 && deepest_depth <= kernels::max_gener
 namespace tuning {
 
 // Hops.
-inline constexpr int rows_stepped_together = 512;
+inline constexpr int quads_stepped_together = 128;
 inline constexpr double hop_cost = 10'000;
-inline constexpr double hopped_row_cost = 750;
-inline constexpr double hopped_rows_a_changed_row = 1.5;
+inline constexpr double hopped_row_cost = 450;
+inline constexpr double hopped_rows_a_changed_row = 1.3;
 inline constexpr double hopped_rows_a_live_tile = 100;  ///< with fetching and storing it
 inline constexpr double fading_of_hopped_rows = 0.9;    ///< a pass
 inline constexpr double hops_in_sight = 0.75;           ///< of their present cost, a few passes later
