@@ -24,8 +24,10 @@ add_library(life_hpc STATIC
     algorithms/sampling.cpp
     algorithms/tiles/canvas.cpp
     algorithms/tiles/crew.cpp
+    algorithms/tiles/fates.cpp
     algorithms/tiles/halo.cpp
     algorithms/tiles/hopper.cpp
+    algorithms/tiles/islands.cpp
     algorithms/tiles/ledger.cpp
     algorithms/tiles/live_places.cpp
     algorithms/tiles/plan.cpp

@@ -61,6 +61,15 @@ constexpr Rect box_of_bits(std::int64_t x, std::int64_t y, Word columns, Word ro
 
 inline Rect cells_of(TilePos pos) { return {pos.left(), pos.top(), tile_side, tile_side}; }
 
+/// Calls visit(TilePos) for the tiles that have any of the cells.
+template <class Visit>
+void for_each_tile_in(const Rect& cells, Visit&& visit) {
+    const TilePos first = TilePos::of_cell(cells.x, cells.y);
+    for (TilePos pos = first; pos.left() < cells.x + cells.width; ++pos.x) {
+        for (pos.y = first.y; pos.top() < cells.y + cells.height; ++pos.y) visit(pos);
+    }
+}
+
 /// The tiles that the cells lie in.
 constexpr Rect whole_tiles(const Rect& cells) {
     const std::int64_t x = cells.x & -tile_side;

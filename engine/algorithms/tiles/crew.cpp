@@ -28,7 +28,7 @@ void Crew::compute(Grid& grid, const Plan& plan) {
     begin(plan.schedule.cost + plan.hopping_cost);
     if (!plan.schedule.strips.empty()) run_strips(plan.schedule);
     share(plan.hopped.size(), threads_for(plan.hopping_cost),
-          [&](std::size_t i, Worker& worker) { worker.hopper.run(grid, *plan.hopped[i]); });
+          [&](std::size_t i, Worker& worker) { if (!worker.islands.run(grid, *plan.hopped[i])) worker.hopper.run(grid, *plan.hopped[i]); });
 }
 
 void Crew::run_strips(const Schedule& schedule) {

@@ -33,7 +33,7 @@ void Hopper::run(Grid& grid, SectorNotes& notes) {
             std::copy_n(populations_.begin(), generations, &findings_.sector_populations.back().second[done]);
         done += generations;
     }
-    canvas_.store(writer_, writer_.unshared(intersect(cells_of(notes.key), context_.ghosts.owned)));
+    canvas_.store(writer_, writer_.unshared(notes.key));
     ++findings_.hopped_sectors;
 }
 
@@ -44,8 +44,7 @@ void Hopper::mark_surroundings(int reach, MarkSector&& mark_sector) {
     const Rect surroundings = grown(notes_->awake, context_.depth);
     grid_->topology().for_each_image(surroundings, [&](const Rect& cells, Point shift) {
         const auto mark = [&](const Rect& marked) {
-            const Rect image{marked.x + shift.x, marked.y + shift.y, marked.width, marked.height};
-            const Rect near = intersect(grown(image, reach), surroundings);
+            const Rect near = intersect(grown(moved(marked, shift), reach), surroundings);
             if (near.width != 0) marks_.mark(canvas_.locate(near));
         };
         // Nothing is known of other processes' rows.
@@ -63,11 +62,7 @@ void Hopper::mark_life(int reach) {
         if (fills_empty_space(context_.rule)) return mark(cells);
         const Sector* sector = reader_.find_sector(*grid_, key);
         if (sector == nullptr) return;
-        sector->for_each_tile(cells, [&](TilePos pos, const Tile& tile) {
-            const auto [columns, rows] =
-                context_.kernel.rows.compare(empty_tile.rows.data(), tile.rows.data());
-            mark(box_of_bits(pos.left(), pos.top(), columns, rows));
-        });
+        sector->for_each_tile(cells, [&](TilePos pos, const Tile& tile) { mark(live_box_by(context_.kernel, pos, tile)); });
     });
 }
 

@@ -1,19 +1,11 @@
 #include "engine/algorithms/tiles/single_stepper.hpp"
 
 #include <algorithm>
-#include <numeric>
+
+#include "engine/algorithms/tiles/step_once.hpp"
 
 namespace life_hpc::detail {
 namespace {
-
-/// Calls visit(TilePos) for the tiles that have any of the cells.
-template <class Visit>
-void for_each_tile_in(const Rect& cells, Visit&& visit) {
-    const TilePos first = TilePos::of_cell(cells.x, cells.y);
-    for (TilePos pos = first; pos.left() < cells.x + cells.width; ++pos.x) {
-        for (pos.y = first.y; pos.top() < cells.y + cells.height; ++pos.y) visit(pos);
-    }
-}
 
 Totals totals_at(const Grid& grid, TilePos pos) {
     const Tile* tile = grid.find(pos);
@@ -78,18 +70,10 @@ SingleStepper::Result SingleStepper::step_tile(TilePos pos, Worker& worker) {
     // A word has no room for a tile's row and its neighbours, so the two halves are stacked.
     constexpr int half = tile_side / 2;
     constexpr int height = tile_side + 2;
-    static constexpr auto in_order = [] {
-        std::array<std::uint16_t, 40> quads{};
-        std::iota(quads.begin(), quads.end(), 0);
-        return quads;
-    }();
-    std::array<Word, in_order.size() * quad_rows> cells;
-    std::array<Word, in_order.size() * quad_rows> stack;
+    std::array<Word, 2 * height> stack;
     for (const int side : {0, 1})
-        worker.reader.read(grid_, pos.left() - 1 + side * half, pos.top() - 1, half + 2, height, &cells[side * height]);
-    std::fill(cells.begin() + 2 * height, cells.end(), 0);
-    const int quads = (2 * height / quad_rows + context_.kernel.lanes - 1) & -context_.kernel.lanes;
-    context_.kernel.run_rows({context_.masks(), 1, std::span(in_order).first(quads), cells.data(), stack.data()});
+        worker.reader.read(grid_, pos.left() - 1 + side * half, pos.top() - 1, half + 2, height, &stack[side * height]);
+    step_once(context_, stack);
 
     Tile tile;
     const Rect own = intersect(cells_of(pos), grid_.area());

@@ -13,6 +13,12 @@ struct Ghosts {
     const Grid* grid = nullptr;  ///< null if the whole board is this process's
 };
 
+/// live_box_of(), in the kernel's instructions.
+inline Rect live_box_by(const kernels::Kernel& kernel, TilePos pos, const Tile& tile) {
+    const auto [columns, rows] = kernel.rows.compare(empty_tile.rows.data(), tile.rows.data());
+    return box_of_bits(pos.left(), pos.top(), columns, rows);
+}
+
 /// Finds tiles and reads cells during a pass, remembering recent sectors.
 class TileReader {
 public:

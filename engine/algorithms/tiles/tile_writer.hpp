@@ -19,6 +19,7 @@ public:
 
     /// The part of a task's cells that no other task reads.
     Rect unshared(const Rect& cells) const { return grown(cells, -std::max(context_.depth, deep_depth)); }
+    Rect unshared(SectorKey key) const { return unshared(intersect(cells_of(key), context_.ghosts.owned)); }
 
     /// Takes a tile's rows as far as the board has them; bits past its edge are arbitrary. Returns the box of
     /// the cells that have changed.

@@ -21,7 +21,7 @@ namespace tuning {
 // Hops.
 inline constexpr int quads_stepped_together = 128;
 inline constexpr double hop_cost = 10'000;
-inline constexpr double hopped_row_cost = 450;
+inline constexpr double hopped_row_cost = 520;
 inline constexpr double hopped_rows_a_changed_row = 1.3;
 inline constexpr double hopped_rows_a_live_tile = 100;  ///< with fetching and storing it
 inline constexpr double fading_of_hopped_rows = 0.9;    ///< a pass
@@ -29,6 +29,8 @@ inline constexpr double hops_in_sight = 0.75;           ///< of their present co
 inline constexpr double gain_from_deepest = 0.03;
 
 inline constexpr std::size_t most_uncounted_sectors = 1024;  ///< besides twice those with life
+
+inline constexpr std::size_t most_islands = 48;
 
 // Single steps.
 inline constexpr int single_steps_before_pairing = 4;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/algorithms/tiles/hopper.hpp"
+#include "engine/algorithms/tiles/islands.hpp"
 #include "engine/algorithms/tiles/strip_runner.hpp"
 
 namespace life_hpc::detail {
@@ -11,13 +12,14 @@ struct alignas(64) Worker {
         : reader(context.ghosts, context.kernel.rows),
           writer(context, reader, findings),
           strips(context, reader, writer, findings),
-          hopper(context, reader, writer, findings) {}
+          hopper(context, reader, writer, findings), islands(context, reader, writer, findings) {}
 
     Findings findings;
     TileReader reader;
     TileWriter writer;
     StripRunner strips;
     Hopper hopper;
+    Islands islands;
 };
 
 }  // namespace life_hpc::detail

@@ -1,0 +1,110 @@
+#include "engine/algorithms/tiles/islands.hpp"
+
+namespace life_hpc::detail {
+namespace {
+
+bool is_small(const Rect& box) { return std::max(box.width, box.height) <= Shape::most_side; }
+
+}  // namespace
+
+bool Islands::run(Grid& grid, SectorNotes& notes) {
+    if (context_.count || notes.stirring.size() > tuning::most_islands || fills_empty_space(context_.rule)) return false;
+    const Rect surroundings = grown(notes.awake, context_.depth);
+    const bool endless_here = grid.topology().wraps() && context_.ghosts.grid == nullptr;
+    if (!endless_here && !contains(context_.ghosts.owned, surroundings)) return false;
+    if (!find_islands(grid, surroundings)) return false;
+
+    join_neighbours();
+    do {
+        for (Island& island : islands_) {
+            if (!island.fate.stays_small && !find_fate(grid, island)) return false;
+        }
+    } while (join_neighbours());
+
+    store(grid, notes);
+    notes.keep_sleeping_stirs();
+    notes.hopped_rows = 0;
+    for (const Island& island : islands_) {
+        const Rect stir = intersect(island.fate.stirring, notes.awake);
+        if (stir.width != 0) notes.next_stirring.push_back(SmallRect::of(stir));
+        findings_.cells += static_cast<double>(island.fate.path.width * island.fate.path.height);
+    }
+    ++findings_.island_sectors;
+    return true;
+}
+
+/// One for each tile, to begin with.
+bool Islands::find_islands(const Grid& grid, const Rect& surroundings) {
+    islands_.clear();
+    bool few_and_small = true;
+    grid.topology().for_each_image(surroundings, [&](const Rect& cells, Point shift) {
+        for_each_sector_in(cells, [&](SectorKey key, const Rect& part) {
+            const Sector* sector = few_and_small ? reader_.find_sector(grid, key) : nullptr;
+            if (sector == nullptr) return;
+            sector->for_each_tile(part, [&](TilePos pos, const Tile& tile) {
+                if (!few_and_small) return;
+                const Rect box = intersect(part, live_box_by(context_.kernel, pos, tile));
+                if (box.width == 0) return;
+                Island& island = islands_.emplace_back();
+                island.box = island.fate.path = moved(box, shift);
+                few_and_small = is_small(box) && islands_.size() <= tuning::most_islands;
+            });
+        });
+    });
+    return few_and_small;
+}
+
+bool Islands::join_neighbours() {
+    const std::size_t before = islands_.size();
+    for (std::size_t i = 0; i < islands_.size(); ++i) {
+        for (std::size_t j = 0; j < i; ++j) {
+            if (intersect(grown(islands_[i].fate.path, 2), islands_[j].fate.path).width == 0) continue;
+            Island& joined = islands_[j];
+            joined.box = joined.fate.path = enclose(joined.box, islands_[i].box);
+            joined.fate.stays_small = false;
+            islands_.erase(islands_.begin() + static_cast<std::ptrdiff_t>(i));
+            i = 0;  // it may reach others now
+            break;
+        }
+    }
+    return islands_.size() < before;
+}
+
+bool Islands::find_fate(const Grid& grid, Island& island) {
+    const Rect& box = island.box;
+    if (!is_small(box)) return false;
+    std::array<Word, Shape::most_side> rows;
+    reader_.read(grid, box.x, box.y, static_cast<int>(box.width), box.height, rows.data());
+    for (std::int64_t y = 0; y < box.height; ++y) rows[y] &= low_bits(box.width);
+    Shape shape;
+    shape.assign(box.x, box.y, std::span(rows).first(box.height));
+
+    Fate& fate = island.fate = fates_.of(shape);
+    for (Rect* rect : {&fate.last.box, &fate.path, &fate.stirring}) *rect = moved(*rect, {shape.box.x, shape.box.y});
+    fate.path = enclose(fate.path, box);  // so that no other island's box takes in its cells
+    return fate.stays_small;
+}
+
+void Islands::store(Grid& grid, const SectorNotes& notes) {
+    tiles_.clear();
+    for (const Island& island : islands_) {
+        for (const Rect& box : {island.box, island.fate.last.box}) {
+            for_each_tile_in(intersect(box, notes.awake), [&](TilePos pos) {
+                if (std::find(tiles_.begin(), tiles_.end(), pos) == tiles_.end()) tiles_.push_back(pos);
+            });
+        }
+    }
+    const Rect unshared = writer_.unshared(notes.key);
+    for (const TilePos pos : tiles_) {
+        Tile tile = empty_tile;
+        for (const Island& island : islands_) {
+            const Shape& shape = island.fate.last;
+            const Rect cells = intersect(shape.box, cells_of(pos));
+            for (std::int64_t y = cells.y; y < cells.y + cells.height; ++y)
+                tile.rows[y - pos.top()] |= Word{shape.rows[y - shape.box.y]} >> (cells.x - shape.box.x) << (cells.x - pos.left());
+        }
+        writer_.write(grid, unshared, pos, tile.rows.data());
+    }
+}
+
+}  // namespace life_hpc::detail

@@ -1,0 +1,40 @@
+// Takes a sector through a pass without stepping it, if all that lives near its awake tiles is a few small
+// islands whose paths keep apart. Each then does what it would do alone, and that is remembered. This is what
+// most patterns come to in the end: ships that fly away from the ash.
+#pragma once
+
+#include "engine/algorithms/tiles/fates.hpp"
+#include "engine/algorithms/tiles/tile_writer.hpp"
+
+namespace life_hpc::detail {
+
+class Islands {
+public:
+    Islands(const PassContext& context, TileReader& reader, TileWriter& writer, Findings& findings)
+        : context_(context), reader_(reader), writer_(writer), findings_(findings), fates_(context) {}
+
+    /// Does what Hopper::run() does, or else nothing and returns false.
+    bool run(Grid& grid, SectorNotes& notes);
+
+private:
+    struct Island {
+        Rect box;   // before the pass
+        Fate fate;  // on the board; until it is known, just the box as its path
+    };
+
+    bool find_islands(const Grid& grid, const Rect& surroundings);
+    /// Returns whether there were any whose paths come so close that a cell could see both.
+    bool join_neighbours();
+    bool find_fate(const Grid& grid, Island& island);
+    void store(Grid& grid, const SectorNotes& notes);
+
+    const PassContext& context_;
+    TileReader& reader_;
+    TileWriter& writer_;
+    Findings& findings_;
+    Fates fates_;
+    std::vector<Island> islands_;
+    std::vector<TilePos> tiles_;
+};
+
+}  // namespace life_hpc::detail
