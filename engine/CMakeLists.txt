@@ -30,6 +30,7 @@ add_library(life_hpc STATIC
     algorithms/tiles/islands.cpp
     algorithms/tiles/ledger.cpp
     algorithms/tiles/live_places.cpp
+    algorithms/tiles/patch.cpp
     algorithms/tiles/plan.cpp
     algorithms/tiles/recurrence.cpp
     algorithms/tiles/schedule.cpp
@@ -39,6 +40,7 @@ add_library(life_hpc STATIC
     algorithms/tiles/tile_reader.cpp
     algorithms/tiles/tile_writer.cpp
     algorithms/tiles/together.cpp
+    algorithms/tiles/worker.cpp
     algorithms/universe.cpp
     analysis/cycle_search.cpp
     io/checkpoint/checkpoint.cpp

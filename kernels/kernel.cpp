@@ -1,11 +1,17 @@
 #include "kernels/kernel.hpp"
 
+#include <algorithm>
+
 namespace life_hpc::kernels {
 
 Word* Scratch::words(std::size_t count) {
     constexpr std::size_t line = 64 / sizeof(Word);
-    if (memory_.size() < count + line) memory_.assign(count + line, 0);
-    return memory_.data() + line - reinterpret_cast<std::uintptr_t>(memory_.data()) / sizeof(Word) % line;
+    if (size_ < count + line) {
+        // Pages that are never touched cost nothing.
+        size_ = std::max(count + line, 2 * size_);
+        memory_ = std::make_unique_for_overwrite<Word[]>(size_);
+    }
+    return memory_.get() + line - reinterpret_cast<std::uintptr_t>(memory_.get()) / sizeof(Word) % line;
 }
 
 std::vector<const Kernel*> supported_kernels() {

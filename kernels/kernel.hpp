@@ -19,6 +19,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -115,7 +116,8 @@ public:
     Word* words(std::size_t count);
 
 private:
-    std::vector<Word> memory_;
+    std::unique_ptr<Word[]> memory_;
+    std::size_t size_ = 0;
 };
 
 /// The columns and the rows in which something differs, a bit each.

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 
+#include "engine/base/prefetch.hpp"
 #include "engine/board/tile.hpp"
 
 namespace life_hpc::detail {
@@ -60,6 +61,10 @@ public:
         auto& column = columns_[within(pos.x)];
         if (!column) column = std::make_unique<Column>();
         return (*column)[within(pos.y)];
+    }
+
+    void prefetch_columns() const {
+        for (const auto& column : columns_) prefetch(column.get());
     }
 
     /// Drops the columns without a tile. Returns whether any is left.

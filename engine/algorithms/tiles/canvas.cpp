@@ -70,7 +70,7 @@ void Canvas::copy_margin(int column, int neighbour, int block) {
     }
 }
 
-void Canvas::store(TileWriter& writer, const Rect& unshared) {
+void Canvas::store(TileWriter& writer) {
     const Blocks inside = blocks_of({0, quads_a_block, static_cast<int>(divide_up(tiles_.height, quad_rows))});
     for (int x = 0; x < tiles_.width; x += tile_side) {
         // A tile begins in one column's word, and ends in the next one's.
@@ -85,7 +85,7 @@ void Canvas::store(TileWriter& writer, const Rect& unshared) {
             context_.kernel.rows.join(&cells_[row_of(column, block)], shift,
                                       has_next ? &cells_[row_of(column + 1, block)] : empty_tile.rows.data(),
                                       hop_columns - shift, tile_side, tile.rows.data());
-            writer.write(*grid_, unshared, TilePos::of_cell(tiles_.x + x, top() + block * tile_side), tile.rows.data());
+            writer.write(*grid_, TilePos::of_cell(tiles_.x + x, top() + block * tile_side), tile.rows.data());
         });
     }
 }

@@ -64,7 +64,7 @@ public:
     }
 
     /// Writes the tiles that may have changed.
-    void store(TileWriter& writer, const Rect& unshared);
+    void store(TileWriter& writer);
 
 private:
     using Blocks = std::uint32_t;  // a bit each

@@ -27,8 +27,8 @@ void Crew::call_up(int threads) {
 void Crew::compute(Grid& grid, const Plan& plan) {
     begin(plan.schedule.cost + plan.hopping_cost);
     if (!plan.schedule.strips.empty()) run_strips(plan.schedule);
-    share(plan.hopped.size(), threads_for(plan.hopping_cost),
-          [&](std::size_t i, Worker& worker) { if (!worker.islands.run(grid, *plan.hopped[i])) worker.hopper.run(grid, *plan.hopped[i]); });
+    share(std::span(plan.patches), threads_for(plan.hopping_cost),
+          [&](std::span<const Patch> patches, Worker& worker) { worker.run(grid, patches); });
 }
 
 void Crew::run_strips(const Schedule& schedule) {
@@ -55,13 +55,16 @@ void Crew::help_with_strips(const Schedule& schedule, Worker& helper) {
     }
 }
 
-const Findings& Crew::commit() {
+const Findings& Crew::commit(Grid& grid) {
     governor_.run(workers_in_pass_, workers_in_pass_,
                   [&](std::size_t i, int) { workers_[i]->writer.commit(); });
     for (int i = 0; i < workers_in_pass_; ++i) {
         workers_[i]->writer.add_new_tiles();
         if (i > 0) workers_[0]->findings.add(context_, workers_[i]->findings);
     }
+    std::vector<SectorKey> empty_sectors;
+    for (int i = 0; i < workers_in_pass_; ++i) workers_[i]->writer.prune(empty_sectors);
+    for (const SectorKey key : empty_sectors) grid.sectors().erase(key);
     return workers_[0]->findings;
 }
 

@@ -14,14 +14,14 @@ public:
 
     /// A pass is one of these two, and then commit().
     void compute(Grid& grid, const Plan& plan);
-    /// Calls task(index, Worker&) for each index. `cost` is that of all, in the units of cost_of().
-    template <class Task>
-    void compute_each(std::size_t count, double cost, Task&& task) {
+    /// Calls task(span, Worker&) with the items, some at a time. `cost` is that of all, as cost_of() has it.
+    template <class Item, class Task>
+    void compute_each(std::span<Item> items, double cost, Task&& task) {
         begin(cost);
-        share(count, threads_for(cost), task);
+        share(items, threads_for(cost), task);
     }
     /// Puts the rest of the results on the board, and returns all workers' findings.
-    const Findings& commit();
+    const Findings& commit(Grid& grid);
     /// Gives up the workers' memory.
     void dismiss();
 
@@ -39,13 +39,13 @@ private:
     void run_strips(const Schedule& schedule);
     void help_with_strips(const Schedule& schedule, Worker& helper);
 
-    template <class Task>
-    void share(std::size_t count, int threads, Task&& task) {
-        call_up(static_cast<int>(std::min<std::size_t>(threads, count)));
-        const std::size_t batches = std::min(count, threads * tuning::most_tasks_a_thread);
+    template <class Item, class Task>
+    void share(std::span<Item> items, int threads, Task&& task) {
+        const std::size_t batches = std::min(items.size(), threads == 1 ? 1 : threads * tuning::most_tasks_a_thread);
+        call_up(static_cast<int>(std::min<std::size_t>(threads, batches)));
         governor_.run(batches, threads, [&](std::size_t batch, int thread) {
-            for (std::size_t i = count * batch / batches; i < count * (batch + 1) / batches; ++i)
-                task(i, *workers_[thread]);
+            const std::size_t first = items.size() * batch / batches;
+            task(items.subspan(first, items.size() * (batch + 1) / batches - first), *workers_[thread]);
         });
     }
 

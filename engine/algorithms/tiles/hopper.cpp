@@ -4,19 +4,19 @@ namespace life_hpc::detail {
 
 constexpr int stacked_at_once = 32;  // quads; most runs have fewer, and then take no branch
 
-void Hopper::run(Grid& grid, SectorNotes& notes) {
+void Hopper::run(Grid& grid, const Patch& patch) {
     grid_ = &grid;
-    notes_ = &notes;
-    canvas_.open(grid, notes.awake);
+    patch_ = &patch;
+    canvas_.open(grid, patch.tiles);
     const std::size_t most_quads = canvas_.quads() + stacked_at_once;  // the spare columns leave room for padding
     if (stack_.size() < most_quads) stack_.resize(most_quads);
     results_ = memory_.words((context_.count ? 2 : 1) * most_quads * quad_rows);
     if (context_.count) {
         counts_ = results_ + most_quads * quad_rows;
-        findings_.sector_populations.emplace_back().first = notes.key;
+        findings_.sector_populations.emplace_back().first = patch.notes[0]->key;  // a whole sector
         populations_ = {};
     }
-    notes.keep_sleeping_stirs();
+    patch.begin_notes();
 
     // An odd hop comes first, so that the last one leaves word of what stirs.
     for (int done = 0, hops = 0; done < context_.depth; ++hops) {
@@ -28,20 +28,20 @@ void Hopper::run(Grid& grid, SectorNotes& notes) {
         }
         const int generations = (context_.depth - done - 1) % hop_depth + 1;
         const int quads = hop(generations, context_.depth - done - generations);
-        if (!all_life) notes.hopped_rows = quads * quad_rows;
+        if (!all_life) patch.note_hopped_rows(quads * quad_rows);
         if (context_.count)
             std::copy_n(populations_.begin(), generations, &findings_.sector_populations.back().second[done]);
         done += generations;
     }
-    canvas_.store(writer_, writer_.unshared(notes.key));
-    ++findings_.hopped_sectors;
+    canvas_.store(writer_);
+    ++findings_.hopped_patches;
 }
 
 /// Calls mark_sector(key, cells, mark) for each sector's part of all that can matter to the awake tiles. It
 /// passes rectangles of the board to `mark`, which marks all within `reach` of them.
 template <class MarkSector>
 void Hopper::mark_surroundings(int reach, MarkSector&& mark_sector) {
-    const Rect surroundings = grown(notes_->awake, context_.depth);
+    const Rect surroundings = grown(patch_->tiles, context_.depth);
     grid_->topology().for_each_image(surroundings, [&](const Rect& cells, Point shift) {
         const auto mark = [&](const Rect& marked) {
             const Rect near = intersect(grown(moved(marked, shift), reach), surroundings);
@@ -68,7 +68,8 @@ void Hopper::mark_life(int reach) {
 
 void Hopper::mark_stirring() {
     mark_surroundings(0, [&](SectorKey key, const Rect& cells, const auto& mark) {
-        const SectorNotes* notes = key == notes_->key ? notes_ : context_.stirring->find(key);
+        const SectorNotes* notes = patch_->notes_on(key);
+        if (notes == nullptr) notes = context_.stirring->find(key);
         if (notes == nullptr) return;
         const SmallRect near = SmallRect::of(cells);
         for (const SmallRect stir : notes->stirring) {
@@ -78,7 +79,7 @@ void Hopper::mark_stirring() {
 }
 
 int Hopper::hop(int generations, int ahead) {
-    const Rect wanted = canvas_.locate(grown(notes_->awake, ahead));
+    const Rect wanted = canvas_.locate(grown(patch_->tiles, ahead));
     const auto first_column = static_cast<int>((wanted.x - hop_depth) / hop_columns);
     const auto last_column = static_cast<int>((wanted.x + wanted.width - 1 - hop_depth) / hop_columns);
     const auto top = static_cast<int>(wanted.y / quad_rows);
@@ -139,8 +140,7 @@ inline void Hopper::paint(const Stacked& stacked, bool last_hop) {
         findings_.cells += run.count * quad_rows * hop_columns;
         if (changes.quads == 0) continue;
         const Rect quads = box_of_bits(canvas_.left(run.column), run.first, changes.columns, changes.quads);
-        const Rect stir = intersect(notes_->awake, {quads.x, canvas_.top() + quads.y * quad_rows, quads.width, quads.height * quad_rows});
-        if (stir.width != 0) notes_->next_stirring.push_back(SmallRect::of(stir));
+        patch_->note_stir({quads.x, canvas_.top() + quads.y * quad_rows, quads.width, quads.height * quad_rows});
     }
 }
 

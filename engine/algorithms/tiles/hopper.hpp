@@ -1,10 +1,11 @@
-// Takes one sector through a pass in hops of 4 generations, computing only the rows in which something stirs.
+// Takes a patch through a pass in hops of 4 generations, computing only the rows in which something stirs.
 //
 // The reasoning is the stepper's, on a smaller scale: a cell with nothing near it that differs from 4
-// generations ago will be as it is after 4 more. The sector's surroundings are hopped along with it, as far
+// generations ago will be as it is after 4 more. The patch's surroundings are hopped along with it, as far
 // as they can still matter, so that it needs nothing from other threads, and plans its own hops.
 #pragma once
 
+#include "engine/algorithms/tiles/patch.hpp"
 #include "engine/algorithms/tiles/quad_marks.hpp"
 
 namespace life_hpc::detail {
@@ -24,8 +25,8 @@ public:
           findings_(findings),
           canvas_(context, reader) {}
 
-    /// Advances the awake tiles by at most deep_depth generations, and fills in the notes' next_stirring.
-    void run(Grid& grid, SectorNotes& notes);
+    /// Advances the patch by at most deep_depth generations, and fills in the notes' next_stirring.
+    void run(Grid& grid, const Patch& patch);
 
 private:
     using Run = Canvas::Run;
@@ -53,9 +54,9 @@ private:
     Canvas canvas_;
     QuadMarks marks_;
 
-    // Of the present sector.
+    // Of the present patch.
     Grid* grid_ = nullptr;
-    SectorNotes* notes_ = nullptr;
+    const Patch* patch_ = nullptr;
     std::array<std::uint32_t, hop_depth> populations_{};  // in the last hop's generations
 
     // Of the present hop.

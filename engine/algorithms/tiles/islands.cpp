@@ -7,9 +7,9 @@ bool is_small(const Rect& box) { return std::max(box.width, box.height) <= Shape
 
 }  // namespace
 
-bool Islands::run(Grid& grid, SectorNotes& notes) {
-    if (context_.count || notes.stirring.size() > tuning::most_islands || fills_empty_space(context_.rule)) return false;
-    const Rect surroundings = grown(notes.awake, context_.depth);
+bool Islands::run(Grid& grid, const Patch& patch) {
+    if (context_.count || fills_empty_space(context_.rule)) return false;
+    const Rect surroundings = grown(patch.tiles, context_.depth);
     const bool endless_here = grid.topology().wraps() && context_.ghosts.grid == nullptr;
     if (!endless_here && !contains(context_.ghosts.owned, surroundings)) return false;
     if (!find_islands(grid, surroundings)) return false;
@@ -21,15 +21,14 @@ bool Islands::run(Grid& grid, SectorNotes& notes) {
         }
     } while (join_neighbours());
 
-    store(grid, notes);
-    notes.keep_sleeping_stirs();
-    notes.hopped_rows = 0;
+    store(grid, patch.tiles);
+    patch.begin_notes();
+    patch.note_hopped_rows(0);
     for (const Island& island : islands_) {
-        const Rect stir = intersect(island.fate.stirring, notes.awake);
-        if (stir.width != 0) notes.next_stirring.push_back(SmallRect::of(stir));
+        patch.note_stir(island.fate.stirring);
         findings_.cells += static_cast<double>(island.fate.path.width * island.fate.path.height);
     }
-    ++findings_.island_sectors;
+    ++findings_.island_patches;
     return true;
 }
 
@@ -45,8 +44,7 @@ bool Islands::find_islands(const Grid& grid, const Rect& surroundings) {
                 if (!few_and_small) return;
                 const Rect box = intersect(part, live_box_by(context_.kernel, pos, tile));
                 if (box.width == 0) return;
-                Island& island = islands_.emplace_back();
-                island.box = island.fate.path = moved(box, shift);
+                islands_.emplace_back(moved(box, shift));
                 few_and_small = is_small(box) && islands_.size() <= tuning::most_islands;
             });
         });
@@ -85,25 +83,25 @@ bool Islands::find_fate(const Grid& grid, Island& island) {
     return fate.stays_small;
 }
 
-void Islands::store(Grid& grid, const SectorNotes& notes) {
+void Islands::store(Grid& grid, const Rect& tiles) {
     tiles_.clear();
     for (const Island& island : islands_) {
         for (const Rect& box : {island.box, island.fate.last.box}) {
-            for_each_tile_in(intersect(box, notes.awake), [&](TilePos pos) {
+            for_each_tile_in(intersect(box, tiles), [&](TilePos pos) {
                 if (std::find(tiles_.begin(), tiles_.end(), pos) == tiles_.end()) tiles_.push_back(pos);
             });
         }
     }
-    const Rect unshared = writer_.unshared(notes.key);
     for (const TilePos pos : tiles_) {
-        Tile tile = empty_tile;
+        Tile tile;
+        context_.kernel.rows.copy(empty_tile.rows.data(), tile.rows.data());  // much quicker than rep stos
         for (const Island& island : islands_) {
             const Shape& shape = island.fate.last;
             const Rect cells = intersect(shape.box, cells_of(pos));
             for (std::int64_t y = cells.y; y < cells.y + cells.height; ++y)
                 tile.rows[y - pos.top()] |= Word{shape.rows[y - shape.box.y]} >> (cells.x - shape.box.x) << (cells.x - pos.left());
         }
-        writer_.write(grid, unshared, pos, tile.rows.data());
+        writer_.write(grid, pos, tile.rows.data());
     }
 }
 

@@ -1,9 +1,10 @@
-// Takes a sector through a pass without stepping it, if all that lives near its awake tiles is a few small
+// Takes a patch through a pass without stepping it, if all that lives near it is a few small
 // islands whose paths keep apart. Each then does what it would do alone, and that is remembered. This is what
 // most patterns come to in the end: ships that fly away from the ash.
 #pragma once
 
 #include "engine/algorithms/tiles/fates.hpp"
+#include "engine/algorithms/tiles/patch.hpp"
 #include "engine/algorithms/tiles/tile_writer.hpp"
 
 namespace life_hpc::detail {
@@ -14,10 +15,12 @@ public:
         : context_(context), reader_(reader), writer_(writer), findings_(findings), fates_(context) {}
 
     /// Does what Hopper::run() does, or else nothing and returns false.
-    bool run(Grid& grid, SectorNotes& notes);
+    bool run(Grid& grid, const Patch& patch);
 
 private:
     struct Island {
+        explicit Island(const Rect& cells) : box(cells) { fate.path = cells; }
+
         Rect box;   // before the pass
         Fate fate;  // on the board; until it is known, just the box as its path
     };
@@ -26,7 +29,7 @@ private:
     /// Returns whether there were any whose paths come so close that a cell could see both.
     bool join_neighbours();
     bool find_fate(const Grid& grid, Island& island);
-    void store(Grid& grid, const SectorNotes& notes);
+    void store(Grid& grid, const Rect& tiles);
 
     const PassContext& context_;
     TileReader& reader_;

@@ -1,5 +1,9 @@
 #include "engine/algorithms/tiles/ledger.hpp"
 
+#include <utility>
+
+#include "engine/base/prefetch.hpp"
+
 namespace life_hpc::detail {
 
 void SectorNotes::keep_sleeping_stirs() {
@@ -30,10 +34,11 @@ SectorNotes& Ledger::notes_on(SectorKey key) {
 }
 
 void Ledger::note_change(const SectorChange& change) {
-    SectorNotes& notes = notes_on(change.key);
+    SectorNotes& notes = change.notes ? *change.notes : notes_on(change.key);
     if (notes.changed.width == 0) changed_.push_back(&notes);
     notes.changed = enclose(notes.changed, change.cells);
     notes.changed_rows += change.rows;
+    changed_box_ = enclose(changed_box_, change.cells);
 }
 
 void Ledger::note_edit(const Rect& cells) {
@@ -59,18 +64,20 @@ void Ledger::wake_around(const Rect& cells, int reach) {
 }
 
 void Ledger::wake_around_changes(int reach) {
-    for (SectorNotes* notes : changed_) {
-        const Rect near = grown(notes->changed, reach);
-        const bool at_home = contains(cells_of(notes->key), near) && contains(band_, near);
-        at_home ? wake(*notes, near) : wake_around(notes->changed, reach);
-        notes->changed = {};
-    }
+    for_each_scattered(changed_, [&](SectorNotes& notes) {
+        const Rect near = grown(notes.changed, reach);
+        const bool at_home = contains(cells_of(notes.key), near) && contains(band_, near);
+        at_home ? wake(notes, near) : wake_around(notes.changed, reach);
+        notes.changed = {};
+    });
     changed_.clear();
+    changed_box_ = {};
 }
 
 void Ledger::forget_changes() {
     for (SectorNotes* notes : changed_) notes->changed = {};
     changed_.clear();
+    changed_box_ = {};
 }
 
 void Ledger::forget_sleepers() {
@@ -78,16 +85,22 @@ void Ledger::forget_sleepers() {
 }
 
 void Ledger::close_pass(std::span<const SectorChange> changes, bool telling) {
-    for (SectorNotes* notes : awake_) {
-        notes->stirring.swap(notes->next_stirring);
-        notes->awake = {};
-        if (telling) notes->changed_rows = 0;
+    const auto close = [&](SectorNotes& notes) {
+        if (std::exchange(notes.awake, {}).width == 0) return;
+        notes.stirring.swap(notes.next_stirring);
+        if (telling) notes.changed_rows = 0;
+    };
+    for (std::size_t i = 0; i < changes.size(); ++i) {
+        if (i + prefetch_lead < changes.size()) prefetch(changes[i + prefetch_lead].notes);
+        const SectorChange& change = changes[i];
+        SectorNotes& notes = change.notes ? *change.notes : notes_on(change.key);
+        close(notes);
+        note_change({change.key, change.cells, telling ? change.rows : 0, &notes});
     }
-    for (const SectorChange& change : changes)
-        note_change({change.key, change.cells, telling ? change.rows : 0});
-    for (const SectorNotes* notes : awake_) {
-        if (notes->changed.width == 0 && notes->stirring.empty()) notes_.erase(SectorKey{notes->key});
-    }
+    for_each_scattered(awake_, [&](SectorNotes& notes) {
+        close(notes);
+        if (notes.changed.width == 0 && notes.stirring.empty()) notes_.erase(SectorKey{notes.key});
+    });
     awake_.clear();
 }
 

@@ -10,11 +10,14 @@
 
 namespace life_hpc::detail {
 
+struct SectorNotes;
+
 /// Where some tiles of one sector differ from before a pass.
 struct SectorChange {
     SectorKey key;
     Rect cells;
     int rows;  ///< of those tiles
+    SectorNotes* notes = nullptr;  ///< if they are at hand
 };
 
 /// A rectangle in a sector, from its corner. There are hundreds in a busy one.
@@ -62,6 +65,8 @@ public:
     void note_change(const SectorChange& change);
     void note_edit(const Rect& cells);
     std::span<SectorNotes* const> changed() const { return changed_; }
+    /// Holds them all.
+    const Rect& changed_box() const { return changed_box_; }
 
     /// Wakes the tiles within `reach` of the cells, across a torus's seams too.
     void wake_around(const Rect& cells, int reach);
@@ -85,6 +90,7 @@ private:
     Rect band_;
     std::unordered_map<SectorKey, SectorNotes> notes_;
     std::vector<SectorNotes*> changed_;
+    Rect changed_box_;
     std::vector<SectorNotes*> awake_;
 };
 

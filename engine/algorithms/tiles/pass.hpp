@@ -33,8 +33,8 @@ struct Findings {
     double cells = 0;  ///< computed, on average over the generations
     int strips = 0;
     int split_strips = 0;
-    int hopped_sectors = 0;
-    int island_sectors = 0;
+    int hopped_patches = 0;
+    int island_patches = 0;
     /// In a pass that counts: each generation's population in the strips, and in each sector that was hopped.
     std::array<std::uint64_t, deepest_depth> strip_populations{};
     std::vector<std::pair<SectorKey, Tally::Counts>> sector_populations;
@@ -43,7 +43,7 @@ struct Findings {
         changes.clear();
         sector_populations.clear();
         cells = 0;
-        signature = digest_change = strips = split_strips = hopped_sectors = island_sectors = 0;
+        signature = digest_change = strips = split_strips = hopped_patches = island_patches = 0;
         if (context.count) strip_populations.fill(0);
     }
 
@@ -54,8 +54,8 @@ struct Findings {
         cells += other.cells;
         strips += other.strips;
         split_strips += other.split_strips;
-        hopped_sectors += other.hopped_sectors;
-        island_sectors += other.island_sectors;
+        hopped_patches += other.hopped_patches;
+        island_patches += other.island_patches;
         if (!context.count) return;
         for (int i = 0; i < context.depth; ++i) strip_populations[i] += other.strip_populations[i];
         sector_populations.insert(sector_populations.end(), other.sector_populations.begin(),

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "engine/algorithms/tiles/hopper.hpp"
+#include "engine/base/prefetch.hpp"
 
 namespace life_hpc::detail {
 namespace {
@@ -55,40 +56,41 @@ void join(std::vector<Rect>& rects) {
 
 void Plan::make(const PassContext& context, Grid& grid, Ledger& ledger,
                 const std::function<int(double)>& threads_for) {
-    hopped.clear();
-    busy_.clear();
+    patches.clear();
+    busy.clear();
     boxes_.clear();
     hopping_cost = 0;
     const bool can_hop = context.note_changes && context.depth <= deep_depth;
     double strips_cost = 0;
     double all_in_strips = 0;
     double saving_in_sight = 0;  // from hops, soon
-    for (SectorNotes* notes : ledger.awake()) {
+    for_each_scattered(ledger.awake(), [&](SectorNotes& notes) {
         // The tally goes by whole sectors.
-        if (context.count && can_hop) notes->awake = intersect(cells_of(notes->key), context.ghosts.owned);
-        const double in_strips = cost_in_strips(*notes, context);
-        const double in_hops = context.note_changes ? cost_in_hops(*notes, context, grid) : 2 * in_strips;
+        if (context.count && can_hop) notes.awake = intersect(cells_of(notes.key), context.ghosts.owned);
+        const double in_strips = cost_in_strips(notes, context);
+        const double in_hops = context.note_changes ? cost_in_hops(notes, context, grid) : 2 * in_strips;
         all_in_strips += in_strips;
         saving_in_sight += std::max(0.0, in_strips - tuning::hops_in_sight * in_hops);
         if (can_hop && preferences_.hops.value_or(in_hops < in_strips)) {
-            hopped.push_back(notes);
+            patches.push_back({notes.awake, {&notes}});
             hopping_cost += in_hops;
         } else {
-            boxes_.push_back(busy_.emplace_back(notes)->awake);
+            boxes_.push_back(busy.emplace_back(&notes)->awake);
             strips_cost += in_strips;
         }
-    }
+    });
     schedule_strips(context, grid, threads_for(strips_cost));
     if (goes_whole(context, grid, threads_for(hopping_cost))) {
         ledger.wake_around(grid.area(), 0);
-        busy_.assign(ledger.awake().begin(), ledger.awake().end());
-        hopped.clear();
+        busy.assign(ledger.awake().begin(), ledger.awake().end());
+        patches.clear();
         hopping_cost = 0;
     }
+    if (!context.count) join_patches(patches);
     calls_for_deepest_ = saving_in_sight < tuning::gain_from_deepest * all_in_strips &&
-                         2 * busy_.size() > grid.sectors().size() && gains_from_deepest(schedule);
+                         2 * busy.size() > grid.sectors().size() && gains_from_deepest(schedule);
 
-    for (SectorNotes* notes : busy_) {
+    for (SectorNotes* notes : busy) {
         grid.make_slots(notes->awake);
         notes->keep_sleeping_stirs();
         notes->next_stirring.push_back(SmallRect::of(notes->awake));  // a strip does not tell

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/algorithms/tiles/pass.hpp"
+#include "engine/algorithms/tiles/patch.hpp"
 #include "engine/algorithms/tiles/schedule.hpp"
 
 namespace life_hpc::detail {
@@ -28,8 +29,9 @@ public:
     /// everything on the way back.
     bool calls_for_deepest() const { return preferences_.deepest || calls_for_deepest_; }
 
+    std::vector<SectorNotes*> busy;
     Schedule schedule;
-    std::vector<SectorNotes*> hopped;
+    std::vector<Patch> patches;
     double hopping_cost = 0;
 
 private:
@@ -37,7 +39,6 @@ private:
     bool goes_whole(const PassContext& context, Grid& grid, int hopping_threads);
 
     Preferences preferences_;
-    std::vector<SectorNotes*> busy_;
     std::vector<Rect> boxes_;            // of the busy sectors
     std::vector<Rect> scheduled_boxes_;  // a schedule often fits again
     std::optional<Schedule> spare_;      // in strips, while the board goes whole

@@ -39,16 +39,15 @@ Totals SingleStepper::totals() {
 
 void SingleStepper::step() {
     list_tiles();
-    results_.resize(tiles_.size());
-    crew_.compute_each(tiles_.size(), static_cast<double>(tiles_.size()) * tuning::single_step_tile_cost,
-                       [&](std::size_t i, Worker& worker) { results_[i] = step_tile(tiles_[i], worker); });
-    for (const SectorChange& change : crew_.commit().changes) before_.prune(change.key);
+    crew_.compute_each(std::span(tasks_), static_cast<double>(tasks_.size()) * tuning::single_step_tile_cost,
+                       [&](std::span<Task> tasks, Worker& worker) { for (Task& task : tasks) step_tile(task, worker); });
+    crew_.commit(before_);
 
     changes_.swap(edits_);
     edits_.clear();
-    for (const Result& result : results_) {
-        if (result.changed.width != 0) changes_.push_back(result.changed);
-        if (totals_) totals_->second += result.gain;
+    for (const Task& task : tasks_) {
+        if (task.changed.width != 0) changes_.push_back(task.changed);
+        if (totals_) totals_->second += task.gain;
     }
     grid_.swap_cells(before_);
     if (totals_) std::swap(totals_->first, totals_->second);
@@ -64,9 +63,12 @@ void SingleStepper::list_tiles() {
     }
     std::sort(tiles_.begin(), tiles_.end());
     tiles_.erase(std::unique(tiles_.begin(), tiles_.end()), tiles_.end());
+    tasks_.clear();
+    for (const TilePos pos : tiles_) tasks_.push_back({pos});
 }
 
-SingleStepper::Result SingleStepper::step_tile(TilePos pos, Worker& worker) {
+void SingleStepper::step_tile(Task& task, Worker& worker) {
+    const TilePos pos = task.pos;
     // A word has no room for a tile's row and its neighbours, so the two halves are stacked.
     constexpr int half = tile_side / 2;
     constexpr int height = tile_side + 2;
@@ -82,13 +84,11 @@ SingleStepper::Result SingleStepper::step_tile(TilePos pos, Worker& worker) {
                        low_bits(own.width);
     std::fill(tile.rows.begin() + own.height, tile.rows.end(), 0);
 
-    Result result;
     if (totals_) {
-        if (!tile.empty()) result.gain = totals_of(pos, tile);
-        result.gain -= totals_at(before_, pos);
+        if (!tile.empty()) task.gain = totals_of(pos, tile);
+        task.gain -= totals_at(before_, pos);
     }
-    result.changed = worker.writer.write(before_, cells_of(pos), pos, tile.rows.data());
-    return result;
+    task.changed = worker.writer.write(before_, cells_of(pos), pos, tile.rows.data());
 }
 
 }  // namespace life_hpc::detail

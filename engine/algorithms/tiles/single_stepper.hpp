@@ -29,13 +29,14 @@ public:
     std::size_t tiles() const { return tiles_.size(); }
 
 private:
-    struct Result {
-        Rect changed;
-        Totals gain;
+    struct Task {
+        TilePos pos;
+        Rect changed{};
+        Totals gain{};
     };
 
     void list_tiles();
-    Result step_tile(TilePos pos, Worker& worker);
+    void step_tile(Task& task, Worker& worker);
 
     const PassContext& context_;
     Grid& grid_;
@@ -46,7 +47,7 @@ private:
     std::uint64_t steps_ = 0;
     std::optional<std::pair<Totals, Totals>> totals_;  // of the two grids
     std::vector<TilePos> tiles_;
-    std::vector<Result> results_;
+    std::vector<Task> tasks_;
 };
 
 }  // namespace life_hpc::detail

@@ -98,7 +98,7 @@ bool TileStepper::near_open_edge() {
     if (paired_) {
         for (const Rect& cells : paired_->changes()) look_at(cells);
     } else if (changes_known()) {
-        for (const SectorNotes* notes : ledger_.changed()) look_at(notes->changed);
+        look_at(ledger_.changed_box());
     } else {
         for (const SectorChange& place : live_places(grid_, context_.rule, grid_.area()))
             look_at(place.cells);
@@ -148,7 +148,7 @@ void TileStepper::pass(std::uint64_t generation, int depth, SampleLog* log) {
     if (wake()) ledger_.forget_sleepers();
     plan_.make(context_, grid_, ledger_, [this](double cost) { return crew_.threads_for(cost); });
     crew_.compute(grid_, plan_);
-    const Findings& findings = crew_.commit();
+    const Findings& findings = crew_.commit(grid_);
     count(findings);
     if (context_.count) log_samples(*log, generation, generation + depth, populations_);
     conclude(findings, generation + depth);
@@ -198,12 +198,12 @@ void TileStepper::count(const Findings& findings) {
 
 void TileStepper::conclude(const Findings& findings, std::uint64_t generation) {
     const int depth = context_.depth;
-    for (const SectorNotes* notes : ledger_.awake()) grid_.prune(notes->key);
+    for (const SectorNotes* notes : plan_.busy) grid_.prune(notes->key);
     // After an odd depth even blinkers have changed, which says nothing about the passes to come.
     ledger_.close_pass(findings.changes, depth % 2 == 0);
     digest_ += findings.digest_change;
     last_ = {depth,           plan_.schedule.whole,  false,
-             findings.strips, findings.split_strips, findings.hopped_sectors};
+             findings.strips, findings.split_strips, findings.hopped_patches, findings.island_patches};
 
     std::array<std::uint64_t, 4> sums{
         findings.changes.size(), findings.signature, static_cast<std::uint64_t>(findings.cells),

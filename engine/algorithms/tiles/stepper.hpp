@@ -41,7 +41,8 @@ struct PassReport {
     bool paired = false;  ///< by a SingleStepper
     int strips = 0;
     int split_strips = 0;
-    int hopped_sectors = 0;
+    int hopped_patches = 0;
+    int island_patches = 0;
 };
 
 class TileStepper final : public Algorithm {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "engine/base/memory.hpp"
+#include "engine/base/prefetch.hpp"
 #include "engine/board/measure.hpp"
 
 namespace life_hpc::detail {
@@ -31,8 +32,8 @@ Rect TileWriter::write(Grid& grid, const Rect& unshared, TilePos pos, const Word
         for (std::int64_t y = 0; y < cells.height; ++y) clipped.rows[y] = rows[y] & low_bits(cells.width);
         rows = clipped.rows.data();
     }
-    const Sector* sector = reader_.find_sector(grid, sector_of(pos));
-    const Place place{&grid, sector ? sector->slot(pos) : nullptr, pos};
+    auto* sector = const_cast<Sector*>(reader_.find_sector(grid, sector_of(pos)));
+    const Place place{&grid, sector, sector ? sector->slot(pos) : nullptr, pos};
     const Word* old = (place.slot && *place.slot ? *place.slot : &empty_tile)->rows.data();
     const kernels::Difference difference = context_.kernel.rows.compare(old, rows);
     if (difference.columns == 0) return {};
@@ -61,15 +62,17 @@ Rect TileWriter::note(TilePos pos, const Word* old, const Word* rows, kernels::D
     return changed;
 }
 
+TileStock& TileWriter::stock_of(Grid& grid) {
+    if (std::exchange(stocked_grid_, &grid) != &grid) stock_.emplace(grid.pool());
+    return *stock_;
+}
+
 void TileWriter::replace(const Place& place, const Word* rows) {
-    const auto stock = [&]() -> TileStock& {
-        if (std::exchange(stocked_grid_, place.grid) != place.grid) stock_.emplace(place.grid->pool());
-        return *stock_;
-    };
     Tile*& slot = *place.slot;
-    if (slot == nullptr) slot = stock().take();
-    if (context_.kernel.rows.copy(rows, slot->rows.data()) == 0)
-        stock().give_back(std::exchange(slot, nullptr));
+    if (slot == nullptr) slot = stock_of(*place.grid).take();
+    if (context_.kernel.rows.copy(rows, slot->rows.data()) != 0) return;
+    stock_of(*place.grid).give_back(std::exchange(slot, nullptr));
+    if (emptied_.empty() || emptied_.back().sector != place.sector) emptied_.push_back(place);
 }
 
 Tile& TileWriter::hold(const Place& place) {
@@ -85,24 +88,46 @@ Tile& TileWriter::hold(const Place& place) {
     return group.tiles[index];
 }
 
+std::pair<const TileWriter::Place&, const Tile&> TileWriter::held(std::size_t index) const {
+    const HeldTiles& group = *held_[index / HeldTiles::capacity];
+    return {group.places[index % HeldTiles::capacity], group.tiles[index % HeldTiles::capacity]};
+}
+
 void TileWriter::commit() {
     for (std::size_t i = 0; i < held_count_; ++i) {
-        const HeldTiles& group = *held_[i / HeldTiles::capacity];
-        const Place& place = group.places[i % HeldTiles::capacity];
-        if (place.slot) replace(place, group.tiles[i % HeldTiles::capacity].rows.data());
+        if (i + 2 * prefetch_lead < held_count_) prefetch(held(i + 2 * prefetch_lead).first.slot);
+        if (i + prefetch_lead < held_count_) {
+            if (Tile* const* slot = held(i + prefetch_lead).first.slot) prefetch(*slot);
+        }
+        const auto [place, tile] = held(i);
+        if (place.slot) replace(place, tile.rows.data());
     }
     held_count_ = 0;
+}
+
+void TileWriter::add_new_tiles() {
+    for (std::size_t i = 0; i < without_slot_.size(); ++i) {
+        if (i + prefetch_lead < without_slot_.size()) {
+            const auto [place, tile] = held(without_slot_[i + prefetch_lead]);
+            prefetch(place.sector);
+            prefetch(&tile);
+        }
+        const auto [place, tile] = held(without_slot_[i]);
+        Sector& sector = place.sector ? *place.sector : place.grid->sectors()[sector_of(place.pos)];
+        replace({place.grid, &sector, &sector.make_slot(place.pos), place.pos}, tile.rows.data());
+    }
+    without_slot_.clear();
     stock_.reset();
     stocked_grid_ = nullptr;
 }
 
-void TileWriter::add_new_tiles() {
-    for (const std::size_t i : without_slot_) {
-        const HeldTiles& group = *held_[i / HeldTiles::capacity];
-        const Place& place = group.places[i % HeldTiles::capacity];
-        place.grid->ensure(place.pos) = group.tiles[i % HeldTiles::capacity];
+void TileWriter::prune(std::vector<SectorKey>& empty_sectors) {
+    for (std::size_t i = 0; i < emptied_.size(); ++i) {
+        if (i + 2 * prefetch_lead < emptied_.size()) prefetch(emptied_[i + 2 * prefetch_lead].sector);
+        if (i + prefetch_lead < emptied_.size()) emptied_[i + prefetch_lead].sector->prefetch_columns();
+        if (!emptied_[i].sector->prune()) empty_sectors.push_back(sector_of(emptied_[i].pos));
     }
-    without_slot_.clear();
+    emptied_.clear();
 }
 
 }  // namespace life_hpc::detail

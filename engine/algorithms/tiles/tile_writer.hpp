@@ -19,20 +19,26 @@ public:
 
     /// The part of a task's cells that no other task reads.
     Rect unshared(const Rect& cells) const { return grown(cells, -std::max(context_.depth, deep_depth)); }
-    Rect unshared(SectorKey key) const { return unshared(intersect(cells_of(key), context_.ghosts.owned)); }
 
     /// Takes a tile's rows as far as the board has them; bits past its edge are arbitrary. Returns the box of
     /// the cells that have changed.
     Rect write(Grid& grid, const Rect& unshared, TilePos pos, const Word* rows);
+    /// For a task that has the tile's sector to itself.
+    void write(Grid& grid, TilePos pos, const Word* rows) {
+        write(grid, unshared(intersect(cells_of(sector_of(pos)), context_.ghosts.owned)), pos, rows);
+    }
 
     /// Threads may commit at the same time.
     void commit();
-    /// Then, one at a time, they add the tiles for which the grid had no slot.
+    /// Then, one at a time, they all add the tiles for which the grid had no slot.
     void add_new_tiles();
+    /// Then they prune where tiles have gone, and list the sectors that are left empty.
+    void prune(std::vector<SectorKey>& empty_sectors);
 
 private:
     struct Place {
         Grid* grid;
+        Sector* sector;  // these two may be null
         Tile** slot;
         TilePos pos;
     };
@@ -43,6 +49,8 @@ private:
     };
 
     Rect note(TilePos pos, const Word* old, const Word* rows, kernels::Difference difference);
+    std::pair<const Place&, const Tile&> held(std::size_t index) const;
+    TileStock& stock_of(Grid& grid);
     void replace(const Place& place, const Word* rows);
     Tile& hold(const Place& place);
 
@@ -54,6 +62,7 @@ private:
     std::vector<std::unique_ptr<HeldTiles>> held_;
     std::size_t held_count_ = 0;
     std::vector<std::size_t> without_slot_;  // of the held ones
+    std::vector<Place> emptied_;
 };
 
 }  // namespace life_hpc::detail

@@ -14,6 +14,9 @@ struct alignas(64) Worker {
           strips(context, reader, writer, findings),
           hopper(context, reader, writer, findings), islands(context, reader, writer, findings) {}
 
+    /// No other thread may be working on these.
+    void run(Grid& grid, std::span<const Patch> patches);
+
     Findings findings;
     TileReader reader;
     TileWriter writer;
