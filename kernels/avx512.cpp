@@ -11,6 +11,7 @@ namespace {
 
 struct Avx512 {
     using Vec = Word __attribute__((vector_size(64)));
+    using Halves = std::uint32_t __attribute__((vector_size(64)));
     static constexpr bool has_ternary = true;
 
     template <int table>

@@ -13,10 +13,11 @@
 // rows of margin above and below. That is how one kernel serves a huge soup and many small boards.
 //
 // Strips are transposed, which pays only over many generations and columns. For small active regions a kernel
-// also advances a stack of rows, 64 cells wide, as they lie. And it may offer to advance a small board whole,
-// which saves the margins.
+// also hops: it advances rows of 64 cells as they lie, by a few generations. And it may offer to advance a
+// small board whole, which saves the margins.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -73,27 +74,49 @@ struct StripTask {
     std::span<std::uint64_t> counts{};  ///< if not empty, each generation's counted cells are added to one
 };
 
-/// The most generations that a stack of rows is advanced by, and so the margin at each of its sides.
+/// The most generations in a hop, and so the margin at each side of a word.
 inline constexpr int hop_depth = 4;
 inline constexpr int hop_columns = 64 - 2 * hop_depth;
 inline constexpr Word hop_inside = ((Word{1} << hop_columns) - 1) << hop_depth;
-/// Rows are stacked in quads: four that follow each other in memory. So a quad is a margin, too.
+/// A quad is four rows that follow each other in memory: as many as a hop needs above and below.
 inline constexpr int quad_rows = hop_depth;
-inline constexpr int max_stacked_quads = 512;
 
-/// Quads of rows, picked from an array, to be advanced as if each lay on the next. As in a strip, every
-/// generation spoils one more cell along each side.
-struct RowStack {
+struct QuadChange {
+    std::size_t quad;
+    Word columns;
+};
+
+/// Advances some quads of an array in place. Each word is a row of 64 cells, and hop_inside is its own. The
+/// words `stride` quads before and after it go on to the left and the right, overlapping it by both margins,
+/// and the kernel changes their margins to match.
+struct Hop {
     RuleMasks rule;
-    int generations = 1;                  ///< 1 to hop_depth
-    std::span<const std::uint16_t> quads{};  ///< their indices; a multiple of `lanes`
-    const Word* cells = nullptr;
-    Word* results = nullptr;  ///< stacked
-    /// If not null, an array like `cells`. Its other cells die in every generation.
-    const Word* on_board = nullptr;
-    /// If not null, an array like `cells`, of those to count.
-    const Word* counted = nullptr;
-    Word* counts = nullptr;  ///< then for each stacked row: 16 bits a generation, the first in the lowest
+    int generations = 1;  ///< 1 to hop_depth
+    /// In rising order, from 1. Those whose two neighbours are listed too are advanced.
+    std::span<const std::uint16_t> quads{};
+    Word* cells = nullptr;
+    std::ptrdiff_t stride = 0;
+    std::uint8_t* marks =
+        nullptr;  ///< a byte for each quad, which is set to 0xff if any of its words changes
+
+    // These may be null.
+    QuadChange* changes = nullptr;   ///< lists those whose own cells have changed, in order
+    const Word* on_board = nullptr;  ///< like `cells`; the others die in every generation
+    const Word* counted = nullptr;   ///< likewise; the cells to count
+    /// Then a word for each quad, in which an advanced one gets its counts: 16 bits a generation, from the
+    /// lowest.
+    Word* counts = nullptr;
+};
+
+struct HopResult {
+    std::size_t changes = 0;                      ///< that were listed
+    std::array<std::int64_t, hop_depth> gains{};  ///< of the sums of `counts`
+
+    void note_count(Word kept, Word fresh) {
+        for (int i = 0; i < hop_depth; ++i)
+            gains[i] +=
+                static_cast<int>(fresh >> 16 * i & 0xffff) - static_cast<int>(kept >> 16 * i & 0xffff);
+    }
 };
 
 /// A board to be advanced in one piece, with no margins. All its blocks are loaded before any is stored, and
@@ -125,25 +148,19 @@ struct Difference {
     Word columns;
     Word rows;
 };
-/// The columns and the quads in which something differs, and the quads that do within hop_depth of a side.
-struct HopDifference {
-    Word columns;
-    std::uint32_t quads;
-    std::uint32_t left_quads;
-    std::uint32_t right_quads;
-};
 
 /// What the engine does to cells on their way into and out of a kernel.
 struct RowFunctions {
     /// out[i] = left[i] >> down | right[i] << up
     void (*join)(const Word* left, int down, const Word* right, int up, int count, Word* out);
+    /// Likewise for 64 rows, but with just the lowest `columns` from the left, and the others from the right.
+    void (*splice)(const Word* left, int down, const Word* right, int up, int columns, Word* out);
     /// Of two sets of 64 rows.
     Difference (*compare)(const Word* before, const Word* after);
     /// Copies 64 rows, and returns their columns with life.
     Word (*copy)(const Word* from, Word* to);
-    /// Copies hop_inside of up to 32 quads. The rows `stride` words before and after `to` overlap them by their
-    /// margins, and get the same changes.
-    HopDifference (*merge)(const Word* from, int quads, Word* to, std::ptrdiff_t stride);
+    /// Turns a hop's marks into so many words of bits, and clears them.
+    void (*take_marks)(std::uint8_t* marks, int words, Word* bits);
 };
 
 struct Kernel {
@@ -152,7 +169,7 @@ struct Kernel {
     bool (*supported)();
     void (*run)(const StripTask& task, StripIo& io, Scratch& scratch);
     void (*run_whole)(const WholeBoard& board, StripIo& io, Scratch& scratch);  ///< may be null
-    void (*run_rows)(const RowStack& stack);
+    HopResult (*hop)(const Hop& hop, Scratch& scratch);
     RowFunctions rows;
 
     int rows_per_sheet() const { return 64 * lanes; }

@@ -6,6 +6,7 @@ namespace {
 /// 128-bit vectors, which every 64-bit processor has: SSE2 on x86-64, NEON on Arm.
 struct Portable {
     using Vec = Word __attribute__((vector_size(16)));
+    using Halves = std::uint32_t __attribute__((vector_size(16)));
     using Bytes = std::uint8_t __attribute__((vector_size(16)));
     static constexpr bool has_ternary = false;
 };

@@ -102,29 +102,54 @@ Word next_row(RuleMasks rule, Word above, Word row, Word below) {
     return next;
 }
 
-void run_rows(const RowStack& stack) {
-    const std::size_t rows = stack.quads.size() * quad_rows;
-    const auto at = [&](const Word* array, std::size_t y) { return array[stack.quads[y / quad_rows] * quad_rows + y % quad_rows]; };
-    for (std::size_t y = 0; y < rows; ++y) stack.results[y] = at(stack.cells, y);
-    if (stack.counted) std::fill_n(stack.counts, rows, 0);
-    for (int generation = 0; generation < stack.generations; ++generation) {
-        Word above = stack.results[0];
-        for (std::size_t y = 1; y < rows - 1; ++y) {
-            Word next = next_row(stack.rule, above, stack.results[y], stack.results[y + 1]);
-            if (stack.on_board) next &= at(stack.on_board, y);
-            if (stack.counted) stack.counts[y] |= static_cast<Word>(std::popcount(next & at(stack.counted, y))) << 16 * generation;
-            above = std::exchange(stack.results[y], next);
+HopResult hop(const Hop& task, Scratch& /*scratch*/) {
+    std::vector<std::size_t> places;
+    for (const std::size_t quad : task.quads) {
+        for (std::size_t row = 0; row < quad_rows; ++row) places.push_back(quad * quad_rows + row);
+    }
+    std::vector<Word> rows(places.size());
+    std::vector<Word> counts(task.quads.size());
+    for (std::size_t y = 0; y < rows.size(); ++y) rows[y] = task.cells[places[y]];
+    for (int generation = 0; generation < task.generations && !rows.empty(); ++generation) {
+        Word above = rows[0];
+        for (std::size_t y = 1; y < rows.size() - 1; ++y) {
+            above = std::exchange(rows[y], next_row(task.rule, above, rows[y], rows[y + 1]));
+            if (task.on_board) rows[y] &= task.on_board[places[y]];
+            if (task.counted)
+                counts[y / quad_rows] += static_cast<Word>(std::popcount(rows[y] & task.counted[places[y]]))
+                                         << 16 * generation;
         }
     }
+
+    HopResult result;
+    const auto flip = [&](std::size_t place, Word cells) {
+        task.cells[place] ^= cells;
+        if (cells != 0) task.marks[place / quad_rows] = 0xff;
+    };
+    for (std::size_t i = 1; i + 1 < task.quads.size(); ++i) {
+        if (task.quads[i + 1] - task.quads[i - 1] != 2) continue;
+        Word columns = 0;
+        for (std::size_t y = i * quad_rows; y < (i + 1) * quad_rows; ++y) {
+            const Word changes = (rows[y] ^ task.cells[places[y]]) & hop_inside;
+            flip(places[y], changes);
+            flip(places[y] - task.stride * quad_rows, changes << hop_columns);
+            flip(places[y] + task.stride * quad_rows, changes >> hop_columns);
+            columns |= changes;
+        }
+        if (task.changes && columns != 0) task.changes[result.changes++] = {task.quads[i], columns};
+        if (task.counted) result.note_count(std::exchange(task.counts[task.quads[i]], counts[i]), counts[i]);
+    }
+    return result;
 }
 
 struct TwoWords {
     using Vec = Word __attribute__((vector_size(16)));
+    using Halves = std::uint32_t __attribute__((vector_size(16)));
 };
 
 }  // namespace
 
-const Kernel reference_kernel{"reference", 1,        [] { return true; },   run,
-                              nullptr,     run_rows, row_functions<TwoWords>};
+const Kernel reference_kernel{"reference", 1,   [] { return true; },    run,
+                              nullptr,     hop, row_functions<TwoWords>};
 
 }  // namespace life_hpc::kernels

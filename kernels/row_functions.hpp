@@ -5,42 +5,53 @@
 
 namespace life_hpc::kernels {
 
-template <int rows>
-struct RowVectors {
-    using Words = Word __attribute__((vector_size(16)));
-    using Halves = std::uint32_t __attribute__((vector_size(16)));
-};
-template <>
-struct RowVectors<4> {
-    using Words = Word __attribute__((vector_size(32)));
-    using Halves = std::uint32_t __attribute__((vector_size(32)));
-};
-
-/// A vector of two or four rows, and some tests on it. Wider ones would not fit a quad.
 template <class Isa>
-struct Rows {
-    static constexpr int count = std::min(lanes<Isa>, quad_rows);
-    using Words = typename RowVectors<count>::Words;
-    using Halves = typename RowVectors<count>::Halves;
+LIFE_HPC_INLINE Vec<Isa> load_rows(const void* rows) {
+    Vec<Isa> v;
+    std::memcpy(&v, rows, sizeof v);
+    return v;
+}
 
-    LIFE_HPC_INLINE static Words load(const Word* rows) {
-        Words v;
-        std::memcpy(&v, rows, sizeof v);
-        return v;
-    }
-    LIFE_HPC_INLINE static void flip(Word* rows, Words cells) {
-        cells ^= load(rows);
-        std::memcpy(rows, &cells, sizeof cells);
-    }
-    /// `bits`, in the halves of words where `v` is not 0.
-    LIFE_HPC_INLINE static Words where_any(Words v, Words bits) { return ~(Words)((Halves)v == 0) & bits; }
-    LIFE_HPC_INLINE static Word any_lane(Words v) {
-        if constexpr (count == 4) v |= __builtin_shufflevector(v, v, 2, 3, 0, 1);
-        return v[0] | v[1];
-    }
-};
-
+/// `bits`, in the halves of words where `v` is not 0. Not every processor can compare whole words.
+template <class Isa>
+LIFE_HPC_INLINE Vec<Isa> where_any(Vec<Isa> v, Vec<Isa> bits) {
+    return ~(Vec<Isa>)((typename Isa::Halves)v == 0) & bits;
+}
 inline constexpr Word in_both_halves = 0x100000001;
+
+template <class Isa>
+LIFE_HPC_INLINE Word any_lane(Vec<Isa> v) {
+    Word any = 0;
+    for (int lane = 0; lane < lanes<Isa>; ++lane) any |= v[lane];
+    return any;
+}
+
+/// A bit for each of 64 bytes, which are 0 or 0xff.
+template <class Isa>
+LIFE_HPC_INLINE Word bits_of_bytes(const std::uint8_t* bytes) {
+    Word bits = 0;
+    if constexpr (requires { Isa::top_bits(Vec<Isa>{}); }) {
+        for (std::size_t i = 0; i < 64; i += sizeof(Vec<Isa>))
+            bits |= Isa::top_bits(load_rows<Isa>(bytes + i)) << i;
+    } else {
+#pragma GCC unroll 8
+        for (int i = 0; i < 64; i += 8) {
+            Word eight = 0;
+            std::memcpy(&eight, bytes + i, sizeof eight);
+            bits |= (eight & 0x8040201008040201) * 0x0101010101010101 >> 56 << i;
+        }
+    }
+    return bits;
+}
+
+template <class Isa>
+void take_marks(std::uint8_t* marks, int words, Word* bits) {
+    for (int word = 0; word < words; ++word, marks += 64) {
+        bits[word] = bits_of_bytes<Isa>(marks);
+        const Vec<Isa> none{};
+        for (std::size_t i = 0; i < 64; i += sizeof none) std::memcpy(marks + i, &none, sizeof none);
+    }
+}
 
 template <class Isa>
 void join_rows(const Word* __restrict left, int down, const Word* __restrict right, int up, int count,
@@ -49,21 +60,28 @@ void join_rows(const Word* __restrict left, int down, const Word* __restrict rig
 }
 
 template <class Isa>
+void splice_rows(const Word* __restrict left, int down, const Word* __restrict right, int up, int columns,
+                 Word* __restrict out) {
+    const Word from_right = ~Word{0} << columns;
+    for (int i = 0; i < 64; ++i) out[i] = (left[i] >> down & ~from_right) | (right[i] << up & from_right);
+}
+
+template <class Isa>
 Difference compare_rows(const Word* before, const Word* after) {
-    using R = Rows<Isa>;
-    typename R::Words columns{};
+    Vec<Isa> columns{};
     Word rows = 0;
     for (int first = 0; first < 64; first += 32) {
-        typename R::Words found{}, bits{};
-        for (int lane = 0; lane < R::count; ++lane) bits[lane] = in_both_halves << lane;
-        for (int i = first; i < first + 32; i += R::count, bits <<= R::count) {
-            const auto changes = R::load(before + i) ^ R::load(after + i);
+        Vec<Isa> found{}, bits{};
+        for (int lane = 0; lane < lanes<Isa>; ++lane) bits[lane] = in_both_halves << lane;
+#pragma GCC unroll 8
+        for (int i = first; i < first + 32; i += lanes<Isa>, bits <<= lanes<Isa>) {
+            const auto changes = load_rows<Isa>(before + i) ^ load_rows<Isa>(after + i);
             columns |= changes;
-            found |= R::where_any(changes, bits);
+            found |= where_any<Isa>(changes, bits);
         }
-        rows |= R::any_lane((found | found << 32) >> 32) << first;
+        rows |= any_lane<Isa>((found | found << 32) >> 32) << first;
     }
-    return {R::any_lane(columns), rows};
+    return {any_lane<Isa>(columns), rows};
 }
 
 template <class Isa>
@@ -74,33 +92,7 @@ Word copy_rows(const Word* __restrict from, Word* __restrict to) {
 }
 
 template <class Isa>
-HopDifference merge_rows(const Word* from, int quads, Word* to, std::ptrdiff_t stride) {
-    using R = Rows<Isa>;
-    constexpr Word sides = ~(hop_inside << hop_depth & hop_inside >> hop_depth);
-    typename R::Words columns{}, anywhere{}, at_sides{};
-    typename R::Words bits = typename R::Words{} + in_both_halves;
-    for (const Word* const end = from + quads * quad_rows; from != end; bits += bits) {
-        typename R::Words in_quad{};
-#pragma GCC unroll 4
-        for (int i = 0; i < quad_rows; i += R::count, from += R::count, to += R::count) {
-            const auto changes = (R::load(from) ^ R::load(to)) & hop_inside;
-            R::flip(to, changes);
-            R::flip(to - stride, changes << hop_columns);
-            R::flip(to + stride, changes >> hop_columns);
-            in_quad |= changes;
-        }
-        columns |= in_quad;
-        anywhere |= R::where_any(in_quad, bits);
-        at_sides |= R::where_any(in_quad & sides, bits);
-    }
-    const Word any = R::any_lane(anywhere);
-    const Word side = R::any_lane(at_sides);
-    return {R::any_lane(columns), static_cast<std::uint32_t>(any | any >> 32), static_cast<std::uint32_t>(side),
-            static_cast<std::uint32_t>(side >> 32)};
-}
-
-template <class Isa>
-inline constexpr RowFunctions row_functions{join_rows<Isa>, compare_rows<Isa>, copy_rows<Isa>,
-                                            merge_rows<Isa>};
+inline constexpr RowFunctions row_functions{join_rows<Isa>, splice_rows<Isa>, compare_rows<Isa>,
+                                            copy_rows<Isa>, take_marks<Isa>};
 
 }  // namespace life_hpc::kernels

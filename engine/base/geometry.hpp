@@ -40,7 +40,9 @@ constexpr Rect grown(const Rect& cells, std::int64_t by) {
     return {cells.x - by, cells.y - by, cells.width + 2 * by, cells.height + 2 * by};
 }
 
-constexpr Rect moved(const Rect& cells, Point by) { return {cells.x + by.x, cells.y + by.y, cells.width, cells.height}; }
+constexpr Rect moved(const Rect& cells, Point by) {
+    return {cells.x + by.x, cells.y + by.y, cells.width, cells.height};
+}
 
 constexpr bool contains(const Rect& outer, const Rect& inner) {
     return inner.x >= outer.x && inner.y >= outer.y && inner.x + inner.width <= outer.x + outer.width &&

@@ -2,19 +2,19 @@
 #pragma once
 
 #include "kernels/vector/any_rule_circuit.hpp"
+#include "kernels/vector/hop.hpp"
 #include "kernels/vector/life_circuit.hpp"
-#include "kernels/vector/row_stack.hpp"
 #include "kernels/vector/wavefront.hpp"
 #include "kernels/vector/whole_board.hpp"
 
 namespace life_hpc::kernels {
 
 template <template <class, class> class Run, class Isa, class Job, class... Means>
-void run_with_best_circuit(const Job& job, Means&... means) {
+auto run_with_best_circuit(const Job& job, Means&... means) {
     if (job.rule.birth == 1 << 3 && job.rule.survival == (1 << 2 | 1 << 3)) {
-        Run<Isa, LifeCircuit<Isa>>(job, means...).run();
+        return Run<Isa, LifeCircuit<Isa>>(job, means...).run();
     } else {
-        Run<Isa, AnyRuleCircuit<Isa>>(job, means...).run();
+        return Run<Isa, AnyRuleCircuit<Isa>>(job, means...).run();
     }
 }
 
@@ -25,7 +25,7 @@ constexpr Kernel vector_kernel(std::string_view name, bool (*supported)()) {
             supported,
             run_with_best_circuit<Wavefront, Isa, StripTask, StripIo, Scratch>,
             run_with_best_circuit<WholeBoardRun, Isa, WholeBoard, StripIo, Scratch>,
-            run_with_best_circuit<RowStackRun, Isa, RowStack>,
+            run_with_best_circuit<HopRun, Isa, Hop, Scratch>,
             row_functions<Isa>};
 }
 

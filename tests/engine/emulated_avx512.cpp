@@ -7,6 +7,7 @@ namespace {
 
 struct Emulated {
     using Vec = kernels::Word __attribute__((vector_size(64)));
+    using Halves = std::uint32_t __attribute__((vector_size(64)));
     static constexpr bool has_ternary = true;
 
     template <int table>

@@ -7,85 +7,148 @@ void Canvas::open(Grid& grid, const Rect& tiles) {
     tiles_ = tiles;
     has_walls_ = !grid.topology().wraps() && !contains(grid.area(), grown(tiles, deep_depth));
     columns_ = static_cast<int>(divide_up(tiles.width + 2 * (deep_depth - hop_depth), hop_columns));
-    constexpr int cache_line = 2;  // an odd number of them spreads the columns over the cache
-    quads_a_column_ = static_cast<int>(divide_up(tiles.height, tile_side) + 2) * quads_a_block + cache_line;
-    fetched_ = touched_ = {};
+    stride_ = static_cast<int>(divide_up(tiles.height, tile_side) + 2) * quads_a_block;
+    std::fill_n(fetched_.begin(), words_of_bits(), 0);
+    std::fill_n(changed_.begin(), words_of_bits(), 0);
 
-    const auto make_room = [this](Words& words) { words.first = words.memory.words(quads() * quad_rows); };
-    make_room(cells_);
-    if (has_walls_) make_room(on_board_);
+    const auto make_room = [this](Array& array, int words_a_quad) {
+        array.words = array.memory.words((columns_ + 2) * stride_ * words_a_quad);
+    };
+    make_room(cells_, quad_rows);
+    if (has_walls_) make_room(on_board_, quad_rows);
     if (context_.count) {
-        make_room(counted_);
-        make_room(counts_);
+        make_room(counted_, quad_rows);
+        make_room(counts_, 1);
     }
 }
 
-kernels::RowStack Canvas::stack() const {
-    return {.rule = context_.masks(),
-            .cells = cells_.first,
-            .on_board = has_walls_ ? on_board_.first : nullptr,
-            .counted = context_.count ? counted_.first : nullptr};
+void Canvas::mark(const Rect& cells, Bits& bits) const {
+    const auto count = static_cast<int>((cells.y + cells.height - 1 - top()) / quad_rows -
+                                        (cells.y - top()) / quad_rows + 1);
+    int column = static_cast<int>(std::max<std::int64_t>(cells.x - left(0) - 2 * hop_depth, 0)) / hop_columns;
+    for (; column < columns_ && left(column) < cells.x + cells.width; ++column) {
+        for (int done = 0; done < count; done += 64) {
+            const auto first = static_cast<unsigned>(quad_at(column, cells.y) + done);
+            bits[first / 64] |= low_bits(count - done) << first % 64;
+            bits[first / 64 + 1] |= low_bits(count - done) >> 1 >> (63 - first % 64);
+        }
+    }
 }
 
-void Canvas::fetch_missing(int column, Blocks blocks) {
-    fetched_[column + 1] |= blocks;
+kernels::Hop Canvas::hop() {
+    return {.rule = context_.masks(),
+            .cells = cells_.words,
+            .stride = stride_,
+            .marks = marks_.data(),
+            .on_board = has_walls_ ? on_board_.words : nullptr,
+            .counted = context_.count ? counted_.words : nullptr,
+            .counts = counts_.words};
+}
+
+void Canvas::take_marks(Bits& bits) {
+    const int words = words_of_bits();
+    context_.kernel.rows.take_marks(marks_.data(), words, bits.data());
+    for (int word = 0; word < words; ++word) changed_[word] |= bits[word];
+}
+
+void Canvas::list_missing(int word, Word quads) {
+    for (quads &= ~fetched_[word]; quads != 0; quads &= ~bits_of(missing_.back().block))
+        missing_.push_back({(64 * word + std::countr_zero(quads)) / quads_a_block});
+}
+
+void Canvas::fetch() {
+    if (missing_.empty()) return;
     // Cells further out are not needed, and other threads may be writing them.
     const Rect readable = grown(tiles_, deep_depth);
-    for_each_bit(blocks, [&](int block) {
-        const Rect cells = intersect(readable, {left(column), top() + block * tile_side, 64, tile_side});
-        reader_.read(*grid_, cells.x, cells.y, static_cast<int>(cells.width), cells.height,
-                     &cells_[row_of(column, 0) + (cells.y - top())]);
-        if (has_walls_ || context_.count) fill_masks(column, block);
-    });
-    for (const int neighbour : {column - 1, column + 1}) {
-        for_each_bit(blocks & touched_[column + 1] & fetched_[neighbour + 1],
-                     [&](int block) { copy_margin(column, neighbour, block); });
+    constexpr std::size_t lead = 4;
+    for (std::size_t i = 0; i < missing_.size() + lead; ++i) {
+        if (i < missing_.size()) locate(missing_[i], readable);
+        if (i >= lead) fetch(missing_[i - lead]);
     }
+    missing_.clear();
 }
 
-void Canvas::fill_masks(int column, int block) {
-    const auto fill = [&](const Words& words, const Rect& cells, Word bits) {
-        bits &= low_bits(cells.x + cells.width - left(column)) & ~low_bits(cells.x - left(column));
-        const auto row = [&](std::int64_t y) { return std::clamp<std::int64_t>(y - top() - block * tile_side, 0, tile_side); };
-        Word* const rows = &words[row_of(column, block)];
-        std::fill_n(rows, tile_side, 0);
-        std::fill(rows + row(cells.y), rows + row(cells.y + cells.height), bits);
-    };
-    if (has_walls_) fill(on_board_, grid_->area(), ~Word{0});
-    if (!context_.count) return;
-    fill(counted_, tiles_, kernels::hop_inside);
-    std::fill_n(&counts_[row_of(column, block)], tile_side, 0);
+void Canvas::locate(Missing& missing, const Rect& readable) {
+    missing.corner = corner_of(missing.block * quads_a_block);
+    missing.cells = intersect(readable, {missing.corner.x, missing.corner.y, 64, tile_side});
+    if (!contains(grid_->area(), missing.cells)) return;
+    missing.left = &reader_.tile_at(*grid_, TilePos::of_cell(missing.cells.x, missing.cells.y));
+    missing.right = &reader_.tile_at(
+        *grid_, TilePos::of_cell(missing.cells.x + missing.cells.width - 1, missing.cells.y));
+    prefetch(missing.left);
+    prefetch(missing.right);
 }
 
-/// A neighbour's changes have been painted on a block that was not there yet.
-void Canvas::copy_margin(int column, int neighbour, int block) {
+void Canvas::fetch(const Missing& missing) {
+    const auto& [block, corner, cells, left, right] = missing;
+    fetched_[block / 4] |= bits_of(block);
+    if (left != nullptr) {
+        const auto shift = static_cast<int>(cells.x % tile_side);  // never 0
+        context_.kernel.rows.join(left->rows.data(), shift, right->rows.data(), tile_side - shift, tile_side,
+                                  cells_.block(block));
+    } else {
+        reader_.read(*grid_, cells.x, cells.y, static_cast<int>(cells.width), cells.height,
+                     cells_.block(block) + (cells.y - corner.y));
+    }
+    if (has(changed_, block)) copy_margins(block);
+    if (has_walls_ || context_.count) fill_masks(block, corner);
+}
+
+/// Neighbours have changed a block that was not there yet.
+void Canvas::copy_margins(int block) {
     constexpr Word left_margin = low_bits(hop_depth);
     constexpr Word right_margin = ~low_bits(64 - hop_depth);
-    Word* __restrict to = &cells_[row_of(column, block)];
-    const Word* __restrict from = &cells_[row_of(neighbour, block)];
-    if (neighbour < column) {
+    Word* __restrict to = cells_.block(block);
+    if (const int left = block - stride_ / quads_a_block; has(fetched_, left)) {
+        const Word* __restrict from = cells_.block(left);
         for (int y = 0; y < tile_side; ++y) to[y] ^= (to[y] ^ from[y] >> hop_columns) & left_margin;
-    } else {
+    }
+    if (const int right = block + stride_ / quads_a_block; has(fetched_, right)) {
+        const Word* __restrict from = cells_.block(right);
         for (int y = 0; y < tile_side; ++y) to[y] ^= (to[y] ^ from[y] << hop_columns) & right_margin;
     }
 }
 
+void Canvas::fill_masks(int block, Point corner) {
+    const auto fill = [&](Word* rows, const Rect& cells, Word bits) {
+        bits &= low_bits(cells.x + cells.width - corner.x) & ~low_bits(cells.x - corner.x);
+        const auto row = [&](std::int64_t y) { return std::clamp<std::int64_t>(y - corner.y, 0, tile_side); };
+        std::fill(rows, rows + row(cells.y), 0);
+        std::fill(rows + row(cells.y), rows + row(cells.y + cells.height), bits);
+        std::fill(rows + row(cells.y + cells.height), rows + tile_side, 0);
+    };
+    if (has_walls_) fill(on_board_.block(block), grid_->area(), ~Word{0});
+    if (!context_.count) return;
+    fill(counted_.block(block), tiles_, kernels::hop_inside);
+    std::fill_n(counts_.words + block * quads_a_block, quads_a_block, 0);
+}
+
 void Canvas::store(TileWriter& writer) {
-    const Blocks inside = blocks_of({0, quads_a_block, static_cast<int>(divide_up(tiles_.height, quad_rows))});
+    const int blocks_a_column = stride_ / quads_a_block;
+    for (int word = 0; word < words_of_bits(); ++word) changed_[word] &= fetched_[word];
     for (int x = 0; x < tiles_.width; x += tile_side) {
-        // A tile begins in one column's word, and ends in the next one's.
-        const int column = (deep_depth + x) / hop_columns;
+        // A tile begins among one column's own cells, and ends among the next one's.
+        static_assert(deep_depth % 8 == hop_depth && hop_columns == tile_side - 8);
         const int shift = (deep_depth + x) % hop_columns;
-        const bool has_next = column + 1 < columns_;
-        const Blocks blocks = (touched_[column + 1] | touched_[column + 2]) & inside;
-        fetch(column, blocks);
-        if (has_next) fetch(column + 1, blocks);
-        for_each_bit(blocks, [&](int block) {
+        const int first = quad_at((deep_depth + x) / hop_columns, tiles_.y) / quads_a_block;
+        unsigned rows = 0;
+        for (int row = 0; row < blocks_a_column - 2; ++row)
+            rows |= (unsigned{has(changed_, first + row)} |
+                     unsigned{has(changed_, first + row + blocks_a_column)})
+                    << row;
+        for_each_bit(rows, [&](int row) {
+            const TilePos pos = TilePos::of_cell(tiles_.x + x, tiles_.y + row * tile_side);
+            const Word* old = reader_.tile_at(*grid_, pos).rows.data();
+            const auto source = [&](int block, int by) {
+                return has(changed_, block) ? std::pair<const Word*, int>(cells_.block(block), by)
+                                            : std::pair(old, 0);
+            };
+            const auto [left, down] = source(first + row, shift);
+            const auto [right, up] = source(first + row + blocks_a_column, hop_columns - shift);
             Tile tile;
-            context_.kernel.rows.join(&cells_[row_of(column, block)], shift,
-                                      has_next ? &cells_[row_of(column + 1, block)] : empty_tile.rows.data(),
-                                      hop_columns - shift, tile_side, tile.rows.data());
-            writer.write(*grid_, TilePos::of_cell(tiles_.x + x, top() + block * tile_side), tile.rows.data());
+            context_.kernel.rows.splice(left, down, right, up, hop_depth + hop_columns - shift,
+                                        tile.rows.data());
+            writer.write(*grid_, pos, tile.rows.data());
         });
     }
 }

@@ -1,16 +1,14 @@
-// A thread's own copy of some tiles of a sector and their surroundings, in the form that hops need.
+// A thread's own copy of a patch and its surroundings, in the form that hops need.
 //
 // It has columns of 56 cells. A word holds a row of one, and the 4 cells on either side of it again:
 //
 //     column 0   | 4 |      56      | 4 |
 //     column 1                  | 4 |      56      | 4 |
 //
-// So any run of words can be advanced 4 generations by itself. A column is fetched from the grid in blocks of
-// 64 rows, when they are first needed. The first word begins deep_depth cells left of the tiles, and one block
-// above them.
+// So any run of words can be advanced 4 generations by itself. Quads of rows are numbered down the columns.
+// The first column begins deep_depth cells left of the patch and 64 above it, and a spare one lies at either
+// side. Cells are fetched from the grid in blocks of 64 rows, when they are first needed.
 #pragma once
-
-#include <vector>
 
 #include "engine/algorithms/tiles/tile_writer.hpp"
 
@@ -21,73 +19,68 @@ using kernels::quad_rows;
 
 class Canvas {
 public:
-    static constexpr int most_columns = divide_up(sector_cells + 2 * (deep_depth - hop_depth), hop_columns);
     static constexpr int quads_a_block = tile_side / quad_rows;
-    static constexpr int most_quads = (sector_side + 2) * quads_a_block;  ///< in a column
-
-    /// Quads of one column.
-    struct Run {
-        int column;
-        int first;
-        int count;
-    };
+    static constexpr int most_quads =
+        (divide_up(sector_cells + 2 * (deep_depth - hop_depth), hop_columns) + 2) * (sector_side + 2) *
+        quads_a_block;
+    /// A bit for each quad, and a spare word.
+    using Bits = std::array<Word, most_quads / 64 + 2>;
 
     Canvas(const PassContext& context, TileReader& reader) : context_(context), reader_(reader) {}
 
     /// Starts afresh on these tiles.
     void open(Grid& grid, const Rect& tiles);
-    /// From the board's coordinates to the canvas's.
-    Rect locate(const Rect& cells) const { return {cells.x - left(0), cells.y - top(), cells.width, cells.height}; }
-    /// On the board, where a column's words and its first row begin.
-    std::int64_t left(int column) const { return tiles_.x - deep_depth + column * hop_columns; }
-    std::int64_t top() const { return tiles_.y - tile_side; }
 
-    /// A run's first quad among all of them.
-    int index_of(const Run& run) const { return (run.column + 1) * quads_a_column_ + run.first; }
-    int quads() const { return (columns_ + 2) * quads_a_column_; }
-    int quads_a_column() const { return quads_a_column_; }
-    /// With its arrays filled in.
-    kernels::RowStack stack() const;
-    /// Each row's populations in its last hop, as a RowStack counts them.
-    Word* counts(const Run& run) { return &counts_[index_of(run) * quad_rows]; }
-
-    void fetch(const Run& run) { fetch(run.column, blocks_of(run)); }
-    /// Replaces up to 32 quads, which have been fetched.
-    kernels::HopDifference paint(const Run& run, const Word* from) {
-        const kernels::HopDifference difference =
-            context_.kernel.rows.merge(from, run.count, &cells_[index_of(run) * quad_rows], quads_a_column_ * quad_rows);
-        const Blocks blocks = blocks_of(run);
-        touched_[run.column] |= blocks * (difference.left_quads != 0);
-        touched_[run.column + 1] |= blocks * (difference.quads != 0);
-        touched_[run.column + 2] |= blocks * (difference.right_quads != 0);
-        return difference;
+    int columns() const { return columns_; }
+    int words_of_bits() const { return static_cast<int>(divide_up((columns_ + 2) * stride_, 64)); }
+    /// The quad of a column that has a row of the board.
+    int quad_at(int column, std::int64_t y) const {
+        return (column + 1) * stride_ + static_cast<int>((y - top()) / quad_rows);
     }
+    /// Where on the board a quad's first word begins.
+    Point corner_of(int quad) const { return {left(quad / stride_ - 1), top() + quad % stride_ * quad_rows}; }
+    /// Sets the bits of the quads whose words have any of these cells of the board.
+    void mark(const Rect& cells, Bits& bits) const;
 
+    /// With the canvas's arrays filled in.
+    kernels::Hop hop();
+    /// Notes which of the quads in one word of Bits are missing. fetch() then gets all that were asked for.
+    void ask_for(int word, Word quads) {
+        if ((quads & ~fetched_[word]) != 0) list_missing(word, quads);
+    }
+    void fetch();
+    /// After a hop: the quads that it has changed, whether or not they had been fetched.
+    void take_marks(Bits& bits);
     /// Writes the tiles that may have changed.
     void store(TileWriter& writer);
 
 private:
-    using Blocks = std::uint32_t;  // a bit each
-    /// A quad never straddles two cache lines.
-    struct Words {
+    struct Array {
         kernels::Scratch memory;
-        Word* first = nullptr;
+        Word* words = nullptr;
 
-        Word& operator[](std::size_t index) const { return first[index]; }
+        Word* block(int index) const { return words + index * tile_side; }
     };
 
-    static Blocks blocks_of(const Run& run) {
-        const auto block = [](int quad) { return static_cast<unsigned>(quad) / quads_a_block; };
-        return (Blocks{2} << block(run.first + run.count - 1)) - (Blocks{1} << block(run.first));
-    }
-    std::size_t row_of(int column, int block) const { return index_of({column, block * quads_a_block, 0}) * quad_rows; }
+    struct Missing {
+        int block;
+        Point corner{};
+        Rect cells{};
+        // The tiles that have them, unless they pass an edge of the board.
+        const Tile* left = nullptr;
+        const Tile* right = nullptr;
+    };
 
-    void fetch(int column, Blocks blocks) {
-        if (const Blocks missing = blocks & ~fetched_[column + 1]) fetch_missing(column, missing);
-    }
-    void fetch_missing(int column, Blocks blocks);
-    void fill_masks(int column, int block);
-    void copy_margin(int column, int neighbour, int block);
+    static constexpr Word bits_of(int block) { return low_bits(quads_a_block) << block % 4 * quads_a_block; }
+    static bool has(const Bits& bits, int block) { return (bits[block / 4] & bits_of(block)) != 0; }
+
+    std::int64_t left(int column) const { return tiles_.x - deep_depth + column * hop_columns; }
+    std::int64_t top() const { return tiles_.y - tile_side; }
+    void list_missing(int word, Word quads);
+    void locate(Missing& missing, const Rect& readable);
+    void fetch(const Missing& missing);
+    void fill_masks(int block, Point corner);
+    void copy_margins(int block);
 
     const PassContext& context_;
     TileReader& reader_;
@@ -95,11 +88,12 @@ private:
     Rect tiles_;
     bool has_walls_ = false;
     int columns_ = 0;
-    int quads_a_column_ = 0;
-    // All these have a spare column at either side.
-    Words cells_, on_board_, counted_, counts_;
-    std::array<Blocks, most_columns + 2> fetched_{};
-    std::array<Blocks, most_columns + 2> touched_{};
+    int stride_ = 0;  // the quads in a column
+    Array cells_, on_board_, counted_, counts_;
+    Bits fetched_;
+    Bits changed_;
+    std::vector<Missing> missing_;
+    std::array<std::uint8_t, 64 * std::tuple_size_v<Bits>> marks_{};
 };
 
 }  // namespace life_hpc::detail

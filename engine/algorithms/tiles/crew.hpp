@@ -41,7 +41,8 @@ private:
 
     template <class Item, class Task>
     void share(std::span<Item> items, int threads, Task&& task) {
-        const std::size_t batches = std::min(items.size(), threads == 1 ? 1 : threads * tuning::most_tasks_a_thread);
+        const std::size_t batches =
+            std::min(items.size(), threads == 1 ? 1 : threads * tuning::most_tasks_a_thread);
         call_up(static_cast<int>(std::min<std::size_t>(threads, batches)));
         governor_.run(batches, threads, [&](std::size_t batch, int thread) {
             const std::size_t first = items.size() * batch / batches;

@@ -13,7 +13,8 @@ bool Shape::assign(std::int64_t x, std::int64_t y, std::span<const Word> cells) 
     }
     box = columns == 0 ? Rect{} : box_of_bits(x, y, columns, live_rows);
     if (std::max(box.width, box.height) > most_side) return false;
-    for (std::int64_t i = 0; i < box.height; ++i) rows[i] = static_cast<std::uint32_t>(cells[box.y - y + i] >> (box.x - x));
+    for (std::int64_t i = 0; i < box.height; ++i)
+        rows[i] = static_cast<std::uint32_t>(cells[box.y - y + i] >> (box.x - x));
     return true;
 }
 
@@ -21,30 +22,33 @@ const Fate& Fates::of(const Shape& shape) {
     constexpr int hash_bits = 12;
     entries_.resize(1 << hash_bits);
     std::uint64_t hash = context_.depth;
-    for (std::int64_t i = 0; i < shape.box.height; ++i) hash = (std::rotl(hash, 23) ^ shape.rows[i]) * 0x9e3779b97f4a7c15;
+    for (std::int64_t i = 0; i < shape.box.height; ++i)
+        hash = (std::rotl(hash, 23) ^ shape.rows[i]) * 0x9e3779b97f4a7c15;
     std::unique_ptr<Entry>& entry = entries_[hash >> (64 - hash_bits)];
     if (!entry || entry->depth != context_.depth || !entry->shape.same_cells(shape))
         entry = std::make_unique<Entry>(Entry{context_.depth, shape, work_out(shape)});
     return entry->fate;
 }
 
-Fate Fates::work_out(Shape shape) const {
+Fate Fates::work_out(Shape shape) {
     shape.box.x = shape.box.y = 0;
     Fate fate{shape, shape.box, {}};
     Shape& now = fate.last;
     Shape a_hop_before = now;
     for (int ahead = context_.depth; ahead > 0; --ahead) {
         if (ahead == hop_depth) a_hop_before = now;
-        // Two cells all round: one to grow into, and one that the step spoils.
+        // Two rows at either end: one to grow into, and one that the step spoils.
         std::array<Word, Shape::most_side + 4> rows{};
         const auto height = static_cast<std::size_t>(now.box.height);
-        for (std::size_t i = 0; i < height; ++i) rows[i + 2] = Word{now.rows[i]} << 2;
-        step_once(context_, std::span(rows).first(height + 4));
-        for (Word& row : rows) row &= low_bits(Shape::most_side + 3) & ~Word{1};
-        if (!now.assign(now.box.x - 2, now.box.y - 1, std::span(rows).subspan(1, height + 2))) return fate;
+        for (std::size_t i = 0; i < height; ++i) rows[i + 2] = Word{now.rows[i]} << (hop_depth + 1);
+        step_once(context_, std::span(rows).first(height + 4), scratch_);
+        for (Word& row : rows) row &= kernels::hop_inside;
+        if (!now.assign(now.box.x - hop_depth - 1, now.box.y - 1, std::span(rows).subspan(1, height + 2)))
+            return fate;
         fate.path = enclose(fate.path, now.box);
     }
-    if (now.box != a_hop_before.box || !now.same_cells(a_hop_before)) fate.stirring = enclose(now.box, a_hop_before.box);
+    if (now.box != a_hop_before.box || !now.same_cells(a_hop_before))
+        fate.stirring = enclose(now.box, a_hop_before.box);
     fate.stays_small = true;
     return fate;
 }

@@ -19,7 +19,8 @@ struct Shape {
     bool assign(std::int64_t x, std::int64_t y, std::span<const Word> cells);
     /// Wherever they lie.
     bool same_cells(const Shape& other) const {
-        return box.height == other.box.height && std::equal(rows.begin(), rows.begin() + box.height, other.rows.begin());
+        return box.height == other.box.height &&
+               std::equal(rows.begin(), rows.begin() + box.height, other.rows.begin());
     }
 };
 
@@ -46,9 +47,10 @@ private:
         Fate fate;
     };
 
-    Fate work_out(Shape shape) const;
+    Fate work_out(Shape shape);
 
     const PassContext& context_;
+    kernels::Scratch scratch_;
     std::vector<std::unique_ptr<Entry>> entries_;  // by hash, where the latest stays
 };
 

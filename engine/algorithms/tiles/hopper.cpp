@@ -1,18 +1,56 @@
 #include "engine/algorithms/tiles/hopper.hpp"
 
-namespace life_hpc::detail {
+#include <cstring>
+#include <utility>
 
-constexpr int stacked_at_once = 32;  // quads; most runs have fewer, and then take no branch
+namespace life_hpc::detail {
+namespace {
+
+/// The places of a byte's set bits.
+struct BitPlaces {
+    using Places = std::uint16_t __attribute__((vector_size(16)));
+
+    std::array<std::array<std::uint16_t, 8>, 256> places{};
+    std::array<std::uint8_t, 256> counts{};
+
+    constexpr BitPlaces() {
+        for (int byte = 0; byte < 256; ++byte) {
+            for (std::uint16_t bit = 0; bit < 8; ++bit) {
+                if ((byte >> bit & 1) != 0) places[byte][counts[byte]++] = bit;
+            }
+        }
+    }
+
+    /// Appends first + i for each set bit i, without a branch, and returns the new end. It writes 8 beyond.
+    std::uint16_t* append(std::uint16_t* end, std::uint16_t first, Word bits) const {
+        Places base = Places{} + first;
+#pragma GCC unroll 8
+        for (int i = 0; i < 8; ++i, bits >>= 8, base += 8) {
+            Places found;
+            std::memcpy(&found, places[bits & 0xff].data(), sizeof found);
+            found += base;
+            std::memcpy(end, &found, sizeof found);
+            end += counts[bits & 0xff];
+        }
+        return end;
+    }
+};
+constexpr BitPlaces bit_places;
+
+/// The bits of a word, and those beside them.
+Word spread(const Word* word) {
+    return word[0] | word[0] << 1 | word[-1] >> 63 | word[0] >> 1 | word[1] << 63;
+}
+
+}  // namespace
 
 void Hopper::run(Grid& grid, const Patch& patch) {
     grid_ = &grid;
     patch_ = &patch;
     canvas_.open(grid, patch.tiles);
-    const std::size_t most_quads = canvas_.quads() + stacked_at_once;  // the spare columns leave room for padding
-    if (stack_.size() < most_quads) stack_.resize(most_quads);
-    results_ = memory_.words((context_.count ? 2 : 1) * most_quads * quad_rows);
+    wanted_ = {};
+    canvas_.mark(grown(patch.tiles, (context_.depth - 1) / hop_depth * hop_depth), wanted_);
     if (context_.count) {
-        counts_ = results_ + most_quads * quad_rows;
         findings_.sector_populations.emplace_back().first = patch.notes[0]->key;  // a whole sector
         populations_ = {};
     }
@@ -27,13 +65,15 @@ void Hopper::run(Grid& grid, const Patch& patch) {
             mark_stirring();
         }
         const int generations = (context_.depth - done - 1) % hop_depth + 1;
-        const int quads = hop(generations, context_.depth - done - generations);
-        if (!all_life) patch.note_hopped_rows(quads * quad_rows);
+        hop(generations, context_.depth - done - generations);
+        if (!all_life) patch.note_hopped_rows(static_cast<double>(quad_count_ * quad_rows));
         if (context_.count)
             std::copy_n(populations_.begin(), generations, &findings_.sector_populations.back().second[done]);
         done += generations;
     }
+    marks_ = {};
     canvas_.store(writer_);
+    findings_.cells += static_cast<double>(quad_count_ * quad_rows * hop_columns);
     ++findings_.hopped_patches;
 }
 
@@ -45,7 +85,7 @@ void Hopper::mark_surroundings(int reach, MarkSector&& mark_sector) {
     grid_->topology().for_each_image(surroundings, [&](const Rect& cells, Point shift) {
         const auto mark = [&](const Rect& marked) {
             const Rect near = intersect(grown(moved(marked, shift), reach), surroundings);
-            if (near.width != 0) marks_.mark(canvas_.locate(near));
+            if (near.width != 0) canvas_.mark(near, marks_);
         };
         // Nothing is known of other processes' rows.
         const Rect own = intersect(cells, context_.ghosts.owned);
@@ -62,7 +102,8 @@ void Hopper::mark_life(int reach) {
         if (fills_empty_space(context_.rule)) return mark(cells);
         const Sector* sector = reader_.find_sector(*grid_, key);
         if (sector == nullptr) return;
-        sector->for_each_tile(cells, [&](TilePos pos, const Tile& tile) { mark(live_box_by(context_.kernel, pos, tile)); });
+        sector->for_each_tile(
+            cells, [&](TilePos pos, const Tile& tile) { mark(live_box_by(context_.kernel, pos, tile)); });
     });
 }
 
@@ -78,84 +119,64 @@ void Hopper::mark_stirring() {
     });
 }
 
-int Hopper::hop(int generations, int ahead) {
-    const Rect wanted = canvas_.locate(grown(patch_->tiles, ahead));
-    const auto first_column = static_cast<int>((wanted.x - hop_depth) / hop_columns);
-    const auto last_column = static_cast<int>((wanted.x + wanted.width - 1 - hop_depth) / hop_columns);
-    const auto top = static_cast<int>(wanted.y / quad_rows);
-    const auto bottom = static_cast<int>(divide_up(wanted.y + wanted.height, quad_rows));
-    runs_.clear();
-    stacked_ = stepped_ = 0;
-    marks_.take_runs(canvas_.quads_a_column(), [&](const Run& run) {
-        const int first = std::max(run.first, top);
-        const int count = std::min(run.first + run.count, bottom) - first;
-        if (run.column < first_column || run.column > last_column || count <= 0) return;
-        runs_.push_back({{run.column, first, count}, stacked_ + 1});
-        stack({run.column, first - 1, count + 2});
-        if (stacked_ - stepped_ >= tuning::quads_stepped_together) step_stacked(generations);
-    });
-    step_stacked(generations);
-    // Only now, since a run's margins are its neighbours' cells.
-    for (const Stacked& stacked : runs_) {
-        paint(stacked, ahead == 0);
-        if (context_.count) count(stacked);
+void Hopper::list_quads(int ahead) {
+    const int words = canvas_.words_of_bits();
+    // With a spare word before them.
+    std::array<Word, std::tuple_size_v<Canvas::Bits> + 1> stirring, advanced;
+    stirring[0] = stirring[words + 1] = advanced[0] = advanced[words + 1] = 0;
+    for (int word = 0; word < words; ++word) stirring[word + 1] = std::exchange(marks_[word], 0);
+    for (int word = 0; word < words; ++word) advanced[word + 1] = spread(&stirring[word + 1]) & wanted_[word];
+    for (int word = 0; word < words; ++word) stirring[word] = spread(&advanced[word + 1]);
+
+    std::array<std::uint8_t, std::tuple_size_v<Canvas::Bits>> busy_words;
+    int count = 0;
+    for (int word = 0; word < words; ++word) {
+        busy_words[count] = static_cast<std::uint8_t>(word);
+        count += stirring[word] != 0;
     }
-    return stacked_;
-}
-
-inline void Hopper::stack(const Run& run) {
-    canvas_.fetch(run);
-    std::uint16_t* const indices = &stack_[stacked_];
-    const int first = canvas_.index_of(run);
-    for (int done = 0; done < run.count; done += stacked_at_once) {
-        const auto index = static_cast<std::uint16_t>(first + done);
-        for (std::uint16_t i = 0; i < stacked_at_once; ++i) indices[done + i] = index + i;
+    std::uint16_t* end = quads_.data();
+    for (const int word : std::span(busy_words).first(count)) {
+        canvas_.ask_for(word, stirring[word]);
+        end = bit_places.append(end, static_cast<std::uint16_t>(64 * word), stirring[word]);
     }
-    stacked_ += run.count;
-}
+    canvas_.fetch();
+    quad_count_ = end - quads_.data();
 
-void Hopper::step_stacked(int generations) {
-    static_assert(tuning::quads_stepped_together + Canvas::most_quads + 8 <= kernels::max_stacked_quads);
-    if (stacked_ == stepped_) return;
-    const int padding = -stacked_ & (context_.kernel.lanes - 1);
-    std::fill_n(&stack_[stacked_], 8, 0);
-    stacked_ += padding;
-    kernels::RowStack stack = canvas_.stack();
-    stack.generations = generations;
-    stack.quads = std::span(stack_).subspan(stepped_, stacked_ - stepped_);
-    stack.results = results_ + stepped_ * quad_rows;
-    if (context_.count) stack.counts = counts_ + stepped_ * quad_rows;
-    context_.kernel.run_rows(stack);
-    stepped_ = stacked_;
-}
-
-inline void Hopper::paint(const Stacked& stacked, bool last_hop) {
-    for (int done = 0; done < stacked.run.count; done += 32) {
-        const Run run{stacked.run.column, stacked.run.first + done, std::min(32, stacked.run.count - done)};
-        const kernels::HopDifference changes = canvas_.paint(run, results_ + (stacked.at + done) * quad_rows);
-        if (!last_hop) {
-            marks_.mark(run, changes);
-            continue;
-        }
-        findings_.cells += run.count * quad_rows * hop_columns;
-        if (changes.quads == 0) continue;
-        const Rect quads = box_of_bits(canvas_.left(run.column), run.first, changes.columns, changes.quads);
-        patch_->note_stir({quads.x, canvas_.top() + quads.y * quad_rows, quads.width, quads.height * quad_rows});
+    const Rect outermost = grown(patch_->tiles, ahead);
+    for (const std::int64_t y : {outermost.y, outermost.y + outermost.height - 1}) {
+        const int stride = canvas_.quad_at(1, y) - canvas_.quad_at(0, y);
+        for (unsigned quad = canvas_.quad_at(0, y), last = canvas_.quad_at(canvas_.columns(), y); quad < last;
+             quad += stride)
+            wanted_[quad / 64] &= ~(Word{1} << quad % 64);
     }
 }
 
-/// Rows that do not stir repeat their last counts.
-void Hopper::count(const Stacked& stacked) {
-    static_assert(Canvas::most_quads * quad_rows * hop_columns < 1 << 16);
-    const Word* __restrict fresh = counts_ + stacked.at * quad_rows;
-    Word* __restrict kept = canvas_.counts(stacked.run);
-    Word gains = 0;
-    Word losses = 0;
-    for (int i = 0; i < stacked.run.count * quad_rows; ++i) {
-        gains += fresh[i];
-        losses += std::exchange(kept[i], fresh[i]);
+void Hopper::hop(int generations, int ahead) {
+    list_quads(ahead);
+    if (quad_count_ == 0) return;
+    kernels::Hop task = canvas_.hop();
+    task.generations = generations;
+    task.quads = std::span(quads_).first(quad_count_);
+    if (ahead == 0) {
+        if (changes_.size() < quad_count_) changes_.resize(quad_count_);
+        task.changes = changes_.data();
     }
-    for (int i = 0; i < hop_depth; ++i) populations_[i] += (gains >> 16 * i & 0xffff) - (losses >> 16 * i & 0xffff);
+    const kernels::HopResult result = context_.kernel.hop(task, scratch_);
+    canvas_.take_marks(marks_);
+    for (int i = 0; i < hop_depth; ++i) populations_[i] += result.gains[i];
+    note_stirs(std::span(changes_).first(result.changes));
+}
+
+void Hopper::note_stirs(std::span<const kernels::QuadChange> changes) {
+    for (std::size_t first = 0, end = 0; first < changes.size(); first = end) {
+        Word columns = changes[first].columns;
+        for (++end; end < changes.size() && changes[end].quad <= changes[end - 1].quad + 3; ++end)
+            columns |= changes[end].columns;
+        const Point corner = canvas_.corner_of(static_cast<int>(changes[first].quad));
+        Rect stir = box_of_bits(corner.x, corner.y, columns, 1);
+        stir.height = static_cast<std::int64_t>(changes[end - 1].quad - changes[first].quad + 1) * quad_rows;
+        patch_->note_stir(stir);
+    }
 }
 
 }  // namespace life_hpc::detail

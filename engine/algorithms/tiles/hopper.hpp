@@ -5,8 +5,8 @@
 // as they can still matter, so that it needs nothing from other threads, and plans its own hops.
 #pragma once
 
+#include "engine/algorithms/tiles/canvas.hpp"
 #include "engine/algorithms/tiles/patch.hpp"
-#include "engine/algorithms/tiles/quad_marks.hpp"
 
 namespace life_hpc::detail {
 
@@ -29,44 +29,34 @@ public:
     void run(Grid& grid, const Patch& patch);
 
 private:
-    using Run = Canvas::Run;
-    struct Stacked {
-        Run run;
-        int at;  // in quads, after its margin
-    };
-
     template <class MarkSector>
     void mark_surroundings(int reach, MarkSector&& mark_sector);
     void mark_life(int reach);
     void mark_stirring();
 
-    /// Returns the quads that it stacked. `ahead` are the pass's generations after this hop.
-    int hop(int generations, int ahead);
-    void stack(const Run& run);
-    void step_stacked(int generations);
-    void paint(const Stacked& stacked, bool last_hop);
-    void count(const Stacked& stacked);
+    /// `ahead` are the pass's generations after this hop.
+    void list_quads(int ahead);
+    void hop(int generations, int ahead);
+    void note_stirs(std::span<const kernels::QuadChange> changes);
 
     const PassContext& context_;
     TileReader& reader_;
     TileWriter& writer_;
     Findings& findings_;
     Canvas canvas_;
-    QuadMarks marks_;
+    kernels::Scratch scratch_;
 
     // Of the present patch.
     Grid* grid_ = nullptr;
     const Patch* patch_ = nullptr;
-    std::array<std::uint32_t, hop_depth> populations_{};  // in the last hop's generations
+    Canvas::Bits marks_{};                               // the quads in whose words something stirs
+    Canvas::Bits wanted_;                                // those that can still matter
+    std::array<std::int64_t, hop_depth> populations_{};  // in the last hop's generations
 
     // Of the present hop.
-    std::vector<Stacked> runs_;
-    std::vector<std::uint16_t> stack_;
-    kernels::Scratch memory_;
-    Word* results_ = nullptr;
-    Word* counts_ = nullptr;
-    int stacked_ = 0;
-    int stepped_ = 0;
+    std::array<std::uint16_t, Canvas::most_quads + 8> quads_;
+    std::size_t quad_count_ = 0;
+    std::vector<kernels::QuadChange> changes_;
 };
 
 }  // namespace life_hpc::detail

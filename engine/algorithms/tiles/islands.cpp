@@ -78,7 +78,8 @@ bool Islands::find_fate(const Grid& grid, Island& island) {
     shape.assign(box.x, box.y, std::span(rows).first(box.height));
 
     Fate& fate = island.fate = fates_.of(shape);
-    for (Rect* rect : {&fate.last.box, &fate.path, &fate.stirring}) *rect = moved(*rect, {shape.box.x, shape.box.y});
+    for (Rect* rect : {&fate.last.box, &fate.path, &fate.stirring})
+        *rect = moved(*rect, {shape.box.x, shape.box.y});
     fate.path = enclose(fate.path, box);  // so that no other island's box takes in its cells
     return fate.stays_small;
 }
@@ -99,7 +100,8 @@ void Islands::store(Grid& grid, const Rect& tiles) {
             const Shape& shape = island.fate.last;
             const Rect cells = intersect(shape.box, cells_of(pos));
             for (std::int64_t y = cells.y; y < cells.y + cells.height; ++y)
-                tile.rows[y - pos.top()] |= Word{shape.rows[y - shape.box.y]} >> (cells.x - shape.box.x) << (cells.x - pos.left());
+                tile.rows[y - pos.top()] |=
+                    Word{shape.rows[y - shape.box.y]} >> (cells.x - shape.box.x) << (cells.x - pos.left());
         }
         writer_.write(grid, pos, tile.rows.data());
     }

@@ -16,7 +16,7 @@ struct SectorNotes;
 struct SectorChange {
     SectorKey key;
     Rect cells;
-    int rows;  ///< of those tiles
+    int rows;                      ///< of those tiles
     SectorNotes* notes = nullptr;  ///< if they are at hand
 };
 
@@ -30,7 +30,8 @@ struct SmallRect {
                 narrow(cells.height)};
     }
     bool overlaps(SmallRect other) const {
-        return std::min({other.x + other.width - x, x + width - other.x, other.y + other.height - y, y + height - other.y}) > 0;
+        return std::min({other.x + other.width - x, x + width - other.x, other.y + other.height - y,
+                         y + height - other.y}) > 0;
     }
     Rect in(SectorKey key) const { return {cells_of(key).x + x, cells_of(key).y + y, width, height}; }
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 #include "engine/algorithms/tiles/hopper.hpp"
 #include "engine/base/prefetch.hpp"
@@ -9,11 +10,13 @@
 namespace life_hpc::detail {
 namespace {
 
-/// A box that fills its sector usually joins others. Any other is likely to need a strip of its own width.
-double cost_in_strips(const SectorNotes& notes, const PassContext& context) {
+/// A box that fills its sector usually joins others, unless they are leaving for hops. Any other is likely to
+/// need a strip of its own width.
+double cost_in_strips(const SectorNotes& notes, const PassContext& context, double fraying) {
     const double cost = cost_of(notes.awake.width, notes.awake.height, context.depth);
     const bool fills_sector = notes.awake == intersect(cells_of(notes.key), context.ghosts.owned);
-    return fills_sector ? cost * tuning::share_left_by_joining : cost + tuning::cost_of_another_width;
+    return fills_sector ? cost * (tuning::share_left_by_joining + tuning::cost_of_fraying * fraying)
+                        : cost + tuning::cost_of_another_width;
 }
 
 double cost_in_hops(const SectorNotes& notes, const PassContext& context, const Grid& grid) {
@@ -62,23 +65,26 @@ void Plan::make(const PassContext& context, Grid& grid, Ledger& ledger,
     hopping_cost = 0;
     const bool can_hop = context.note_changes && context.depth <= deep_depth;
     double strips_cost = 0;
+    double nearly_busy = 0;
     double all_in_strips = 0;
     double saving_in_sight = 0;  // from hops, soon
     for_each_scattered(ledger.awake(), [&](SectorNotes& notes) {
         // The tally goes by whole sectors.
         if (context.count && can_hop) notes.awake = intersect(cells_of(notes.key), context.ghosts.owned);
-        const double in_strips = cost_in_strips(notes, context);
+        const double in_strips = cost_in_strips(notes, context, fraying_);
         const double in_hops = context.note_changes ? cost_in_hops(notes, context, grid) : 2 * in_strips;
         all_in_strips += in_strips;
         saving_in_sight += std::max(0.0, in_strips - tuning::hops_in_sight * in_hops);
         if (can_hop && preferences_.hops.value_or(in_hops < in_strips)) {
             patches.push_back({notes.awake, {&notes}});
             hopping_cost += in_hops;
+            if (2 * in_hops > in_strips) nearly_busy += in_strips;
         } else {
             boxes_.push_back(busy.emplace_back(&notes)->awake);
             strips_cost += in_strips;
         }
     });
+    fraying_ = nearly_busy / (nearly_busy + strips_cost + 1);
     schedule_strips(context, grid, threads_for(strips_cost));
     if (goes_whole(context, grid, threads_for(hopping_cost))) {
         ledger.wake_around(grid.area(), 0);

@@ -42,6 +42,7 @@ private:
     std::vector<Rect> boxes_;            // of the busy sectors
     std::vector<Rect> scheduled_boxes_;  // a schedule often fits again
     std::optional<Schedule> spare_;      // in strips, while the board goes whole
+    double fraying_ = 0;                 // the share of the busier sectors that were hopped in the last pass
     bool calls_for_deepest_ = false;
 };
 

@@ -40,7 +40,9 @@ Totals SingleStepper::totals() {
 void SingleStepper::step() {
     list_tiles();
     crew_.compute_each(std::span(tasks_), static_cast<double>(tasks_.size()) * tuning::single_step_tile_cost,
-                       [&](std::span<Task> tasks, Worker& worker) { for (Task& task : tasks) step_tile(task, worker); });
+                       [&](std::span<Task> tasks, Worker& worker) {
+                           for (Task& task : tasks) step_tile(task, worker);
+                       });
     crew_.commit(before_);
 
     changes_.swap(edits_);
@@ -74,14 +76,16 @@ void SingleStepper::step_tile(Task& task, Worker& worker) {
     constexpr int height = tile_side + 2;
     std::array<Word, 2 * height> stack;
     for (const int side : {0, 1})
-        worker.reader.read(grid_, pos.left() - 1 + side * half, pos.top() - 1, half + 2, height, &stack[side * height]);
-    step_once(context_, stack);
+        worker.reader.read(grid_, pos.left() - hop_depth + side * half, pos.top() - 1, half + hop_depth + 1,
+                           height, &stack[side * height]);
+    step_once(context_, stack, worker.scratch);
 
     Tile tile;
     const Rect own = intersect(cells_of(pos), grid_.area());
     for (int y = 0; y < tile_side; ++y)
-        tile.rows[y] = ((stack[y + 1] >> 1 & low_bits(half)) | stack[height + y + 1] >> 1 << half) &
-                       low_bits(own.width);
+        tile.rows[y] =
+            ((stack[y + 1] >> hop_depth & low_bits(half)) | stack[height + y + 1] >> hop_depth << half) &
+            low_bits(own.width);
     std::fill(tile.rows.begin() + own.height, tile.rows.end(), 0);
 
     if (totals_) {

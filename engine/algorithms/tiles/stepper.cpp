@@ -202,8 +202,13 @@ void TileStepper::conclude(const Findings& findings, std::uint64_t generation) {
     // After an odd depth even blinkers have changed, which says nothing about the passes to come.
     ledger_.close_pass(findings.changes, depth % 2 == 0);
     digest_ += findings.digest_change;
-    last_ = {depth,           plan_.schedule.whole,  false,
-             findings.strips, findings.split_strips, findings.hopped_patches, findings.island_patches};
+    last_ = {depth,
+             plan_.schedule.whole,
+             false,
+             findings.strips,
+             findings.split_strips,
+             findings.hopped_patches,
+             findings.island_patches};
 
     std::array<std::uint64_t, 4> sums{
         findings.changes.size(), findings.signature, static_cast<std::uint64_t>(findings.cells),

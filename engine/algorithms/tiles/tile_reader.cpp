@@ -14,14 +14,6 @@ struct Segment {
 
 }  // namespace
 
-inline const Word* TileReader::rows_of(const Grid& grid, TilePos pos) {
-    const bool foreign = ghosts_.grid != nullptr &&
-                         (pos.top() < ghosts_.owned.y || pos.top() >= ghosts_.owned.y + ghosts_.owned.height);
-    const Sector* sector = find_sector(foreign ? *ghosts_.grid : grid, sector_of(pos));
-    const Tile* tile = sector ? sector->find(pos) : nullptr;
-    return (tile ? tile : &empty_tile)->rows.data();
-}
-
 void TileReader::read(const Grid& grid, std::int64_t x, std::int64_t y, int columns, std::int64_t count,
                       Word* rows) {
     const Axis across = grid.topology().across();
@@ -49,7 +41,7 @@ void TileReader::read(const Grid& grid, std::int64_t x, std::int64_t y, int colu
         const auto tile_y = static_cast<int>(stretch.first / tile_side);
         run = std::min(run, tile_side - first);
         const auto source = [&](int segment) {
-            return rows_of(grid, {segments[segment].tile_x, tile_y}) + first;
+            return &tile_at(grid, {segments[segment].tile_x, tile_y}).rows[first];
         };
         if (segment_count == 2 && segments[0].to_bit == 0) {
             functions_.join(source(0), segments[0].from_bit, source(1), segments[1].to_bit, run, rows);

@@ -38,6 +38,15 @@ public:
         return entry.sector;
     }
 
+    /// This process's tile, or a ghost, or the empty one.
+    const Tile& tile_at(const Grid& grid, TilePos pos) {
+        const bool foreign = ghosts_.grid != nullptr && (pos.top() < ghosts_.owned.y ||
+                                                         pos.top() >= ghosts_.owned.y + ghosts_.owned.height);
+        const Sector* sector = find_sector(foreign ? *ghosts_.grid : grid, sector_of(pos));
+        const Tile* tile = sector ? sector->find(pos) : nullptr;
+        return tile ? *tile : empty_tile;
+    }
+
     /// Reads `columns` (up to 64) cells from (x, y) into a word for each of `count` rows. The coordinates may
     /// lie beyond the edges. Higher bits are arbitrary.
     void read(const Grid& grid, std::int64_t x, std::int64_t y, int columns, std::int64_t count, Word* rows);
@@ -48,8 +57,6 @@ private:
         SectorKey key = 0;
         const Sector* sector = nullptr;
     };
-
-    const Word* rows_of(const Grid& grid, TilePos pos);
 
     const Ghosts& ghosts_;
     const kernels::RowFunctions& functions_;

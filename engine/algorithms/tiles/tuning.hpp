@@ -21,8 +21,8 @@ namespace tuning {
 // Hops.
 inline constexpr int quads_stepped_together = 128;
 inline constexpr double hop_cost = 10'000;
-inline constexpr double hopped_row_cost = 520;
-inline constexpr double hopped_rows_a_changed_row = 1.3;
+inline constexpr double hopped_row_cost = 580;
+inline constexpr double hopped_rows_a_changed_row = 1.48;
 inline constexpr double hopped_rows_a_live_tile = 100;  ///< with fetching and storing it
 inline constexpr double fading_of_hopped_rows = 0.9;    ///< a pass
 inline constexpr double hops_in_sight = 0.75;           ///< of their present cost, a few passes later
@@ -43,6 +43,7 @@ inline constexpr int whole_transfer_cost = 9;             ///< on a whole board,
 inline constexpr double column_end_cost = 1.5;            ///< in sheets
 inline constexpr double cost_of_another_width = 200'000;  ///< a strip of its own, left mostly empty
 inline constexpr double share_left_by_joining = 0.85;
+inline constexpr double cost_of_fraying = 0.45;
 
 // Caches. These were timed with AVX2; what applies only to wider vectors is an estimate.
 inline constexpr int widest_sheet_fed_by_l2 = 256;  ///< narrow vectors take so many gates that L2 keeps up

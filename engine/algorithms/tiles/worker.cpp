@@ -30,7 +30,7 @@ void prefetch_tiles(const Grid& grid, std::span<const Patch> patches) {
         if (sector) sector->prefetch_columns();
     }
     for (const auto& [notes, sector] : sectors) {
-        if (sector == nullptr) continue;
+        if (sector == nullptr || notes->stirring.size() > 4) continue;
         for (const SmallRect stir : notes->stirring) prefetch(sector->find(TilePos::of_cell(stir.x, stir.y)));
     }
 }
@@ -39,10 +39,12 @@ void prefetch_tiles(const Grid& grid, std::span<const Patch> patches) {
 
 void Worker::run(Grid& grid, std::span<const Patch> patches) {
     for (std::size_t i = 0; i < patches.size(); ++i) {
-        if (i % fetched_together == 0) prefetch_tiles(grid, patches.subspan(i, std::min(fetched_together, patches.size() - i)));
+        if (i % fetched_together == 0)
+            prefetch_tiles(grid, patches.subspan(i, std::min(fetched_together, patches.size() - i)));
         const std::size_t earlier = findings.changes.size();
         if (!islands.run(grid, patches[i])) hopper.run(grid, patches[i]);
-        for (SectorChange& change : std::span(findings.changes).subspan(earlier)) change.notes = patches[i].notes_on(change.key);
+        for (SectorChange& change : std::span(findings.changes).subspan(earlier))
+            change.notes = patches[i].notes_on(change.key);
     }
 }
 

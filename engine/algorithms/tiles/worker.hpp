@@ -12,11 +12,13 @@ struct alignas(64) Worker {
         : reader(context.ghosts, context.kernel.rows),
           writer(context, reader, findings),
           strips(context, reader, writer, findings),
-          hopper(context, reader, writer, findings), islands(context, reader, writer, findings) {}
+          hopper(context, reader, writer, findings),
+          islands(context, reader, writer, findings) {}
 
     /// No other thread may be working on these.
     void run(Grid& grid, std::span<const Patch> patches);
 
+    kernels::Scratch scratch;
     Findings findings;
     TileReader reader;
     TileWriter writer;
