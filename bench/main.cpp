@@ -1,6 +1,7 @@
 #include <omp.h>
 
 #include "bench/baselines.hpp"
+#include "bench/scaling.hpp"
 #include "engine/base/format.hpp"
 #include "life_hpc/simulation.hpp"
 
@@ -34,9 +35,21 @@ void step(benchmark::State& state, const Job& job) {
     report_rate(state, static_cast<double>(job.width * job.height) * static_cast<double>(job.generations));
 }
 
+/// 1200 calls of advance(1) on a 4096² soup of this age, each followed by population() if `reading`.
+void single_steps(benchmark::State& state, std::uint64_t age, bool reading) {
+    Simulation simulation(Board::random(4096, 4096));
+    simulation.advance(age);
+    while (state.KeepRunning()) {
+        for (int i = 0; i < 1200; ++i) {
+            simulation.advance(1);
+            if (reading) benchmark::DoNotOptimize(simulation.population());
+        }
+    }
+}
+
 template <class... Arguments>
-void add(const std::string& name, Arguments&&... arguments) {
-    benchmark::RegisterBenchmark(name.c_str(), std::forward<Arguments>(arguments)...)
+benchmark::internal::Benchmark* add(const std::string& name, Arguments&&... arguments) {
+    return benchmark::RegisterBenchmark(name.c_str(), std::forward<Arguments>(arguments)...)
         ->UseRealTime()
         ->Unit(benchmark::kMillisecond);
 }
@@ -63,6 +76,13 @@ void add_all() {
     add("tracking/off", step, Job{.options = {.tracking = false}});
     add("tracking/30000_generations", step, Job{.generations = 30'000});
     add("sampling/every_generation", step, Job{.sampling = true});
+    add("single_steps/soup", single_steps, 0, false)->Iterations(1);
+    add("single_steps/ash", single_steps, 30'000, false)->Iterations(1);
+    add("single_steps/ash_with_population", single_steps, 30'000, true)->Iterations(1);
+    for (const std::uint64_t generations : {1000, 30'000}) {
+        for (const int cores : {2, 16, 64, 192})
+            add(fmt::format("model/{}_generations/{}_cores", generations, cores), scaling, cores, generations)->Iterations(1);
+    }
 }
 
 }  // namespace

@@ -40,6 +40,13 @@ constexpr Rect grown(const Rect& cells, std::int64_t by) {
     return {cells.x - by, cells.y - by, cells.width + 2 * by, cells.height + 2 * by};
 }
 
+/// To multiples of `side`, which is a power of two.
+constexpr Rect rounded_out(const Rect& cells, std::int64_t side) {
+    const std::int64_t x = cells.x & -side;
+    const std::int64_t y = cells.y & -side;
+    return {x, y, ((cells.x + cells.width + side - 1) & -side) - x, ((cells.y + cells.height + side - 1) & -side) - y};
+}
+
 constexpr Rect moved(const Rect& cells, Point by) {
     return {cells.x + by.x, cells.y + by.y, cells.width, cells.height};
 }

@@ -70,14 +70,6 @@ void for_each_tile_in(const Rect& cells, Visit&& visit) {
     }
 }
 
-/// The tiles that the cells lie in.
-constexpr Rect whole_tiles(const Rect& cells) {
-    const std::int64_t x = cells.x & -tile_side;
-    const std::int64_t y = cells.y & -tile_side;
-    return {x, y, ((cells.x + cells.width + tile_side - 1) & -tile_side) - x,
-            ((cells.y + cells.height + tile_side - 1) & -tile_side) - y};
-}
-
 /// The tiles of a rectangle that begins at a tile's corner.
 constexpr std::uint64_t tiles_in(const Rect& cells) {
     return divide_up(cells.width, tile_side) * divide_up(cells.height, tile_side);

@@ -11,6 +11,8 @@ void Canvas::open(Grid& grid, const Rect& tiles) {
     std::fill_n(fetched_.begin(), words_of_bits(), 0);
     std::fill_n(changed_.begin(), words_of_bits(), 0);
 
+    marks_.resize(std::max<std::size_t>(marks_.size(), 64 * words_of_bits()));
+
     const auto make_room = [this](Array& array, int words_a_quad) {
         array.words = array.memory.words((columns_ + 2) * stride_ * words_a_quad);
     };

@@ -93,7 +93,7 @@ private:
     Bits fetched_;
     Bits changed_;
     std::vector<Missing> missing_;
-    std::array<std::uint8_t, 64 * std::tuple_size_v<Bits>> marks_{};
+    std::vector<std::uint8_t> marks_;  // all 0 between hops
 };
 
 }  // namespace life_hpc::detail

@@ -48,6 +48,7 @@ void Hopper::run(Grid& grid, const Patch& patch) {
     grid_ = &grid;
     patch_ = &patch;
     canvas_.open(grid, patch.tiles);
+    quads_.resize(std::max<std::size_t>(quads_.size(), 64 * canvas_.words_of_bits() + 8));
     wanted_ = {};
     canvas_.mark(grown(patch.tiles, (context_.depth - 1) / hop_depth * hop_depth), wanted_);
     if (context_.count) {
@@ -110,7 +111,7 @@ void Hopper::mark_life(int reach) {
 void Hopper::mark_stirring() {
     mark_surroundings(0, [&](SectorKey key, const Rect& cells, const auto& mark) {
         const SectorNotes* notes = patch_->notes_on(key);
-        if (notes == nullptr) notes = context_.stirring->find(key);
+        if (notes == nullptr) notes = context_.ledger->find(key);
         if (notes == nullptr) return;
         const SmallRect near = SmallRect::of(cells);
         for (const SmallRect stir : notes->stirring) {

@@ -13,7 +13,7 @@ namespace life_hpc::detail {
 /// How many of a pass's hops must compute all life, because it is not known what stirs or how many live.
 inline int hops_over_all_life(const PassContext& context) {
     if (context.depth % hop_depth != 0) return context.depth < hop_depth ? 1 : 2;
-    return context.count || context.stirring == nullptr ? 1 : 0;
+    return context.count || !context.stirring_known ? 1 : 0;
 }
 
 class Hopper {
@@ -54,7 +54,7 @@ private:
     std::array<std::int64_t, hop_depth> populations_{};  // in the last hop's generations
 
     // Of the present hop.
-    std::array<std::uint16_t, Canvas::most_quads + 8> quads_;
+    std::vector<std::uint16_t> quads_;
     std::size_t quad_count_ = 0;
     std::vector<kernels::QuadChange> changes_;
 };

@@ -53,7 +53,7 @@ void Ledger::note_edit(const Rect& cells) {
 
 void Ledger::wake(SectorNotes& notes, const Rect& cells) {
     if (notes.awake.width == 0) awake_.push_back(&notes);
-    notes.awake = enclose(notes.awake, intersect(whole_tiles(cells), band_));
+    notes.awake = enclose(notes.awake, intersect(rounded_out(cells, tile_side), band_));
 }
 
 void Ledger::wake_around(const Rect& cells, int reach) {
@@ -64,10 +64,17 @@ void Ledger::wake_around(const Rect& cells, int reach) {
 }
 
 void Ledger::wake_around_changes(int reach) {
+    // Where all sectors wake the whole of themselves, they need not wake each other.
+    const auto wakes_itself = [&](const SectorNotes* notes) {
+        return contains(rounded_out(grown(notes->changed, reach), tile_side), intersect(cells_of(notes->key), band_));
+    };
+    const Rect sectors = rounded_out(band_, sector_cells);
+    const bool all_awake = std::ssize(changed_) == sectors.width / sector_cells * (sectors.height / sector_cells) &&
+                           std::all_of(changed_.begin(), changed_.end(), wakes_itself);
     for_each_scattered(changed_, [&](SectorNotes& notes) {
         const Rect near = grown(notes.changed, reach);
-        const bool at_home = contains(cells_of(notes.key), near) && contains(band_, near);
-        at_home ? wake(notes, near) : wake_around(notes.changed, reach);
+        const Rect home = intersect(cells_of(notes.key), band_);
+        all_awake || contains(home, near) ? wake(notes, intersect(near, home)) : wake_around(notes.changed, reach);
         notes.changed = {};
     });
     changed_.clear();

@@ -58,7 +58,8 @@ public:
     /// Only cells in `band` are woken.
     Ledger(const Topology& topology, const Rect& band) : topology_(topology), band_(band) {}
 
-    const SectorNotes* find(SectorKey key) const {
+    /// Threads may do so at the same time.
+    SectorNotes* find(SectorKey key) {
         const auto found = notes_.find(key);
         return found == notes_.end() ? nullptr : &found->second;
     }

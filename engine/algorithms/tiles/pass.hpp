@@ -18,9 +18,10 @@ struct PassContext {
     Ghosts ghosts{};
     int depth = 0;
     bool note_changes = false;
+    Ledger* ledger = nullptr;  ///< with note_changes
     bool note_digest = false;
     bool count = false;
-    const Ledger* stirring = nullptr;  ///< null if it is not known what stirs
+    bool stirring_known = false;  ///< from the ledger
 
     kernels::RuleMasks masks() const { return {rule.birth_mask(), rule.survival_mask()}; }
 };

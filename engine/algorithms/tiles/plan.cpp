@@ -19,21 +19,22 @@ double cost_in_strips(const SectorNotes& notes, const PassContext& context, doub
                         : cost + tuning::cost_of_another_width;
 }
 
-double cost_in_hops(const SectorNotes& notes, const PassContext& context, const Grid& grid) {
+/// It may stop short once it is past `enough`.
+double cost_in_hops(const SectorNotes& notes, const PassContext& context, const Grid& grid, double enough) {
     const double stirring_rows = std::max(
         notes.hopped_rows, static_cast<double>(notes.changed_rows) * tuning::hopped_rows_a_changed_row);
     const int thorough_hops = hops_over_all_life(context);
+    const auto hops = static_cast<double>(divide_up(context.depth, hop_depth));
+    const double cost = (hops - thorough_hops) * stirring_rows * tuning::hopped_row_cost + hops * tuning::hop_cost;
+    if (thorough_hops == 0 || cost > enough) return cost;
+
     std::uint64_t live_tiles = 0;
-    if (thorough_hops > 0 && fills_empty_space(context.rule)) {
+    if (fills_empty_space(context.rule)) {
         live_tiles = tiles_in(notes.awake);
-    } else if (const auto sector = thorough_hops > 0 ? grid.sectors().find(notes.key) : grid.sectors().end();
-               sector != grid.sectors().end()) {
+    } else if (const auto sector = grid.sectors().find(notes.key); sector != grid.sectors().end()) {
         sector->second.for_each_tile(notes.awake, [&](TilePos, const Tile&) { ++live_tiles; });
     }
-    const auto hops = static_cast<double>(divide_up(context.depth, hop_depth));
-    const double rows = (hops - thorough_hops) * stirring_rows +
-                        thorough_hops * static_cast<double>(live_tiles) * tuning::hopped_rows_a_live_tile;
-    return rows * tuning::hopped_row_cost + hops * tuning::hop_cost;
+    return cost + thorough_hops * static_cast<double>(live_tiles) * tuning::hopped_rows_a_live_tile * tuning::hopped_row_cost;
 }
 
 /// Joins rectangles that continue each other downwards; with the members swapped, to the right.
@@ -60,7 +61,8 @@ void join(std::vector<Rect>& rects) {
 void Plan::make(const PassContext& context, Grid& grid, Ledger& ledger,
                 const std::function<int(double)>& threads_for) {
     patches.clear();
-    busy.clear();
+    busy_.clear();
+    with_new_slots.clear();
     boxes_.clear();
     hopping_cost = 0;
     const bool can_hop = context.note_changes && context.depth <= deep_depth;
@@ -72,7 +74,7 @@ void Plan::make(const PassContext& context, Grid& grid, Ledger& ledger,
         // The tally goes by whole sectors.
         if (context.count && can_hop) notes.awake = intersect(cells_of(notes.key), context.ghosts.owned);
         const double in_strips = cost_in_strips(notes, context, fraying_);
-        const double in_hops = context.note_changes ? cost_in_hops(notes, context, grid) : 2 * in_strips;
+        const double in_hops = context.note_changes ? cost_in_hops(notes, context, grid, 2 * in_strips) : 2 * in_strips;
         all_in_strips += in_strips;
         saving_in_sight += std::max(0.0, in_strips - tuning::hops_in_sight * in_hops);
         if (can_hop && preferences_.hops.value_or(in_hops < in_strips)) {
@@ -80,7 +82,7 @@ void Plan::make(const PassContext& context, Grid& grid, Ledger& ledger,
             hopping_cost += in_hops;
             if (2 * in_hops > in_strips) nearly_busy += in_strips;
         } else {
-            boxes_.push_back(busy.emplace_back(&notes)->awake);
+            boxes_.push_back(busy_.emplace_back(&notes)->awake);
             strips_cost += in_strips;
         }
     });
@@ -88,16 +90,20 @@ void Plan::make(const PassContext& context, Grid& grid, Ledger& ledger,
     schedule_strips(context, grid, threads_for(strips_cost));
     if (goes_whole(context, grid, threads_for(hopping_cost))) {
         ledger.wake_around(grid.area(), 0);
-        busy.assign(ledger.awake().begin(), ledger.awake().end());
+        busy_.assign(ledger.awake().begin(), ledger.awake().end());
         patches.clear();
         hopping_cost = 0;
     }
     if (!context.count) join_patches(patches);
     calls_for_deepest_ = saving_in_sight < tuning::gain_from_deepest * all_in_strips &&
-                         2 * busy.size() > grid.sectors().size() && gains_from_deepest(schedule);
+                         2 * busy_.size() > grid.sectors().size() && gains_from_deepest(schedule);
 
-    for (SectorNotes* notes : busy) {
-        grid.make_slots(notes->awake);
+    for (SectorNotes* notes : busy_) {
+        // Without them, new tiles are added by one thread.
+        if (4 * notes->changed_rows < static_cast<std::int64_t>(tiles_in(notes->awake)) * tile_side || fills_empty_space(context.rule)) {
+            grid.make_slots(notes->awake);
+            with_new_slots.push_back(notes->key);
+        }
         notes->keep_sleeping_stirs();
         notes->next_stirring.push_back(SmallRect::of(notes->awake));  // a strip does not tell
         notes->hopped_rows *= tuning::fading_of_hopped_rows;

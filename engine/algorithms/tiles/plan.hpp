@@ -29,16 +29,17 @@ public:
     /// everything on the way back.
     bool calls_for_deepest() const { return preferences_.deepest || calls_for_deepest_; }
 
-    std::vector<SectorNotes*> busy;
     Schedule schedule;
     std::vector<Patch> patches;
     double hopping_cost = 0;
+    std::vector<SectorKey> with_new_slots;  ///< which must be pruned after the pass
 
 private:
     void schedule_strips(const PassContext& context, Grid& grid, int threads);
     bool goes_whole(const PassContext& context, Grid& grid, int hopping_threads);
 
     Preferences preferences_;
+    std::vector<SectorNotes*> busy_;
     std::vector<Rect> boxes_;            // of the busy sectors
     std::vector<Rect> scheduled_boxes_;  // a schedule often fits again
     std::optional<Schedule> spare_;      // in strips, while the board goes whole

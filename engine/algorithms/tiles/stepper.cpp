@@ -39,7 +39,7 @@ TileStepper::TileStepper(Grid& grid, const Setup& setup, const kernels::Kernel& 
                .blocking = Blocking(kernel),
                .rule = setup.rule,
                .ghosts = halo_ ? halo_->ghosts() : Ghosts{grid.area()},
-               .note_changes = setup.options.tracking},
+               .note_changes = setup.options.tracking, .ledger = &ledger_},
       crew_(context_, setup.options.threads),
       ledger_(grid.topology(), context_.ghosts.owned),
       plan_(tactics.plan),
@@ -144,7 +144,7 @@ void TileStepper::pass(std::uint64_t generation, int depth, SampleLog* log) {
     context_.depth = depth;
     context_.count =
         log && log->sampling.next_after(generation) - generation <= static_cast<std::uint64_t>(depth);
-    context_.stirring = changes_known() && last_.depth >= hop_depth ? &ledger_ : nullptr;
+    context_.stirring_known = changes_known() && last_.depth >= hop_depth;
     if (wake()) ledger_.forget_sleepers();
     plan_.make(context_, grid_, ledger_, [this](double cost) { return crew_.threads_for(cost); });
     crew_.compute(grid_, plan_);
@@ -159,7 +159,7 @@ void TileStepper::pass(std::uint64_t generation, int depth, SampleLog* log) {
 bool TileStepper::wake() {
     const int depth = context_.depth;
     const bool can_sleep = changes_known() && depth % last_.depth == 0 &&
-                           (context_.stirring || depth < hop_depth) &&
+                           (context_.stirring_known || depth < hop_depth) &&
                            (!context_.count || tally_.depth() == depth);
     if (halo_) {
         for (const Rect& cells : halo_->exchange(grid_, ledger_, !can_sleep))
@@ -198,7 +198,7 @@ void TileStepper::count(const Findings& findings) {
 
 void TileStepper::conclude(const Findings& findings, std::uint64_t generation) {
     const int depth = context_.depth;
-    for (const SectorNotes* notes : plan_.busy) grid_.prune(notes->key);
+    for (const SectorKey key : plan_.with_new_slots) grid_.prune(key);
     // After an odd depth even blinkers have changed, which says nothing about the passes to come.
     ledger_.close_pass(findings.changes, depth % 2 == 0);
     digest_ += findings.digest_change;
@@ -212,7 +212,7 @@ void TileStepper::conclude(const Findings& findings, std::uint64_t generation) {
 
     std::array<std::uint64_t, 4> sums{
         findings.changes.size(), findings.signature, static_cast<std::uint64_t>(findings.cells),
-        tally_.uncounted().size() > 2 * grid_.sectors().size() + tuning::most_uncounted_sectors};
+        tally_.uncounted().size() > 2 * grid_.sectors().size()};
     team_.add_up(sums);
     const auto [changes, signature, cells, long_uncounted] = sums;
     asleep_ = tracking() && changes == 0;

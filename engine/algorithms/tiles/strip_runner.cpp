@@ -23,6 +23,7 @@ void StripRunner::run(const Schedule& schedule, const StripPart& part) {
     margin_ = schedule.whole ? 0 : context_.depth;
     sheets_ = part.strip->sheets;
 
+    const std::size_t earlier_changes = findings_.changes.size();
     if (schedule.whole) {
         const Grid& grid = *pieces.front().grid;
         context_.kernel.run_whole({context_.masks(), context_.depth, static_cast<int>(grid.width()),
@@ -42,9 +43,27 @@ void StripRunner::run(const Schedule& schedule, const StripPart& part) {
              .counts = std::span(findings_.strip_populations).first(context_.count ? context_.depth : 0)},
             *this, scratch_);
     }
+    condense_changes(earlier_changes);
     ++(part.x == 0 ? findings_.strips : findings_.split_strips);
     for (const Piece& piece : pieces_)
         findings_.cells += static_cast<double>(piece.cells.width * piece.cells.height);
+}
+
+/// A strip crosses each sector once for every column of tiles. What is merged here, no single thread has to.
+void StripRunner::condense_changes(std::size_t first) {
+    std::vector<SectorChange>& changes = findings_.changes;
+    std::ranges::sort(std::span(changes).subspan(first), {}, &SectorChange::key);
+    std::size_t end = first;
+    for (std::size_t i = first; i < changes.size(); ++i) {
+        if (end > first && changes[end - 1].key == changes[i].key) {
+            changes[end - 1].cells = enclose(changes[end - 1].cells, changes[i].cells);
+            changes[end - 1].rows += changes[i].rows;
+        } else {
+            changes[end] = changes[i];
+            changes[end++].notes = context_.ledger->find(changes[i].key);
+        }
+    }
+    changes.resize(end);
 }
 
 bool StripRunner::find_wall_columns() {

@@ -21,6 +21,7 @@ private:
     void mark(Word* rows) override;
     std::int64_t width_before(std::int64_t block) override;
 
+    void condense_changes(std::size_t first);
     /// Returns whether there is any wall.
     bool find_wall_columns();
     template <class Column, class Row>
