@@ -81,7 +81,8 @@ void add_all() {
     add("single_steps/ash_with_population", single_steps, 30'000, true)->Iterations(1);
     for (const std::uint64_t generations : {1000, 30'000}) {
         for (const int cores : {2, 16, 64, 192})
-            add(fmt::format("model/{}_generations/{}_cores", generations, cores), scaling, cores, generations)->Iterations(1);
+            add(fmt::format("model/{}_generations/{}_cores", generations, cores), scaling, cores, generations)
+                ->Iterations(1);
     }
 }
 

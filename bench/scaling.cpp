@@ -16,7 +16,8 @@ class Model {
 public:
     /// Each task goes to the thread that is free first.
     void loop(std::size_t count, int threads, const std::function<void(std::size_t, int)>& task) {
-        std::priority_queue<double, std::vector<double>, std::greater<>> free_at({}, std::vector<double>(threads));
+        std::priority_queue<double, std::vector<double>, std::greater<>> free_at(
+            {}, std::vector<double>(threads));
         double end = 0;
         for (std::size_t index = 0; index < count; ++index) {
             const double start = now();

@@ -8,9 +8,9 @@ find_library(ISAL_LIBRARY isal REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 add_library(life_hpc STATIC
+    base/affinity.cpp
     base/format.cpp
     base/memory.cpp
-    base/tbb_arena.cpp
     model/rule.cpp
     model/topology.cpp
     board/band.cpp

@@ -1,17 +1,25 @@
 #include "kernels/kernel.hpp"
 
+#include <sys/mman.h>
+
 #include <algorithm>
+#include <new>
 
 namespace life_hpc::kernels {
 
 Word* Scratch::words(std::size_t count) {
-    constexpr std::size_t line = 64 / sizeof(Word);
-    if (size_ < count + line) {
-        // Pages that are never touched cost nothing.
-        size_ = std::max(count + line, 2 * size_);
-        memory_ = std::make_unique_for_overwrite<Word[]>(size_);
-    }
-    return memory_.get() + line - reinterpret_cast<std::uintptr_t>(memory_.get()) / sizeof(Word) % line;
+    if (count <= capacity_) return memory_.get();
+    // One huge page costs fewer faults than many small ones, and never competes with itself for the cache.
+    constexpr std::size_t huge_page = 2 << 20;
+    const std::size_t alignment = count * sizeof(Word) >= huge_page / 8 ? huge_page : 64;
+    const std::size_t bytes =
+        (std::max(count, 2 * capacity_) * sizeof(Word) + alignment - 1) / alignment * alignment;
+    capacity_ = 0;
+    memory_.reset(static_cast<Word*>(std::aligned_alloc(alignment, bytes)));
+    if (!memory_) throw std::bad_alloc();
+    if (alignment == huge_page) madvise(memory_.get(), bytes, MADV_HUGEPAGE);
+    capacity_ = bytes / sizeof(Word);
+    return memory_.get();
 }
 
 std::vector<const Kernel*> supported_kernels() {

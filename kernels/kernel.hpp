@@ -20,6 +20,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -139,8 +140,12 @@ public:
     Word* words(std::size_t count);
 
 private:
-    std::unique_ptr<Word[]> memory_;
-    std::size_t size_ = 0;
+    struct Free {
+        void operator()(Word* words) const { std::free(words); }
+    };
+
+    std::unique_ptr<Word, Free> memory_;
+    std::size_t capacity_ = 0;
 };
 
 /// The columns and the rows in which something differs, a bit each.

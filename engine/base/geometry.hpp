@@ -44,7 +44,8 @@ constexpr Rect grown(const Rect& cells, std::int64_t by) {
 constexpr Rect rounded_out(const Rect& cells, std::int64_t side) {
     const std::int64_t x = cells.x & -side;
     const std::int64_t y = cells.y & -side;
-    return {x, y, ((cells.x + cells.width + side - 1) & -side) - x, ((cells.y + cells.height + side - 1) & -side) - y};
+    return {x, y, ((cells.x + cells.width + side - 1) & -side) - x,
+            ((cells.y + cells.height + side - 1) & -side) - y};
 }
 
 constexpr Rect moved(const Rect& cells, Point by) {

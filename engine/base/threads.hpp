@@ -9,6 +9,7 @@
 #include <functional>
 #include <vector>
 
+#include "engine/base/affinity.hpp"
 #include "engine/base/format.hpp"
 
 namespace life_hpc::detail {
@@ -27,6 +28,7 @@ struct Sharing {
     /// many loops in a row asks for the most that it has used; the surplus threads idle.
     int keep_alive = 1;
     bool helps = true;                             ///< else each thread does exactly its own share
+    CoreClaims* cores = nullptr;                   ///< for a loop that is long enough to pin its threads
     std::function<void(int thread)> afterwards{};  ///< called by each thread that finds no index left
 };
 
@@ -50,6 +52,7 @@ void parallel_for(std::size_t count, int threads, Body&& body, const Sharing& sh
 #pragma omp parallel num_threads(std::max <int>(crew, sharing.keep_alive))
     try {
         const int thread = omp_get_thread_num();
+        const CorePin pin(static_cast<std::size_t>(thread) < crew ? sharing.cores : nullptr, crew);
         for (std::size_t turn = 0; turn < turns && static_cast<std::size_t>(thread) < crew; ++turn) {
             const std::size_t owner = (thread + turn) % crew;
             const std::size_t first = count * owner / crew;
@@ -65,10 +68,5 @@ void parallel_for(std::size_t count, int threads, Body&& body, const Sharing& sh
     }
     if (failure) std::rethrow_exception(failure);
 }
-
-/// Runs `body` on the calling thread, in a TBB arena of `threads` threads (0: as resolve_threads() says).
-/// Under OMP_PROC_BIND, OpenMP pins the main thread before main(), and TBB would inherit that one core. The
-/// arena gets the cores of all OpenMP's places instead, and the caller gets its own mask back at the end.
-void run_in_tbb_arena(int threads, const std::function<void()>& body);
 
 }  // namespace life_hpc::detail

@@ -12,6 +12,7 @@ int Crew::threads_for(double cost) const {
 
 void Crew::begin(double cost) {
     work_ += cost;
+    governor_.expect(cost);
     workers_in_pass_ = 0;
     call_up(1);
 }
@@ -43,15 +44,18 @@ void Crew::run_strips(const Schedule& schedule) {
 
 void Crew::help_with_strips(const Schedule& schedule, Worker& helper) {
     for (;;) {
+        const double time = now();
+        const double pace = helper.strips.claim.pace(time);
         Claim* largest = nullptr;
         std::int64_t most = 0;
         for (int i = 0; i < workers_in_pass_; ++i) {
             Claim& claim = workers_[i]->strips.claim;
-            if (const std::int64_t offer = claim.on_offer(); offer > most)
+            if (const std::int64_t offer = claim.on_offer(pace, time); offer > most)
                 std::tie(largest, most) = std::pair(&claim, offer);
         }
         if (largest == nullptr) return;
-        if (const std::optional<StripPart> part = largest->split()) helper.strips.run(schedule, *part);
+        if (const std::optional<StripPart> part = largest->split(pace, time))
+            helper.strips.run(schedule, *part);
     }
 }
 

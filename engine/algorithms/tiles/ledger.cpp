@@ -66,15 +66,18 @@ void Ledger::wake_around(const Rect& cells, int reach) {
 void Ledger::wake_around_changes(int reach) {
     // Where all sectors wake the whole of themselves, they need not wake each other.
     const auto wakes_itself = [&](const SectorNotes* notes) {
-        return contains(rounded_out(grown(notes->changed, reach), tile_side), intersect(cells_of(notes->key), band_));
+        return contains(rounded_out(grown(notes->changed, reach), tile_side),
+                        intersect(cells_of(notes->key), band_));
     };
     const Rect sectors = rounded_out(band_, sector_cells);
-    const bool all_awake = std::ssize(changed_) == sectors.width / sector_cells * (sectors.height / sector_cells) &&
-                           std::all_of(changed_.begin(), changed_.end(), wakes_itself);
+    const bool all_awake =
+        std::ssize(changed_) == sectors.width / sector_cells * (sectors.height / sector_cells) &&
+        std::all_of(changed_.begin(), changed_.end(), wakes_itself);
     for_each_scattered(changed_, [&](SectorNotes& notes) {
         const Rect near = grown(notes.changed, reach);
         const Rect home = intersect(cells_of(notes.key), band_);
-        all_awake || contains(home, near) ? wake(notes, intersect(near, home)) : wake_around(notes.changed, reach);
+        all_awake || contains(home, near) ? wake(notes, intersect(near, home))
+                                          : wake_around(notes.changed, reach);
         notes.changed = {};
     });
     changed_.clear();

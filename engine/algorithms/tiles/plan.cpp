@@ -25,7 +25,8 @@ double cost_in_hops(const SectorNotes& notes, const PassContext& context, const 
         notes.hopped_rows, static_cast<double>(notes.changed_rows) * tuning::hopped_rows_a_changed_row);
     const int thorough_hops = hops_over_all_life(context);
     const auto hops = static_cast<double>(divide_up(context.depth, hop_depth));
-    const double cost = (hops - thorough_hops) * stirring_rows * tuning::hopped_row_cost + hops * tuning::hop_cost;
+    const double cost =
+        (hops - thorough_hops) * stirring_rows * tuning::hopped_row_cost + hops * tuning::hop_cost;
     if (thorough_hops == 0 || cost > enough) return cost;
 
     std::uint64_t live_tiles = 0;
@@ -34,7 +35,8 @@ double cost_in_hops(const SectorNotes& notes, const PassContext& context, const 
     } else if (const auto sector = grid.sectors().find(notes.key); sector != grid.sectors().end()) {
         sector->second.for_each_tile(notes.awake, [&](TilePos, const Tile&) { ++live_tiles; });
     }
-    return cost + thorough_hops * static_cast<double>(live_tiles) * tuning::hopped_rows_a_live_tile * tuning::hopped_row_cost;
+    return cost + thorough_hops * static_cast<double>(live_tiles) * tuning::hopped_rows_a_live_tile *
+                      tuning::hopped_row_cost;
 }
 
 /// Joins rectangles that continue each other downwards; with the members swapped, to the right.
@@ -74,7 +76,8 @@ void Plan::make(const PassContext& context, Grid& grid, Ledger& ledger,
         // The tally goes by whole sectors.
         if (context.count && can_hop) notes.awake = intersect(cells_of(notes.key), context.ghosts.owned);
         const double in_strips = cost_in_strips(notes, context, fraying_);
-        const double in_hops = context.note_changes ? cost_in_hops(notes, context, grid, 2 * in_strips) : 2 * in_strips;
+        const double in_hops =
+            context.note_changes ? cost_in_hops(notes, context, grid, 2 * in_strips) : 2 * in_strips;
         all_in_strips += in_strips;
         saving_in_sight += std::max(0.0, in_strips - tuning::hops_in_sight * in_hops);
         if (can_hop && preferences_.hops.value_or(in_hops < in_strips)) {
@@ -100,7 +103,8 @@ void Plan::make(const PassContext& context, Grid& grid, Ledger& ledger,
 
     for (SectorNotes* notes : busy_) {
         // Without them, new tiles are added by one thread.
-        if (4 * notes->changed_rows < static_cast<std::int64_t>(tiles_in(notes->awake)) * tile_side || fills_empty_space(context.rule)) {
+        if (4 * notes->changed_rows < static_cast<std::int64_t>(tiles_in(notes->awake)) * tile_side ||
+            fills_empty_space(context.rule)) {
             grid.make_slots(notes->awake);
             with_new_slots.push_back(notes->key);
         }

@@ -165,7 +165,8 @@ Schedule make_schedule(const std::vector<Piece>& pieces, int depth, int threads,
 }
 
 std::optional<Schedule> make_schedule_whole(Grid& grid, int depth, const Blocking& blocking) {
-    if (static_cast<double>(tiles_in(grid.area())) * sizeof(Tile) > static_cast<double>(blocking.l2_bytes))
+    if (static_cast<double>(tiles_in(grid.area())) * sizeof(Tile) >
+        3.0 * static_cast<double>(blocking.l2_bytes))
         return std::nullopt;
     const int lanes = blocking.rows_per_sheet / 64;
     const int sheets = kernels::WholeBoard::sheets_for(static_cast<int>(grid.height()));

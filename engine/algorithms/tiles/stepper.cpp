@@ -39,7 +39,8 @@ TileStepper::TileStepper(Grid& grid, const Setup& setup, const kernels::Kernel& 
                .blocking = Blocking(kernel),
                .rule = setup.rule,
                .ghosts = halo_ ? halo_->ghosts() : Ghosts{grid.area()},
-               .note_changes = setup.options.tracking, .ledger = &ledger_},
+               .note_changes = setup.options.tracking,
+               .ledger = &ledger_},
       crew_(context_, setup.options.threads),
       ledger_(grid.topology(), context_.ghosts.owned),
       plan_(tactics.plan),
@@ -210,9 +211,9 @@ void TileStepper::conclude(const Findings& findings, std::uint64_t generation) {
              findings.hopped_patches,
              findings.island_patches};
 
-    std::array<std::uint64_t, 4> sums{
-        findings.changes.size(), findings.signature, static_cast<std::uint64_t>(findings.cells),
-        tally_.uncounted().size() > 2 * grid_.sectors().size()};
+    std::array<std::uint64_t, 4> sums{findings.changes.size(), findings.signature,
+                                      static_cast<std::uint64_t>(findings.cells),
+                                      tally_.uncounted().size() > 2 * grid_.sectors().size()};
     team_.add_up(sums);
     const auto [changes, signature, cells, long_uncounted] = sums;
     asleep_ = tracking() && changes == 0;

@@ -31,7 +31,7 @@ void StripRunner::run(const Schedule& schedule, const StripPart& part) {
                                   *this, scratch_);
     } else {
         const bool has_walls = find_wall_columns();
-        claim.take(part);
+        claim.take(part, context_.depth);
         context_.kernel.run(
             {.rule = context_.masks(),
              .generations = context_.depth,
@@ -42,6 +42,7 @@ void StripRunner::run(const Schedule& schedule, const StripPart& part) {
              .wall_columns = wall_columns_,
              .counts = std::span(findings_.strip_populations).first(context_.count ? context_.depth : 0)},
             *this, scratch_);
+        claim.release();
     }
     condense_changes(earlier_changes);
     ++(part.x == 0 ? findings_.strips : findings_.split_strips);

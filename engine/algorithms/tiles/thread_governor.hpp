@@ -30,6 +30,8 @@ public:
                    : 1;
     }
 
+    void expect(double pass_work) { long_pass_ = pass_work > tuning::long_pass; }
+
     /// parallel_for(), watched. A thread that finds no index left calls `help`.
     template <class Body>
     void run(std::size_t count, int threads, Body&& body, const std::function<void(int)>& help = {}) {
@@ -43,9 +45,10 @@ public:
             work(arguments...);
             busy += now() - begun;
         };
+        CoreClaims cores;
         const double start = now();
         parallel_for(count, threads, [&](std::size_t index, int thread) { timed(body, index, thread); },
-                     {most_used_, !insistent_, [&](int thread) {
+                     {most_used_, !insistent_, long_pass_ ? &cores : nullptr, [&](int thread) {
                           if (help) timed(help, thread);
                       }});
         record(busy - (now() - start));
@@ -70,6 +73,7 @@ private:
     int threads_;
     int most_used_ = 1;
     bool insistent_ = false;
+    bool long_pass_ = false;
     Rehearsal rehearsal_;
     double balance_ = 0;
     double resting_until_ = 0;

@@ -28,7 +28,6 @@ inline constexpr double fading_of_hopped_rows = 0.9;    ///< a pass
 inline constexpr double hops_in_sight = 0.75;           ///< of their present cost, a few passes later
 inline constexpr double gain_from_deepest = 0.03;
 
-
 inline constexpr std::size_t most_islands = 48;
 
 // Single steps.

@@ -1,4 +1,5 @@
-#include <sched.h>
+#include "engine/base/affinity.hpp"
+
 #include <tbb/global_control.h>
 #include <tbb/task_arena.h>
 #include <tbb/task_scheduler_observer.h>
@@ -10,8 +11,6 @@
 
 namespace life_hpc::detail {
 namespace {
-
-using CoreMask = std::array<cpu_set_t, 8>;  // one set holds only 1024 cores
 
 /// The cores of all OpenMP's places, or nothing if OpenMP does not pin its threads.
 std::optional<CoreMask> cores_of_openmp_places() {
@@ -64,6 +63,29 @@ private:
 };
 
 }  // namespace
+
+bool CoreClaims::claim(int core) {
+    const std::uint64_t bit = std::uint64_t{1} << core % 64;
+    return (claimed_[core / 64].fetch_or(bit, std::memory_order_relaxed) & bit) == 0;
+}
+
+CorePin::CorePin(CoreClaims* claims, std::size_t threads) {
+    if (claims == nullptr || sched_getaffinity(0, sizeof allowed_, allowed_.data()) != 0) return;
+    if (static_cast<std::size_t>(CPU_COUNT_S(sizeof allowed_, allowed_.data())) != threads) return;
+    const int present = std::max(sched_getcpu(), 0);
+    for (int step = 0; step < most_cores && !pinned_; ++step) {
+        const int core = (present + step) % most_cores;
+        pinned_ = CPU_ISSET_S(core, sizeof allowed_, allowed_.data()) && claims->claim(core);
+        if (!pinned_) continue;
+        CoreMask only{};
+        CPU_SET_S(core, sizeof only, only.data());
+        run_this_thread_on(only);
+    }
+}
+
+CorePin::~CorePin() {
+    if (pinned_) run_this_thread_on(allowed_);
+}
 
 void run_in_tbb_arena(int threads, const std::function<void()>& body) {
     threads = resolve_threads(threads);
