@@ -22,7 +22,7 @@ function(life_hpc_test name)
 endfunction()
 
 life_hpc_test(engine_test engine/cells_test.cpp engine/emulated_avx512.cpp engine/job_test.cpp engine/run_test.cpp
-    engine/simulation_test.cpp engine/stepping_test.cpp)
+    engine/simulation_test.cpp engine/sleeping_test.cpp engine/stepping_test.cpp)
 set_source_files_properties(engine/emulated_avx512.cpp PROPERTIES COMPILE_OPTIONS "-Wno-psabi;-O1")
 
 find_package(nlohmann_json REQUIRED)

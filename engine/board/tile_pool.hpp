@@ -21,6 +21,7 @@ public:
     /// Takes back the last `count` tiles of `from`.
     void give_back(std::vector<Tile*>& from, std::size_t count);
 
+    std::size_t bytes() const { return capacity_ * sizeof(Tile); }
     /// Whether shrink() would halve it. Like that, only while no other thread uses the pool.
     bool mostly_free() const { return free_.size() > capacity_ / 2 + 2 * tiles_per_huge_page; }
     /// Unmaps the pages that can be spared. `for_each_tile` must pass the pointer to each tile that has been

@@ -185,6 +185,15 @@ TEST_F(Mpi, AnyNumberOfRanksGivesTheSameResultAndFiles) {
     expect_same_as_one_process(2, "--size 300x400 --gens 130 --tracking off");
 }
 
+TEST_F(Mpi, RanksAgreeOnCyclesAndOnWhatToCount) {
+    for (const std::string job : {" xq4_153 --size 130x200 --gens 1e15 --stats-every log",
+                                  " --size 1100x2100 --density 0.06 --gens 2500 --stats-every 7"}) {
+        EXPECT_EQ(result_of(mpirun(3) + job + " --stats many.csv"),
+                  result_of("life-hpc" + job + " --stats one.csv"));
+        EXPECT_EQ(file("many.csv"), file("one.csv"));
+    }
+}
+
 TEST_F(Mpi, ShipsWakeSleepingRanks) {
     expect_same_as_one_process(3, "--size 512x449 --density 0.06 --gens 4003");
     expect_same_as_one_process(5, "xq4_153 --size 1000x1025 --gens 4200");

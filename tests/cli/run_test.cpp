@@ -158,7 +158,7 @@ TEST_F(Cli, BadInputIsRefusedWithItsCause) {
 
 TEST_F(Cli, MemoryLimitsEndInAnErrorNotAKill) {
     if (sanitized) GTEST_SKIP();
-    expect_failure("ulimit -v 400000; life-hpc --size 65536", "needs about 656.0 MiB");
+    expect_failure("ulimit -v 400000; life-hpc --size 65536", "needs about 657.9 MiB");
     expect_failure("ulimit -d 70000; echo 'o!' | life-hpc - --rule B1357/S012345678 --gens 1e6 --threads 1",
                    "out of memory", 1);
 }
@@ -209,7 +209,7 @@ TEST_F(Cli, WatchAndTheProgressBarUseATerminalAndRestoreIt) {
     EXPECT_NE(screen.find("\x1b[?25h\x1b[?1049l"), std::string::npos);
     EXPECT_EQ(file("before"), file("after"));
     const Outcome bar = attempt(
-        "script -qec 'stty cols 99; timeout --foreground 2 life-hpc xq4_153 --size 99 --gens 1e12' "
+        "script -qec 'stty cols 99; timeout --foreground 2 life-hpc xq4_153 --gens 1e12' "
         "/dev/null");
     EXPECT_NE(bar.out.find(" left  generation "), std::string::npos) << bar.out;
 }

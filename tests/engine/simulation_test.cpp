@@ -8,6 +8,7 @@
 #include "engine/base/format.hpp"
 #include "engine/base/memory.hpp"
 #include "life_hpc/error.hpp"
+#include "tests/engine/objects.hpp"
 #include "tests/engine/stepper_under_test.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/naive_life.hpp"
@@ -15,14 +16,7 @@
 namespace life_hpc::test {
 namespace {
 
-using Picture = std::vector<std::string>;
-const Picture glider{".O.", "..O", "OOO"};
 const Picture acorn{".O", "...O", "OO..OOO"};
-
-Board with(const Picture& picture, Board board = Board::open_plane()) {
-    draw(board, board.area().x + board.width() / 2, board.area().y + board.height() / 2, picture);
-    return board;
-}
 
 double density_of(const Board& board) {
     return static_cast<double>(board.population()) / static_cast<double>(board.width() * board.height());
@@ -79,61 +73,6 @@ TEST(Soup, AndDigestAreTheSameInEveryRelease) {
     EXPECT_EQ(Board::random(200, 100, Boundary::dead, {0.37, 42}).digest(), 0x0449419a6db6c735);
 }
 
-TEST(Tracking, AGliderGivesBackTheTilesItLeaves) {
-    Simulation simulation(with(glider));
-    simulation.advance(40'000);
-    EXPECT_EQ(simulation.board().live_box(), (Rect{10'000, 10'000, 3, 3}));
-    EXPECT_EQ(detail::grid_of(simulation.board()).tile_count(), 1);
-    EXPECT_EQ(detail::grid_of(simulation.board()).sectors().size(), 1);
-}
-
-TEST(Tracking, AshSleepsEvenWhileItIsCounted) {
-    Simulation simulation(Board::random(1024, 1024));
-    simulation.advance_sampling(60);
-    EXPECT_EQ(simulation.awake_share(), 1);
-    const std::vector<Sample> samples = simulation.advance_sampling(12'000);
-    EXPECT_LT(simulation.awake_share(), 0.1);
-    ASSERT_EQ(samples.size(), 12'000);
-    Simulation awake(Board::random(1024, 1024), Rule(), {.tracking = false});
-    awake.advance(60);
-    EXPECT_EQ(samples, awake.advance_sampling(12'000));
-}
-
-TEST(Tracking, ASleepingBoardTakesNoTime) {
-    // A beacon has 8 cells in even generations and 6 in odd ones.
-    Simulation beacon(with({"OO", "OO", "..OO", "..OO"}));
-    const std::vector<Sample> samples = beacon.advance_sampling(1'000'000'000'000'001, {.logarithmic = true});
-    ASSERT_EQ(samples.size(), 148);
-    for (const Sample& sample : samples) EXPECT_EQ(sample.population, sample.generation % 2 == 0 ? 8 : 6);
-    EXPECT_EQ(beacon.board().population(), 6);
-    EXPECT_THROW(beacon.advance(UINT64_MAX), InputError);
-    Simulation doomed(Board::random(64, 64, Boundary::torus, {1, 1}));
-    EXPECT_EQ(doomed.advance_sampling(1'000'000'000'000'000, {.logarithmic = true}).back(),
-              (Sample{1'000'000'000'000'000, 0}));
-}
-
-TEST(Tracking, AGliderCrossesTheSeamsOfTheLargestTorus) {
-    Board board(Board::max_side, Board::max_side - 3);
-    Board expected = board;
-    draw(board, -30, -20, glider);
-    draw(expected, 70, 80, glider);
-    Simulation simulation(board);
-    simulation.advance(400);
-    EXPECT_TRUE(same_cells(simulation.board(), expected));
-}
-
-TEST(Tracking, TouchingTheEdgeOfTheOpenPlaneIsReported) {
-    Board board = Board::open_plane();
-    draw(board, Board::max_side / 2 - 203, 1000, glider);
-    for (const bool tracking : {true, false}) {
-        Simulation simulation(board, Rule(), {.tracking = tracking});
-        simulation.advance(796);
-        EXPECT_FALSE(simulation.reached_edge());
-        simulation.advance(4);
-        EXPECT_TRUE(simulation.reached_edge());
-    }
-}
-
 TEST(OpenPlane, CoordinatesAreSignedAroundTheMiddle) {
     constexpr std::int64_t half = Board::max_side / 2;
     Simulation simulation(Board::open_plane());
@@ -155,17 +94,6 @@ TEST(Sampling, Logarithmic) {
     for (std::uint64_t at = 0; at < 1126; ages.push_back(at - 1000)) at = sampling.next_after(at);
     EXPECT_EQ(ages, (std::vector<std::uint64_t>{0,  1,  2,  3,  4,  5,  6,  8,  10,  13,
                                                 16, 20, 25, 32, 40, 50, 63, 79, 100, 126}));
-}
-
-/// The first repeat within `cap` generations, found by remembering every board.
-std::optional<Cycle> naive_cycle(const Board& board, const Rule& rule, std::uint64_t cap) {
-    std::map<std::string, std::uint64_t> seen;
-    NaiveLife life(board, rule);
-    for (std::uint64_t generation = 0; generation <= cap; ++generation, life.advance(1)) {
-        const auto [earlier, is_new] = seen.emplace(life.key(), generation);
-        if (!is_new) return Cycle{earlier->second, generation - earlier->second};
-    }
-    return std::nullopt;
 }
 
 TEST(UntilStable, KnownPeriods) {

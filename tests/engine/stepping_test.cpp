@@ -1,29 +1,16 @@
 // Every way of stepping against NaiveLife, in seeded property tests.
 
 #include <random>
+#include <thread>
 
 #include "engine/base/format.hpp"
 #include "tests/engine/emulated_avx512.hpp"
+#include "tests/engine/objects.hpp"
 #include "tests/engine/stepper_under_test.hpp"
 #include "tests/support/naive_life.hpp"
 
 namespace life_hpc::test {
 namespace {
-
-using Picture = std::vector<std::string>;
-
-const Picture glider{".O.", "..O", "OOO"};
-const Picture lightweight_ship{".O..O", "O....", "O...O", "OOOO."};
-const Picture blinker{"OOO"};
-const Picture block{"OO", "OO"};
-const Picture r_pentomino{".OO", "OO.", ".O."};
-const Picture pentadecathlon{"..O....O..", "OO.OOOO.OO", "..O....O.."};
-const Picture pulsar{"..OOO...OOO..", "", "O....O.O....O", "O....O.O....O", "O....O.O....O",
-                     "..OOO...OOO..", "", "..OOO...OOO..", "O....O.O....O", "O....O.O....O",
-                     "O....O.O....O", "", "..OOO...OOO.."};
-const Picture mold{"...OO.", "..O..O", "O..O.O", "....O.", "O.OO..", ".O...."};
-const Picture octagon{"...OO...", "..O..O..", ".O....O.", "O......O",
-                      "O......O", ".O....O.", "..O..O..", "...OO..."};
 
 class Stepping : public testing::TestWithParam<const kernels::Kernel*> {
 protected:
@@ -79,7 +66,8 @@ protected:
     void check(const Board& start, const Rule& rule, const std::vector<std::int64_t>& calls,
                std::optional<Rect> window = {}) {
         const Rect area = window.value_or(Rect{0, 0, start.width(), start.height()});
-        const Options options{.threads = one_of({1, 2, 3, 7}), .tracking = between(0, 4) != 0};
+        const Options options{.threads = one_of({1, 2, 3, 7}),
+                              .tracking = preferences_ || between(0, 4) != 0};
         const detail::Preferences plan = preferences_.value_or(detail::Preferences{
             one_of<std::optional<bool>>({false, false, false, std::nullopt}),
             one_of<std::optional<bool>>({false, true, true, std::nullopt}), between(0, 5) == 0});
@@ -91,7 +79,7 @@ protected:
                                  start.width(), start.height(), to_string(start.boundary()), rule.to_string(),
                                  options.threads, options.tracking, when(plan.whole), when(plan.hops),
                                  plan.deepest));
-        SteppedSimulation stepper(start, rule, *GetParam(), options, tactics);
+        SteppedSimulation stepper(start, rule, kernel_, options, tactics);
         NaiveLife naive(start, rule, area);
         const auto counting_odds = plan.whole.value_or(false) ? one_of({0, 0, 1}) : one_of({0, 2, 4});
         for (const std::int64_t generations : calls) {
@@ -113,6 +101,11 @@ protected:
             ASSERT_TRUE(same_cells(stepper.board(), truth)) << "at generation " << stepper.generation();
             ASSERT_EQ(stepper.running_digest(), truth.digest());
             ASSERT_EQ(stepper.population(), naive.population());
+            const detail::PassReport& pass = stepper.last_pass();
+            seen_.paired = seen_.paired || pass.paired;
+            seen_.split_strips += pass.split_strips;
+            seen_.hopped_patches += pass.hopped_patches;
+            seen_.island_patches += pass.island_patches;
             if (between(0, 2) != 0) continue;
             const std::int64_t x = area.x + between(area.width / 3, area.width * 2 / 3);
             const std::int64_t y = area.y + between(area.height / 3, area.height * 2 / 3);
@@ -129,6 +122,8 @@ protected:
     }
 
     std::mt19937_64 random_{20261225};
+    kernels::Kernel kernel_ = *GetParam();
+    detail::PassReport seen_;                         // in the last passes of all calls
     std::optional<detail::Preferences> preferences_;  // else check() draws them
 };
 
@@ -237,6 +232,111 @@ TEST_P(Stepping, ShipsWakeSleepingAshAcrossEdgesCornersAndSeams) {
         scatter(board, area, 2, {glider, lightweight_ship, octagon, pentadecathlon});
         check(board, Rule(), {120, 96, 60 + round % 13, 144});
     }
+}
+
+/// Holds the first thread up at every block, like a core that another program is using.
+class SlowCore final : public kernels::StripIo {
+public:
+    static inline const kernels::Kernel* real_kernel = nullptr;
+    static void run(const kernels::StripTask& task, kernels::StripIo& io, kernels::Scratch& scratch) {
+        SlowCore slow(io);
+        real_kernel->run(task, slow, scratch);
+    }
+
+    void load(std::int64_t block, kernels::Word* rows) override {
+        if (omp_get_thread_num() == 0) std::this_thread::sleep_for(std::chrono::milliseconds(2));
+        io_.load(block, rows);
+    }
+    void store(std::int64_t block, const kernels::Word* rows) override { io_.store(block, rows); }
+    void mark(kernels::Word* rows) override { io_.mark(rows); }
+    std::int64_t width_before(std::int64_t block) override { return io_.width_before(block); }
+
+private:
+    explicit SlowCore(kernels::StripIo& io) : io_(io) {}
+
+    kernels::StripIo& io_;
+};
+
+TEST_P(Stepping, IdleThreadsTakeOverPartsOfASlowOnesStrip) {
+    preferences_ = {.whole = false, .hops = false};
+    SlowCore::real_kernel = GetParam();
+    kernel_.run = SlowCore::run;
+    // How often that happens is up to the threads.
+    for (int round = 0; round < 100 && seen_.split_strips < rounds(16); ++round)
+        check(soup(between(5000, 6000), between(1, 70), any_boundary()), any_rule(), {between(1, 20), 4});
+    EXPECT_GE(seen_.split_strips, rounds(16));
+}
+
+TEST_P(Stepping, HopsThroughSoupsAtTheBordersAndCornersOfSectors) {
+    preferences_ = {.whole = false, .hops = true};
+    for (int round = 0; round < rounds(8); ++round) {
+        Board board(1024 + one_of({3, 70, 200}), 1024 + one_of({5, 64, 130}), any_boundary());
+        for (int i = 0; i < 6; ++i) {
+            const Point corner{one_of({0, 500, 1024}) + between(-90, 10),
+                               one_of({0, 500, 1024}) + between(-90, 10)};
+            for (int cell = 0; cell < 2000; ++cell)
+                draw(board, corner.x + between(0, 79), corner.y + between(0, 79), {"O"});
+        }
+        check(board, round % 4 == 3 ? Rule::parse("B36/S125") : Rule(), {60, 60, between(1, 70), 64});
+    }
+    EXPECT_GT(seen_.hopped_patches, 0);
+}
+
+TEST_P(Stepping, IslandsPassAndMeetEachOther) {
+    preferences_ = {.whole = false, .hops = true};
+    for (int round = 0; round < rounds(16); ++round) {
+        Board board(one_of({150, 400, 1100}) + between(0, 63), one_of({150, 400}) + between(0, 63),
+                    round % 4 == 0 ? Boundary::dead : Boundary::torus);
+        scatter(board, board.area(), one_of({2, 5}),
+                {glider, glider, lightweight_ship, pulsar, block, r_pentomino});
+        const std::int64_t depth = between(1, 60);
+        check(board, round % 4 == 1 ? Rule::parse("B36/S23") : Rule(), {60, depth, depth, 60, 120});
+    }
+    EXPECT_GT(seen_.island_patches, 0);
+}
+
+TEST_P(Stepping, SevenThreadsShareScatteredPatches) {
+    for (const bool counting : {false, true}) {
+        Board board(4200, 3100, any_boundary());
+        scatter(board, board.area(), 60,
+                {glider, lightweight_ship, octagon, pentadecathlon, block, r_pentomino});
+        SteppedSimulation stepper(board, Rule(), *GetParam(), {.threads = 7},
+                                  {{.whole = false, .hops = true}, true});
+        NaiveLife naive(board, Rule());
+        std::vector<Sample> expected;
+        for (std::uint64_t generation = 1; generation <= 24; ++generation) {
+            naive.advance(1);
+            if (counting) expected.push_back({generation, naive.population()});
+        }
+        std::vector<Sample> samples;
+        for (int round = 0; round < 2; ++round) {
+            if (counting) {
+                std::ranges::copy(stepper.advance_sampling(12), std::back_inserter(samples));
+            } else {
+                stepper.advance(12);
+            }
+        }
+        EXPECT_EQ(stepper.threads_used(), 7);
+        EXPECT_EQ(stepper.last_pass().strips, 0);
+        EXPECT_GT(counting ? stepper.last_pass().hopped_patches : stepper.last_pass().island_patches, 3);
+        EXPECT_TRUE(same_cells(stepper.board(), naive.board()));
+        EXPECT_EQ(samples, expected);
+    }
+}
+
+TEST_P(Stepping, RowsOfSingleStepsAmongEditsAndLongerOnes) {
+    for (int round = 0; round < rounds(24); ++round) {
+        Board board = soup(between(1, one_of({70, 200})), between(1, one_of({70, 200})), any_boundary());
+        if (round % 2 == 0) {
+            board = Board(between(100, 300), between(100, 300), any_boundary());
+            scatter(board, board.area(), 8, {glider, blinker, block, pulsar});
+        }
+        std::vector<std::int64_t> calls(30, 1);
+        calls[between(0, 29)] = one_of({2, 7, 60});
+        calls.push_back(60);
+        check(board, round % 2 == 0 ? Rule() : any_rule(), calls);
+    }
+    EXPECT_TRUE(seen_.paired);
 }
 
 TEST_P(Stepping, StopsAtEveryOffsetWhileOscillatorsSleep) {

@@ -1,6 +1,7 @@
 #include "tests/support/naive_life.hpp"
 
 #include <bit>
+#include <map>
 
 #include "engine/board/grid.hpp"
 
@@ -79,6 +80,16 @@ Board NaiveLife::board() const {
         }
     }
     return board;
+}
+
+std::optional<Cycle> naive_cycle(const Board& board, const Rule& rule, std::uint64_t cap) {
+    std::map<std::string, std::uint64_t> seen;
+    NaiveLife life(board, rule);
+    for (std::uint64_t generation = 0; generation <= cap; ++generation, life.advance(1)) {
+        const auto [earlier, is_new] = seen.emplace(life.key(), generation);
+        if (!is_new) return Cycle{earlier->second, generation - earlier->second};
+    }
+    return std::nullopt;
 }
 
 testing::AssertionResult same_cells(const Board& actual, const Board& expected) {

@@ -3,11 +3,13 @@
 #include <gtest/gtest.h>
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "life_hpc/board.hpp"
 #include "life_hpc/rule.hpp"
+#include "life_hpc/stepping.hpp"
 
 namespace life_hpc::test {
 
@@ -36,6 +38,9 @@ private:
     Rect window_;
     std::vector<std::uint8_t> cells_;
 };
+
+/// The first repeat within `cap` generations, found by remembering every board.
+std::optional<Cycle> naive_cycle(const Board& board, const Rule& rule, std::uint64_t cap);
 
 /// Success if the boards are equal; otherwise names a cell that differs.
 testing::AssertionResult same_cells(const Board& actual, const Board& expected);

@@ -71,6 +71,7 @@ void Plan::make(const PassContext& context, Grid& grid, Ledger& ledger,
     double strips_cost = 0;
     double nearly_busy = 0;
     double all_in_strips = 0;
+    double all_in_hops = 0;
     double saving_in_sight = 0;  // from hops, soon
     for_each_scattered(ledger.awake(), [&](SectorNotes& notes) {
         // The tally goes by whole sectors.
@@ -79,6 +80,7 @@ void Plan::make(const PassContext& context, Grid& grid, Ledger& ledger,
         const double in_hops =
             context.note_changes ? cost_in_hops(notes, context, grid, 2 * in_strips) : 2 * in_strips;
         all_in_strips += in_strips;
+        all_in_hops += in_hops;
         saving_in_sight += std::max(0.0, in_strips - tuning::hops_in_sight * in_hops);
         if (can_hop && preferences_.hops.value_or(in_hops < in_strips)) {
             patches.push_back({notes.awake, {&notes}});
@@ -98,8 +100,10 @@ void Plan::make(const PassContext& context, Grid& grid, Ledger& ledger,
         hopping_cost = 0;
     }
     if (!context.count) join_patches(patches);
-    calls_for_deepest_ = saving_in_sight < tuning::gain_from_deepest * all_in_strips &&
-                         2 * busy_.size() > grid.sectors().size() && gains_from_deepest(schedule);
+    const bool hops_in_sight = schedule.whole ? tuning::hops_in_sight * all_in_hops < schedule.cost
+                                              : saving_in_sight >= tuning::gain_from_deepest * all_in_strips;
+    calls_for_deepest_ =
+        !hops_in_sight && 2 * busy_.size() > grid.sectors().size() && gains_from_deepest(schedule);
 
     for (SectorNotes* notes : busy_) {
         // Without them, new tiles are added by one thread.

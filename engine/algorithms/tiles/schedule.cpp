@@ -165,9 +165,7 @@ Schedule make_schedule(const std::vector<Piece>& pieces, int depth, int threads,
 }
 
 std::optional<Schedule> make_schedule_whole(Grid& grid, int depth, const Blocking& blocking) {
-    if (static_cast<double>(tiles_in(grid.area())) * sizeof(Tile) >
-        3.0 * static_cast<double>(blocking.l2_bytes))
-        return std::nullopt;
+    if (tiles_in(grid.area()) > blocking.most_whole_bytes() / sizeof(Tile)) return std::nullopt;
     const int lanes = blocking.rows_per_sheet / 64;
     const int sheets = kernels::WholeBoard::sheets_for(static_cast<int>(grid.height()));
     const std::int64_t panel_width = divide_up(grid.width(), lanes);
