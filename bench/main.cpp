@@ -1,5 +1,7 @@
 #include <omp.h>
 
+#include <fstream>
+
 #include "bench/baselines.hpp"
 #include "bench/scaling.hpp"
 #include "engine/base/format.hpp"
@@ -47,6 +49,22 @@ void single_steps(benchmark::State& state, std::uint64_t age, bool reading) {
     }
 }
 
+double resident_pages() {
+    double size = 0;
+    double resident = 0;
+    std::ifstream("/proc/self/statm") >> size >> resident;
+    return resident;
+}
+
+void dying_soup(benchmark::State& state) {
+    while (state.KeepRunning()) {
+        Simulation simulation(Board::random(32768, 32768), Rule::parse("B/S8"));
+        const double before = resident_pages();
+        simulation.advance(60);
+        state.counters["share_left"] = resident_pages() / before;
+    }
+}
+
 template <class... Arguments>
 benchmark::internal::Benchmark* add(const std::string& name, Arguments&&... arguments) {
     return benchmark::RegisterBenchmark(name.c_str(), std::forward<Arguments>(arguments)...)
@@ -76,6 +94,7 @@ void add_all() {
     add("tracking/off", step, Job{.options = {.tracking = false}});
     add("tracking/30000_generations", step, Job{.generations = 30'000});
     add("sampling/every_generation", step, Job{.sampling = true});
+    add("memory/dying_soup", dying_soup)->Iterations(1);
     add("single_steps/soup", single_steps, 0, false)->Iterations(1);
     add("single_steps/ash", single_steps, 30'000, false)->Iterations(1);
     add("single_steps/ash_with_population", single_steps, 30'000, true)->Iterations(1);

@@ -80,6 +80,12 @@ add_library(life_hpc STATIC
     $<TARGET_OBJECTS:life_hpc_kernels>)
 add_library(life_hpc::life_hpc ALIAS life_hpc)
 
+if(LIFE_HPC_SANITIZE)
+    # These builds hardly optimise, so most of their time goes to reading headers. clang-tidy could not use this.
+    target_precompile_headers(life_hpc PRIVATE
+        <algorithm> <atomic> <chrono> <filesystem> <functional> <memory> <mutex> <optional> <span> <unordered_map> <fmt/format.h>)
+endif()
+
 target_compile_features(life_hpc PUBLIC cxx_std_20)
 target_include_directories(life_hpc
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)

@@ -64,7 +64,8 @@ public:
     ~Simulation();
 
     /// Fastest in multiples of 120 generations: a count that is no multiple of 60 wakes the sleeping regions
-    /// once. Throws ResourceError if the pattern outgrows the memory; the board is then lost.
+    /// once. Rows of single steps let blinkers sleep too, if there is memory for a second copy of the board.
+    /// Throws ResourceError if the pattern outgrows the memory; the board is then lost.
     void advance(std::uint64_t generations);
     /// Advances likewise, and returns the samples that fall after the present generation.
     std::vector<Sample> advance_sampling(std::uint64_t generations, const Sampling& sampling = {});
