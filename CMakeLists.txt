@@ -23,6 +23,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 add_compile_options(-Wall -Wextra -Wshadow -fno-semantic-interposition)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    add_compile_options(-Wno-subobject-linkage)  # it takes the parts of a unity build for headers
     add_compile_options(-Wno-restrict)  # GCC 12 raises it falsely inside std::string
 endif()
 if(LIFE_HPC_WERROR)

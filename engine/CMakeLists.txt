@@ -80,11 +80,15 @@ add_library(life_hpc STATIC
     $<TARGET_OBJECTS:life_hpc_kernels>)
 add_library(life_hpc::life_hpc ALIAS life_hpc)
 
-if(LIFE_HPC_SANITIZE)
-    # These builds hardly optimise, so most of their time goes to reading headers. clang-tidy could not use this.
-    target_precompile_headers(life_hpc PRIVATE
-        <algorithm> <atomic> <chrono> <filesystem> <functional> <memory> <mutex> <optional> <span> <unordered_map> <fmt/format.h>)
-endif()
+# Each folder is compiled as one file: most of the time would otherwise go to reading the same headers again.
+set_target_properties(life_hpc PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+get_target_property(sources life_hpc SOURCES)
+list(FILTER sources INCLUDE REGEX "cpp$")
+foreach(source ${sources})
+    cmake_path(GET source PARENT_PATH folder)
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+endforeach()
 
 target_compile_features(life_hpc PUBLIC cxx_std_20)
 target_include_directories(life_hpc
@@ -92,3 +96,4 @@ target_include_directories(life_hpc
 target_include_directories(life_hpc SYSTEM PRIVATE ${HDF5_C_INCLUDE_DIRS} ${ISAL_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 target_link_libraries(life_hpc PRIVATE
     OpenMP::OpenMP_CXX fmt::fmt TBB::tbb ${HDF5_C_LIBRARIES} ${ISAL_LIBRARY} GIF::GIF PNG::PNG ZLIB::ZLIB)
+target_compile_definitions(life_hpc PRIVATE ZLIB_CONST)

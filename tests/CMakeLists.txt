@@ -12,20 +12,10 @@ target_link_libraries(test_support PUBLIC life_hpc fmt::fmt OpenMP::OpenMP_CXX G
 
 set_source_files_properties(support/naive_life.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
-if(LIFE_HPC_SANITIZE)
-    file(GENERATE OUTPUT nothing.cpp CONTENT "")
-    add_executable(test_headers ${CMAKE_CURRENT_BINARY_DIR}/nothing.cpp)
-    target_link_libraries(test_headers PRIVATE test_support GTest::gtest_main)
-    target_precompile_headers(test_headers PRIVATE <filesystem> <random> <fmt/format.h> <gtest/gtest.h>)
-endif()
-
 function(life_hpc_test name)
     add_executable(${name} ${ARGN})
     target_link_libraries(${name} PRIVATE test_support GTest::gtest_main)
-    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-    if(LIFE_HPC_SANITIZE)
-        target_precompile_headers(${name} REUSE_FROM test_headers)
-    endif()
+    set_target_properties(${name} PROPERTIES UNITY_BUILD ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
     # Tests run side by side, where OpenMP threads that spin would starve each other.
     gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
         PROPERTIES TIMEOUT 300 ENVIRONMENT OMP_WAIT_POLICY=passive)
@@ -33,7 +23,7 @@ endfunction()
 
 life_hpc_test(engine_test engine/cells_test.cpp engine/emulated_avx512.cpp engine/job_test.cpp engine/run_test.cpp
     engine/simulation_test.cpp engine/sleeping_test.cpp engine/stepping_test.cpp)
-set_source_files_properties(engine/emulated_avx512.cpp PROPERTIES COMPILE_OPTIONS "-Wno-psabi;-O1" SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(engine/emulated_avx512.cpp PROPERTIES COMPILE_OPTIONS "-Wno-psabi;-O1")
 
 find_package(nlohmann_json REQUIRED)
 life_hpc_test(cli_test cli/interruption_test.cpp cli/run_test.cpp promises/release_test.cpp)

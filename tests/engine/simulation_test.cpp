@@ -8,10 +8,10 @@
 #include "engine/base/format.hpp"
 #include "engine/base/memory.hpp"
 #include "life_hpc/error.hpp"
-#include "tests/engine/objects.hpp"
 #include "tests/engine/stepper_under_test.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/naive_life.hpp"
+#include "tests/support/objects.hpp"
 
 namespace life_hpc::test {
 namespace {

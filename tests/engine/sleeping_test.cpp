@@ -3,8 +3,8 @@
 #include <random>
 
 #include "life_hpc/error.hpp"
-#include "tests/engine/objects.hpp"
 #include "tests/engine/stepper_under_test.hpp"
+#include "tests/support/objects.hpp"
 
 namespace life_hpc::test {
 namespace {
@@ -108,6 +108,19 @@ TEST(Tracking, SingleStepsLetBlinkersSleep) {
     awake.advance(13);
     EXPECT_TRUE(same_cells(simulation.board(), awake.board()));
     EXPECT_EQ(simulation.population(), awake.population());
+}
+
+TEST(Tracking, ManyEditsBetweenSingleStepsAreNotAllKept) {
+    SteppedSimulation simulation(with(blinker, Board(256, 256)), Rule(), best_kernel(), {},
+                                 {.always_paired = true});
+    for (int i = 0; i < 8; ++i) simulation.advance(1);
+    ASSERT_TRUE(simulation.last_pass().paired);
+    for (int i = 0; i < 10'000; ++i) simulation.set(i % 97, i / 97);
+    NaiveLife naive(simulation.board(), Rule());
+    naive.advance(1);
+    simulation.advance(1);
+    EXPECT_FALSE(simulation.last_pass().paired);
+    EXPECT_TRUE(same_cells(simulation.board(), naive.board()));
 }
 
 TEST(Tracking, TheAwakeShareIsRightBeforeAnyStepAndAfterASearch) {

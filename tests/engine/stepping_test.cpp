@@ -5,9 +5,9 @@
 
 #include "engine/base/format.hpp"
 #include "tests/engine/emulated_avx512.hpp"
-#include "tests/engine/objects.hpp"
 #include "tests/engine/stepper_under_test.hpp"
 #include "tests/support/naive_life.hpp"
+#include "tests/support/objects.hpp"
 
 namespace life_hpc::test {
 namespace {

@@ -9,15 +9,13 @@
 #include "life_hpc/simulation.hpp"
 #include "tests/io/memory_limit.hpp"
 #include "tests/support/naive_life.hpp"
+#include "tests/support/objects.hpp"
 #include "tests/support/process.hpp"
 
 namespace life_hpc::test {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr auto npos = std::string::npos;
-const std::vector<std::string> glider{".O.", "..O", "OOO"};
 
 TEST(Writing, RleKeepsPositionGenerationRuleAndGrid) {
     const TempDir dir;
@@ -46,7 +44,9 @@ TEST(Writing, EveryFormatReadsBackTheSame) {
             std::istringstream lines(read_file(dir / "a.rle"));
             for (std::string line; std::getline(lines, line);) {
                 ASSERT_LE(line.size(), 70U);
-                ASSERT_TRUE(line.find('=') != npos || std::string("bo$!").find(line.back()) != npos) << line;
+                ASSERT_TRUE(line.find('=') != std::string::npos ||
+                            std::string("bo$!").find(line.back()) != std::string::npos)
+                    << line;
             }
         }
     }
@@ -122,7 +122,7 @@ protected:
     }
 
     static std::uint64_t population_at(const std::string& path, std::uint64_t generation) {
-        const char* algorithm = path.find(".mc") != npos ? "HashLife" : "QuickLife";
+        const char* algorithm = path.find(".mc") != std::string::npos ? "HashLife" : "QuickLife";
         const Outcome outcome = run({"bgolly", "-a", algorithm, "-m", std::to_string(generation), path});
         EXPECT_EQ(outcome.status, 0) << outcome.err;
         std::string digits = outcome.out.substr(outcome.out.rfind(": ") + 2);
@@ -171,7 +171,8 @@ TEST_F(Golly, ShipsNoPatternThatWeMisread) {
     for (const auto& entry : fs::recursive_directory_iterator(patterns)) {
         const std::string path = entry.path();
         if (!entry.is_regular_file() || path.ends_with(".lua") || path.ends_with(".zip")) continue;
-        if (!MemoryLimit::works && path.find("metapixel") != npos) continue;  // they take gigabytes
+        if (!MemoryLimit::works && path.find("metapixel") != std::string::npos)
+            continue;  // they take gigabytes
         SCOPED_TRACE(path);
         try {
             Pattern pattern = read_pattern(path);
@@ -179,13 +180,14 @@ TEST_F(Golly, ShipsNoPatternThatWeMisread) {
             Simulation simulation(std::move(pattern.board), pattern.rule, {.threads = 1});
             simulation.advance(100);
             // Under LifeHistory Golly counts dead cells that bear a mark.
-            if (read_file(path).find("rule = LifeHistory") != npos) continue;
+            if (read_file(path).find("rule = LifeHistory") != std::string::npos) continue;
             EXPECT_EQ(simulation.board().population(), population_at(path, pattern.generation + 100));
             ++compared;
         } catch (const InputError& error) {
             const std::string cause = error.what();
-            const bool too_large = cause.find("too large") != npos && path.find("metapixel") != npos;
-            EXPECT_TRUE(too_large || cause.find("not supported") != npos) << cause;
+            const bool too_large =
+                cause.find("too large") != std::string::npos && path.find("metapixel") != std::string::npos;
+            EXPECT_TRUE(too_large || cause.find("not supported") != std::string::npos) << cause;
         }
     }
     EXPECT_GE(compared, 175);

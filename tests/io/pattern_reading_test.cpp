@@ -15,8 +15,6 @@
 namespace life_hpc::test {
 namespace {
 
-constexpr auto npos = std::string::npos;
-
 Pattern read(const std::string& text, const Placement& placement = {}) {
     std::istringstream stream(text);
     return read_pattern(stream, "in", placement);
@@ -36,7 +34,7 @@ testing::AssertionResult throws_saying(const std::string& words, Action&& action
     try {
         action();
     } catch (const InputError& error) {
-        if (std::string(error.what()).find(words) != npos) return testing::AssertionSuccess();
+        if (std::string(error.what()).find(words) != std::string::npos) return testing::AssertionSuccess();
         return testing::AssertionFailure() << "'" << words << "' is not in: " << error.what();
     }
     return testing::AssertionFailure() << "accepted, instead of: " << words;
@@ -140,8 +138,9 @@ TEST(Reading, GivesEachCaseItsExpectedResult) {
         }
         const auto noted = [&](const std::string& key, const std::string& otherwise) {
             const std::size_t start = line.find(key) + key.size();
-            return line.find(key) == npos ? otherwise
-                                          : line.substr(start, line.find_first_of(":;\t", start) - start);
+            return line.find(key) == std::string::npos
+                       ? otherwise
+                       : line.substr(start, line.find_first_of(":;\t", start) - start);
         };
         const Pattern pattern = read_pattern(path);
         const Rect box = pattern.board.live_box();

@@ -12,6 +12,7 @@
 #include "tests/support/files.hpp"
 #include "tests/support/gif_player.hpp"
 #include "tests/support/naive_life.hpp"
+#include "tests/support/objects.hpp"
 
 namespace life_hpc::test {
 namespace {
@@ -20,7 +21,6 @@ using detail::dead_shade;
 using detail::live_shade;
 
 constexpr std::int64_t middle = Board::max_side / 2;
-const std::vector<std::string> glider{".O.", "..O", "OOO"};
 
 /// The PNG of a board, decoded to grey levels.
 Raster photograph(const Board& board, const View& view = {}) {

@@ -23,6 +23,7 @@ public:
 
     /// Boxes that hold every cell that differs from two generations ago.
     const std::vector<Rect>& changes() const { return changes_; }
+    std::size_t pending_edits() const { return edits_.size(); }
     /// The first two compute all life.
     std::uint64_t steps() const { return steps_; }
     /// That the last step computed.

@@ -245,6 +245,8 @@ void TileStepper::read(const Rect& cells, std::span<std::uint8_t> into, CellPack
 
 void TileStepper::write(const Rect& cells, std::span<const std::uint8_t> from, CellPacking packing) {
     const auto write = [&] { write_cells(grid_, cells, from, packing); };
+    // Past so many edits, starting afresh costs less than keeping track.
+    if (paired_ && paired_->pending_edits() > tuning::most_paired_edits) paired_.reset();
     paired_ ? paired_->edit(cells, write) : write();
     if (changes_known()) ledger_.note_edit(cells);
     asleep_ = context_.note_digest = false;

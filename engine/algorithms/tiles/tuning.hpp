@@ -33,6 +33,7 @@ inline constexpr std::size_t most_islands = 48;
 // Single steps.
 inline constexpr int single_steps_before_pairing = 4;
 inline constexpr int most_single_steps_between_tries = 1024;
+inline constexpr std::size_t most_paired_edits = 4096;
 inline constexpr double single_step_tile_cost = 50'000;
 
 // Strips.

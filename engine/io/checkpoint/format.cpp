@@ -56,7 +56,7 @@ Attributes attributes_of(const Manifest& manifest) {
     return all;
 }
 
-std::string checksum_of(const Attributes& attributes) {
+std::string attributes_checksum(const Attributes& attributes) {
     std::string lines;
     for (const auto& [name, value] : attributes) {
         const auto* text = std::get_if<std::string>(&value);
@@ -147,7 +147,7 @@ std::uint64_t checksum_of(const NamedArrays& arrays) {
 void write_manifest(hid_t file, const Manifest& manifest) {
     const Attributes attributes = attributes_of(manifest);
     for (const auto& [name, value] : attributes) hdf5::write_attribute(file, name, value);
-    hdf5::write_attribute(file, "checksum", checksum_of(attributes));
+    hdf5::write_attribute(file, "checksum", attributes_checksum(attributes));
 }
 
 Manifest read_manifest(hid_t file, const std::string& file_name) {
@@ -172,7 +172,7 @@ Manifest read_manifest(hid_t file, const std::string& file_name) {
         for (std::string name; names >> name;) manifest.array_names.push_back(name);
         manifest.arrays_checksum = root.hash("arrays_checksum");
     }
-    const std::string checksum = checksum_of(root.seen());
+    const std::string checksum = attributes_checksum(root.seen());
     if (root.text("checksum") != checksum) throw BadData("its attributes do not match their checksum");
     try {
         header.rule = Rule::parse(rule);

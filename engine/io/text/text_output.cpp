@@ -1,6 +1,5 @@
 #include "engine/io/text/text_output.hpp"
 
-#define ZLIB_CONST
 #include <zlib.h>
 
 #include <array>
