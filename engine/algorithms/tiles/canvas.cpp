@@ -49,8 +49,12 @@ kernels::Hop Canvas::hop() {
 
 void Canvas::take_marks(Bits& bits) {
     const int words = words_of_bits();
-    context_.kernel.rows.take_marks(marks_.data(), words, bits.data());
-    for (int word = 0; word < words; ++word) changed_[word] |= bits[word];
+    Bits taken;
+    context_.kernel.rows.take_marks(marks_.data(), words, taken.data());
+    for (int word = 0; word < words; ++word) {
+        changed_[word] |= taken[word];
+        bits[word] |= taken[word];
+    }
 }
 
 void Canvas::list_missing(int word, Word quads) {

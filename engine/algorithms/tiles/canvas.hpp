@@ -49,7 +49,7 @@ public:
         if ((quads & ~fetched_[word]) != 0) list_missing(word, quads);
     }
     void fetch();
-    /// After a hop: the quads that it has changed, whether or not they had been fetched.
+    /// After a hop: adds the quads that it has changed, whether or not they had been fetched.
     void take_marks(Bits& bits);
     /// Writes the tiles that may have changed.
     void store(TileWriter& writer);

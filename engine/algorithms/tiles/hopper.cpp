@@ -125,7 +125,9 @@ void Hopper::list_quads(int ahead) {
     // With a spare word before them.
     std::array<Word, std::tuple_size_v<Canvas::Bits> + 1> stirring, advanced;
     stirring[0] = stirring[words + 1] = advanced[0] = advanced[words + 1] = 0;
-    for (int word = 0; word < words; ++word) stirring[word + 1] = std::exchange(marks_[word], 0);
+    std::copy_n(marks_.begin(), words, &stirring[1]);
+    if (context_.note_changes)
+        std::fill_n(marks_.begin(), words, 0);  // without tracking, nothing goes back to sleep
     for (int word = 0; word < words; ++word) advanced[word + 1] = spread(&stirring[word + 1]) & wanted_[word];
     for (int word = 0; word < words; ++word) stirring[word] = spread(&advanced[word + 1]);
 

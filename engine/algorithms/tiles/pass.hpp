@@ -17,8 +17,8 @@ struct PassContext {
     Rule rule;
     Ghosts ghosts{};
     int depth = 0;
-    bool note_changes = false;
-    Ledger* ledger = nullptr;  ///< with note_changes
+    bool note_changes = false;  ///< and let quiet regions sleep
+    Ledger* ledger = nullptr;   ///< with note_changes
     bool note_digest = false;
     bool count = false;
     bool stirring_known = false;  ///< from the ledger

@@ -67,7 +67,7 @@ void Plan::make(const PassContext& context, Grid& grid, Ledger& ledger,
     with_new_slots.clear();
     boxes_.clear();
     hopping_cost = 0;
-    const bool can_hop = context.note_changes && context.depth <= deep_depth;
+    const bool can_hop = context.depth <= deep_depth;
     double strips_cost = 0;
     double nearly_busy = 0;
     double all_in_strips = 0;
@@ -77,8 +77,7 @@ void Plan::make(const PassContext& context, Grid& grid, Ledger& ledger,
         // The tally goes by whole sectors.
         if (context.count && can_hop) notes.awake = intersect(cells_of(notes.key), context.ghosts.owned);
         const double in_strips = cost_in_strips(notes, context, fraying_);
-        const double in_hops =
-            context.note_changes ? cost_in_hops(notes, context, grid, 2 * in_strips) : 2 * in_strips;
+        const double in_hops = cost_in_hops(notes, context, grid, 2 * in_strips);
         all_in_strips += in_strips;
         all_in_hops += in_hops;
         saving_in_sight += std::max(0.0, in_strips - tuning::hops_in_sight * in_hops);

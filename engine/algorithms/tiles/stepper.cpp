@@ -169,7 +169,7 @@ bool TileStepper::wake() {
     if (!can_sleep) {
         ledger_.forget_changes();
         for (SectorChange& place : live_places(grid_, context_.rule, context_.ghosts.owned)) {
-            if (last_.depth != 0) place.rows = 0;  // the ledger knows better
+            if (last_.depth != 0 && tracking()) place.rows = 0;  // the ledger knows better
             ledger_.note_change(place);
         }
     }
@@ -178,7 +178,7 @@ bool TileStepper::wake() {
     if (!context_.count) {
         if (!can_sleep || tally_.depth() != depth) tally_.forget();
     } else {
-        if (!can_sleep) tally_.start(depth <= deep_depth && tracking() ? depth : 0);
+        if (!can_sleep) tally_.start(depth <= deep_depth ? depth : 0);
         for (const SectorKey key : tally_.uncounted())
             ledger_.wake_around(intersect(cells_of(key), grid_.area()), 0);
     }
@@ -201,7 +201,7 @@ void TileStepper::conclude(const Findings& findings, std::uint64_t generation) {
     const int depth = context_.depth;
     for (const SectorKey key : plan_.with_new_slots) grid_.prune(key);
     // After an odd depth even blinkers have changed, which says nothing about the passes to come.
-    ledger_.close_pass(findings.changes, depth % 2 == 0);
+    ledger_.close_pass(findings.changes, depth % 2 == 0 || !tracking());
     digest_ += findings.digest_change;
     last_ = {depth,
              plan_.schedule.whole,
