@@ -13,8 +13,7 @@ void prefetch(const Object* object) {
     if (object == nullptr) return;
     const auto* bytes = reinterpret_cast<const char*>(object);
     for (std::size_t offset = 0; offset < sizeof(Object); offset += 64) __builtin_prefetch(bytes + offset);
-    if (alignof(Object) < 64 && sizeof(Object) > alignof(Object))
-        __builtin_prefetch(bytes + sizeof(Object) - 1);
+    if (alignof(Object) < 64) __builtin_prefetch(bytes + sizeof(Object) - 1);
     asm volatile("");  // else GCC drops every function that does nothing but this
 }
 

@@ -16,10 +16,10 @@ Grid::Grid(const Grid& other) : Grid(other.topology_) {
     }
 }
 
-bool Grid::can_be_copied(int sharers) const {
+bool Grid::can_be_copied() const {
     constexpr std::uint64_t too_small_to_check = 4 << 20;
     const std::uint64_t bytes = tile_count() * sizeof(Tile) + sectors_.size() * Sector::least_bytes;
-    return bytes < too_small_to_check || 3 * bytes < available_memory("/", sharers);
+    return bytes < too_small_to_check || 3 * bytes < available_memory();
 }
 
 bool Grid::operator==(const Grid& other) const {

@@ -36,8 +36,8 @@ public:
     explicit Grid(const Topology& topology) : topology_(topology) {}
     Grid(const Grid& other);
     Grid& operator=(const Grid&) = delete;
-    /// Whether a copy would leave plenty of memory, if so many processes made one.
-    bool can_be_copied(int sharers = 1) const;
+    /// Whether a copy would leave plenty of memory.
+    bool can_be_copied() const;
     bool operator==(const Grid& other) const;
 
     const Topology& topology() const { return topology_; }

@@ -191,6 +191,17 @@ TEST(Cycles, AFiniteBoardThatRepeatsReachesAnyGenerationExactly) {
     EXPECT_GT(long_periods, 20);
 }
 
+TEST(Cycles, AShipCrossesSectorsAmongSleepingAsh) {
+    Board board(3072, 3072);
+    for (int i = 0; i < 3072; i += 96) draw(board, i, i + 1000, i % 192 == 0 ? pulsar : block);
+    Board expected = board;
+    draw(board, 0, 0, glider);
+    draw(expected, 1500, 1500, glider);
+    Simulation simulation(board);
+    simulation.run({std::uint64_t{4} * 3072 * 1'000'000'000'000 + 6000});
+    EXPECT_TRUE(same_cells(simulation.board(), expected));
+}
+
 TEST(Cycles, AnEditEndsOne) {
     Simulation simulation(with(glider, Board(32, 32)));
     simulation.advance(128'000'000'000);
@@ -205,8 +216,10 @@ TEST(Cycles, AnEditEndsOne) {
 TEST(Cycles, EqualSignaturesProveNothing) {
     Board board = with(glider, Board(100, 100));
     detail::Recurrence recurrence(detail::Team::alone());
+    detail::SectorNotes notes;
     int suspicions = 0;
     for (int pass = 1; pass < 100; ++pass) {
+        recurrence.before_pass(detail::grid_of(board), std::array{&notes});
         board.set(pass, 0);
         recurrence.observe(detail::grid_of(board), 60 * pass, 7);
         suspicions += recurrence.next_stop() != UINT64_MAX;

@@ -37,6 +37,21 @@ void Canvas::mark(const Rect& cells, Bits& bits) const {
     }
 }
 
+void Canvas::unmark_rim(const Rect& cells, Bits& bits) const {
+    const auto clear = [&](unsigned quad) { bits[quad / 64] &= ~(Word{1} << quad % 64); };
+    for (const std::int64_t y : {cells.y, cells.y + cells.height - 1}) {
+        for (int quad = quad_at(0, y), end = quad_at(columns_, y); quad < end; quad += stride_) clear(quad);
+    }
+    const Rect kept = grown(cells, -hop_depth);
+    for (const int column : {0, columns_ - 1}) {
+        const Rect own{left(column) + hop_depth, cells.y, hop_columns, cells.height};
+        if (intersect(own, kept).width != 0 || intersect(own, cells).width == 0) continue;
+        for (int block = (column + 1) * stride_ / quads_a_block;
+             block < (column + 2) * stride_ / quads_a_block; ++block)
+            bits[block / 4] &= ~bits_of(block);
+    }
+}
+
 kernels::Hop Canvas::hop() {
     return {.rule = context_.masks(),
             .cells = cells_.words,

@@ -41,6 +41,8 @@ public:
     Point corner_of(int quad) const { return {left(quad / stride_ - 1), top() + quad % stride_ * quad_rows}; }
     /// Sets the bits of the quads whose words have any of these cells of the board.
     void mark(const Rect& cells, Bits& bits) const;
+    /// Clears those that the cells no longer reach once they have shrunk by hop_depth on each side.
+    void unmark_rim(const Rect& cells, Bits& bits) const;
 
     /// With the canvas's arrays filled in.
     kernels::Hop hop();

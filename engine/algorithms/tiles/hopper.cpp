@@ -145,13 +145,7 @@ void Hopper::list_quads(int ahead) {
     canvas_.fetch();
     quad_count_ = end - quads_.data();
 
-    const Rect outermost = grown(patch_->tiles, ahead);
-    for (const std::int64_t y : {outermost.y, outermost.y + outermost.height - 1}) {
-        const int stride = canvas_.quad_at(1, y) - canvas_.quad_at(0, y);
-        for (unsigned quad = canvas_.quad_at(0, y), last = canvas_.quad_at(canvas_.columns(), y); quad < last;
-             quad += stride)
-            wanted_[quad / 64] &= ~(Word{1} << quad % 64);
-    }
+    canvas_.unmark_rim(grown(patch_->tiles, ahead), wanted_);
 }
 
 void Hopper::hop(int generations, int ahead) {

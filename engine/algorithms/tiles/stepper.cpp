@@ -121,7 +121,7 @@ bool TileStepper::step_paired(std::uint64_t generation, int depth, SampleLog* lo
         const double cost = static_cast<double>(paired_->tiles()) * tuning::single_step_tile_cost;
         return paired_->steps() > 2 && cost > plan_.schedule.cost + plan_.hopping_cost;
     };
-    if (paired_ && !always_paired_ && too_busy()) {
+    if (paired_ && ((too_busy() && !always_paired_) || grid_.pool().mostly_free())) {
         paired_.reset();
         single_steps_before_pairing_ =
             std::min(8 * single_steps_before_pairing_, tuning::most_single_steps_between_tries);
@@ -148,6 +148,7 @@ void TileStepper::pass(std::uint64_t generation, int depth, SampleLog* log) {
     context_.stirring_known = changes_known() && last_.depth >= hop_depth;
     if (wake()) ledger_.forget_sleepers();
     plan_.make(context_, grid_, ledger_, [this](double cost) { return crew_.threads_for(cost); });
+    recurrence_.before_pass(grid_, ledger_.awake());
     crew_.compute(grid_, plan_);
     const Findings& findings = crew_.commit(grid_);
     count(findings);

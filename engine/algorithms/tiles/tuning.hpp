@@ -19,7 +19,6 @@ static_assert(deep_depth % hop_depth == 0 && deepest_depth <= kernels::max_gener
 namespace tuning {
 
 // Hops.
-inline constexpr int quads_stepped_together = 128;
 inline constexpr double hop_cost = 10'000;
 inline constexpr double hopped_row_cost = 580;
 inline constexpr double hopped_rows_a_changed_row = 1.48;
