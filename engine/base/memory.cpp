@@ -90,7 +90,6 @@ std::uint64_t available_memory(const fs::path& root, int sharers) {
 }
 
 void require_memory(double bytes, const std::string& what, int sharers) {
-    constexpr double too_small_to_check = 4 << 20;
     constexpr double bookkeeping = 1.2;
     constexpr double fixed_overhead = 32 << 20;
     if (bytes < too_small_to_check) return;

@@ -6,6 +6,9 @@
 
 namespace life_hpc::detail {
 
+/// Bytes for which it is not worth asking how many are available.
+inline constexpr int too_small_to_check = 4 << 20;
+
 /// The bytes this process can still take: the least of what the machine, its cgroups and its ulimits allow.
 /// `root` stands for "/", under which /proc and /sys are read. `sharers` processes split the machine's and
 /// the cgroups'.

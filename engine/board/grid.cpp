@@ -17,7 +17,6 @@ Grid::Grid(const Grid& other) : Grid(other.topology_) {
 }
 
 bool Grid::can_be_copied() const {
-    constexpr std::uint64_t too_small_to_check = 4 << 20;
     const std::uint64_t bytes = tile_count() * sizeof(Tile) + sectors_.size() * Sector::least_bytes;
     return bytes < too_small_to_check || 3 * bytes < available_memory();
 }
@@ -44,8 +43,8 @@ Grid& Grid::current() {
 }
 
 const Tile* Grid::find(TilePos pos) const {
-    const auto found = sectors_.find(sector_of(pos));
-    return found == sectors_.end() ? nullptr : found->second.find(pos);
+    const Sector* sector = find_sector(sector_of(pos));
+    return sector ? sector->find(pos) : nullptr;
 }
 
 Tile& Grid::ensure(TilePos pos) {

@@ -51,6 +51,10 @@ public:
     Grid& current();
 
     /// Null where there is no life.
+    const Sector* find_sector(SectorKey key) const {
+        const auto found = sectors_.find(key);
+        return found == sectors_.end() ? nullptr : &found->second;
+    }
     const Tile* find(TilePos pos) const;
     const Tile& at(TilePos pos) const {
         const Tile* tile = find(pos);

@@ -62,8 +62,7 @@ Rect Topology::centre(Size size) const {
 }
 
 bool Topology::near_edge(const Rect& cells, std::int64_t distance) const {
-    const Rect inner{distance, distance, size_.width - 2 * distance, size_.height - 2 * distance};
-    return cells.width != 0 && intersect(cells, inner) != cells;
+    return cells.width != 0 && !contains(grown(area(), -distance), cells);
 }
 
 void Topology::check(const Rule& rule) const {

@@ -31,7 +31,6 @@ public:
     /// Starts afresh on these tiles.
     void open(Grid& grid, const Rect& tiles);
 
-    int columns() const { return columns_; }
     int words_of_bits() const { return static_cast<int>(divide_up((columns_ + 2) * stride_, 64)); }
     /// The quad of a column that has a row of the board.
     int quad_at(int column, std::int64_t y) const {

@@ -31,7 +31,7 @@ struct Findings {
     std::vector<SectorChange> changes;  ///< together they hold every cell that differs from before the pass
     std::uint64_t signature = 0;        ///< a quick hash of the changes, whatever their order
     std::uint64_t digest_change = 0;
-    double cells = 0;  ///< computed, on average over the generations
+    double cells = 0;  ///< computed; of a patch, in its last hop
     int strips = 0;
     int split_strips = 0;
     int hopped_patches = 0;

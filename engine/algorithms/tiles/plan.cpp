@@ -32,8 +32,8 @@ double cost_in_hops(const SectorNotes& notes, const PassContext& context, const 
     std::uint64_t live_tiles = 0;
     if (fills_empty_space(context.rule)) {
         live_tiles = tiles_in(notes.awake);
-    } else if (const auto sector = grid.sectors().find(notes.key); sector != grid.sectors().end()) {
-        sector->second.for_each_tile(notes.awake, [&](TilePos, const Tile&) { ++live_tiles; });
+    } else if (const Sector* sector = grid.find_sector(notes.key)) {
+        sector->for_each_tile(notes.awake, [&](TilePos, const Tile&) { ++live_tiles; });
     }
     return cost + thorough_hops * static_cast<double>(live_tiles) * tuning::hopped_rows_a_live_tile *
                       tuning::hopped_row_cost;

@@ -8,11 +8,10 @@ namespace life_hpc::detail {
 namespace {
 
 bool all_found_in(const Grid& other, const Grid& grid, SectorKey key) {
-    const auto sector = grid.sectors().find(key);
     bool found = true;
-    if (sector != grid.sectors().end())
-        sector->second.for_each_tile(
-            key, [&](TilePos pos, const Tile& tile) { found = found && other.at(pos) == tile; });
+    if (const Sector* sector = grid.find_sector(key))
+        sector->for_each_tile(key,
+                              [&](TilePos pos, const Tile& tile) { found = found && other.at(pos) == tile; });
     return found;
 }
 
@@ -26,12 +25,11 @@ bool Recurrence::Trial::matches(const Grid& grid) const {
 
 void Recurrence::before_pass(const Grid& grid, std::span<SectorNotes* const> awake) {
     if (!trial_) return;
-    constexpr std::uint64_t too_small_to_check = 4 << 20;
     Trial& trial = *trial_;
     for (const SectorNotes* notes : awake) {
         if (trial.too_large || !trial.copied.insert(notes->key).second) continue;
-        if (const auto sector = grid.sectors().find(notes->key); sector != grid.sectors().end()) {
-            sector->second.for_each_tile(notes->key, [&](TilePos pos, const Tile& tile) {
+        if (const Sector* sector = grid.find_sector(notes->key)) {
+            sector->for_each_tile(notes->key, [&](TilePos pos, const Tile& tile) {
                 trial.copies.ensure(pos) = tile;
                 trial.bytes += sizeof tile;
             });

@@ -31,10 +31,7 @@ public:
     /// Null if the grid has no such sector.
     const Sector* find_sector(const Grid& grid, SectorKey key) {
         Remembered& entry = remembered_[(key >> 32) % 4 * 8 + key % 8];
-        if (entry.grid != &grid || entry.key != key) {
-            const auto found = grid.sectors().find(key);
-            entry = {&grid, key, found == grid.sectors().end() ? nullptr : &found->second};
-        }
+        if (entry.grid != &grid || entry.key != key) entry = {&grid, key, grid.find_sector(key)};
         return entry.sector;
     }
 

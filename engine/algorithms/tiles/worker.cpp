@@ -22,8 +22,7 @@ void prefetch_tiles(const Grid& grid, std::span<const Patch> patches) {
     for (auto& [notes, sector] : sectors) {
         prefetch(notes->stirring.data());
         prefetch(notes->next_stirring.data());
-        const auto found = grid.sectors().find(notes->key);
-        sector = found == grid.sectors().end() ? nullptr : &found->second;
+        sector = grid.find_sector(notes->key);
         prefetch(sector);
     }
     for (const auto& [notes, sector] : sectors) {

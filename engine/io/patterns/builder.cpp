@@ -86,7 +86,6 @@ void PatternBuilder::aim_at_board(Point origin) {
 }
 
 void PatternBuilder::require_room(double tiles, double sectors) {
-    constexpr double too_small_to_check = 4 << 20;
     constexpr double usable_share = 0.75;
     // A pattern is loaded in order to be stepped, which takes further tiles wherever life borders on empty
     // space.
