@@ -2,7 +2,7 @@
 
 #include <queue>
 
-#include "engine/algorithms/tiles/stepper.hpp"
+#include "engine/backends/tiles/stepper.hpp"
 
 namespace life_hpc::bench {
 namespace {
@@ -43,8 +43,8 @@ void scaling(benchmark::State& state, int cores, std::uint64_t generations) {
         Board shared = alone;
         Model model;
         const kernels::Kernel& kernel = detail::find_kernel("");
-        detail::TileStepper one(detail::grid_of(alone), {.options = {.threads = 1}}, kernel);
-        detail::TileStepper many(detail::grid_of(shared), {.options = {.threads = cores}}, kernel,
+        detail::TileStepper one(detail::tiles_of(alone), {.options = {.threads = 1}}, kernel);
+        detail::TileStepper many(detail::tiles_of(shared), {.options = {.threads = cores}}, kernel,
                                  {.rehearsal = std::bind_front(&Model::loop, &model)});
         double seconds_alone = 0;
         double seconds_shared = 0;

@@ -14,53 +14,53 @@ add_library(life_hpc STATIC
     board/board.cpp
     board/cells.cpp
     board/expansion.cpp
-    board/grid.cpp
     board/measure.cpp
     board/quadtree.cpp
     board/soup.cpp
     board/squares.cpp
+    board/tile_map.cpp
     board/tile_pool.cpp
     board/tile_reader.cpp
-    algorithms/hashlife/futures.cpp
-    algorithms/hashlife/garbage.cpp
-    algorithms/hashlife/hashlife.cpp
-    algorithms/pacer.cpp
-    algorithms/sampling.cpp
-    algorithms/tiles/canvas.cpp
-    algorithms/tiles/crew.cpp
-    algorithms/tiles/fates.cpp
-    algorithms/tiles/halo.cpp
-    algorithms/tiles/hopper.cpp
-    algorithms/tiles/islands.cpp
-    algorithms/tiles/ledger.cpp
-    algorithms/tiles/live_places.cpp
-    algorithms/tiles/patch.cpp
-    algorithms/tiles/plan.cpp
-    algorithms/tiles/recurrence.cpp
-    algorithms/tiles/schedule.cpp
-    algorithms/tiles/single_stepper.cpp
-    algorithms/tiles/stepper.cpp
-    algorithms/tiles/strip_runner.cpp
-    algorithms/tiles/tile_writer.cpp
-    algorithms/tiles/together.cpp
-    algorithms/tiles/worker.cpp
-    algorithms/universe.cpp
-    analysis/apgcode.cpp
-    analysis/arena.cpp
-    analysis/ash.cpp
-    analysis/body.cpp
-    analysis/catalogue.cpp
-    analysis/clusters.cpp
-    analysis/counts.cpp
+    backends/pacer.cpp
+    backends/sampling.cpp
+    backends/universe.cpp
+    backends/hashlife/futures.cpp
+    backends/hashlife/garbage.cpp
+    backends/hashlife/hashlife.cpp
+    backends/tiles/halo.cpp
+    backends/tiles/recurrence.cpp
+    backends/tiles/single_stepper.cpp
+    backends/tiles/stepper.cpp
+    backends/tiles/tile_writer.cpp
+    backends/tiles/together.cpp
+    backends/tiles/worker.cpp
+    backends/tiles/workers.cpp
+    backends/tiles/dense/schedule.cpp
+    backends/tiles/dense/strip_runner.cpp
+    backends/tiles/plan/change_map.cpp
+    backends/tiles/plan/live_places.cpp
+    backends/tiles/plan/patch.cpp
+    backends/tiles/plan/plan.cpp
+    backends/tiles/sparse/island_cache.cpp
+    backends/tiles/sparse/islands.cpp
+    backends/tiles/sparse/patch_buffer.cpp
+    backends/tiles/sparse/sparse_stepper.cpp
     analysis/cycle_search.cpp
-    analysis/figure.cpp
-    analysis/figure_stepper.cpp
-    analysis/foreground.cpp
-    analysis/groups.cpp
-    analysis/large_clusters.cpp
-    analysis/object_names.cpp
-    analysis/parts.cpp
-    analysis/scene.cpp
+    analysis/bitmaps/bitmap.cpp
+    analysis/bitmaps/bitmap_stepper.cpp
+    analysis/bitmaps/cluster_reader.cpp
+    analysis/objects/apgcode.cpp
+    analysis/objects/ash.cpp
+    analysis/objects/catalogue.cpp
+    analysis/objects/clusters.cpp
+    analysis/objects/counts.cpp
+    analysis/objects/foreground.cpp
+    analysis/objects/groups.cpp
+    analysis/objects/large_clusters.cpp
+    analysis/objects/object_names.cpp
+    analysis/objects/parts.cpp
+    analysis/objects/periodic_object.cpp
+    analysis/objects/soup_stepper.cpp
     io/checkpoint/checkpoint.cpp
     io/checkpoint/chunks.cpp
     io/checkpoint/datasets.cpp
@@ -79,26 +79,26 @@ add_library(life_hpc STATIC
     io/files/growing_file.cpp
     io/files/journal.cpp
     io/patterns/builder.cpp
-    io/patterns/grid_heading.cpp
-    io/patterns/grid_scanner.cpp
-    io/patterns/grid_survey.cpp
     io/patterns/layout.cpp
-    io/patterns/legend.cpp
     io/patterns/preamble.cpp
-    io/patterns/raster.cpp
-    io/patterns/read_grid.cpp
-    io/patterns/read_macrocell.cpp
-    io/patterns/read_netpbm.cpp
-    io/patterns/read_npy.cpp
-    io/patterns/read_plain.cpp
-    io/patterns/read_png.cpp
-    io/patterns/read_points.cpp
-    io/patterns/read_rle.cpp
     io/patterns/reader.cpp
-    io/patterns/write_dense.cpp
-    io/patterns/write_macrocell.cpp
-    io/patterns/write_rle.cpp
     io/patterns/writer.cpp
+    io/patterns/arrays/raster.cpp
+    io/patterns/arrays/read_netpbm.cpp
+    io/patterns/arrays/read_npy.cpp
+    io/patterns/arrays/read_png.cpp
+    io/patterns/arrays/write_dense.cpp
+    io/patterns/drawings/grid_heading.cpp
+    io/patterns/drawings/grid_scanner.cpp
+    io/patterns/drawings/grid_survey.cpp
+    io/patterns/drawings/legend.cpp
+    io/patterns/drawings/read_grid.cpp
+    io/patterns/drawings/read_points.cpp
+    io/patterns/golly/read_macrocell.cpp
+    io/patterns/golly/read_plain.cpp
+    io/patterns/golly/read_rle.cpp
+    io/patterns/golly/write_macrocell.cpp
+    io/patterns/golly/write_rle.cpp
     io/pictures/counts.cpp
     io/pictures/encoding.cpp
     io/pictures/framing.cpp
@@ -111,33 +111,33 @@ add_library(life_hpc STATIC
     io/text/text_output.cpp
     run/algorithms.cpp
     run/census.cpp
-    run/frame_recorder.cpp
     run/identify.cpp
-    run/job.cpp
-    run/outputs.cpp
     run/plane_switcher.cpp
-    run/recording.cpp
-    run/resuming.cpp
     run/run_state.cpp
-    run/search.cpp
     run/simulation.cpp
-    run/soup_runner.cpp
     run/sources.cpp
-    run/stack.cpp
-    run/sums_files.cpp
-    run/sweep.cpp
-    run/sweep_file.cpp
-    run/sweep_sums.cpp
+    job/frame_recorder.cpp
+    job/job.cpp
+    job/outputs.cpp
+    job/recording.cpp
+    job/resuming.cpp
+    batch/search.cpp
+    batch/soup_runner.cpp
+    batch/stack.cpp
+    batch/sums_files.cpp
+    batch/sweep.cpp
+    batch/sweep_file.cpp
+    batch/sweep_sums.cpp
     $<TARGET_OBJECTS:life_hpc_kernels>)
 add_library(life_hpc::life_hpc ALIAS life_hpc)
 
-# Each folder is compiled as one file: most of the time would otherwise go to reading the same headers again.
+# Each layer is compiled as one file: most of the time would otherwise go to reading the same headers again.
 set_target_properties(life_hpc PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 get_target_property(sources life_hpc SOURCES)
 list(FILTER sources INCLUDE REGEX "cpp$")
 foreach(source ${sources})
-    cmake_path(GET source PARENT_PATH folder)
-    string(MAKE_C_IDENTIFIER ${folder} group)
+    string(REGEX MATCH "^(backends/[a-z]+/|io/[a-z]+/|[a-z]+/)" layer ${source})
+    string(MAKE_C_IDENTIFIER ${layer} group)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
 endforeach()
 

@@ -1,7 +1,7 @@
 // The contract between the engine and its kernels.
 //
 // A kernel advances a strip of cells several generations while moving through it once
-// from left to right. The strip is `sheets * 64 * lanes` rows tall and `width + 2 * generations` columns
+// from left to right. The strip is `folds * 64 * lanes` rows tall and `width + 2 * generations` columns
 // wide. Whatever lies outside is unknown, so every generation spoils one more cell along each side:
 //
 //     input     |<-- g -->|<-------- width -------->|<-- g -->|
@@ -13,8 +13,8 @@
 // rows of margin above and below. That is how one kernel serves a huge soup and many small boards.
 //
 // Strips are transposed, which pays only over many generations and columns. For small active regions a kernel
-// also hops: it advances rows of 64 cells as they lie, by a few generations. And it may offer to advance a
-// small board whole, which saves the margins.
+// also sparse steps: it advances rows of 64 cells as they lie, by a few generations. And it may offer to
+// advance a small board whole, which saves the margins.
 #pragma once
 
 #include <array>
@@ -31,7 +31,7 @@
 namespace life_hpc::kernels {
 
 inline constexpr int max_generations = 121;
-inline constexpr int max_sheets = 120;
+inline constexpr int max_folds = 120;
 
 /// What can be counted in a generation: its live cells, and those that differ from one and two generations
 /// before.
@@ -63,7 +63,7 @@ inline constexpr int max_wall_columns = 64 - first_wall_column_bit;
 struct StripTask {
     const CompiledRule& rule;
     int generations = 1;     ///< 1 to max_generations
-    int sheets = 1;          ///< 1 to max_sheets
+    int folds = 1;           ///< 1 to max_folds
     std::int64_t width = 1;  ///< output columns
     int batch = 16;          ///< a hint: this many columns, an even number, fit the cache
 
@@ -77,36 +77,36 @@ struct StripTask {
     int measures = 1;
 };
 
-/// The most generations in a hop, and so the margin at each side of a word.
-inline constexpr int hop_depth = 4;
-inline constexpr int hop_columns = 64 - 2 * hop_depth;
-inline constexpr Word hop_inside = ((Word{1} << hop_columns) - 1) << hop_depth;
-/// A quad is four rows that follow each other in memory: as many as a hop needs above and below.
-inline constexpr int quad_rows = hop_depth;
+/// The most generations in a sparse step, and so the margin at each side of a word.
+inline constexpr int sparse_depth = 4;
+inline constexpr int sparse_columns = 64 - 2 * sparse_depth;
+inline constexpr Word sparse_inside = ((Word{1} << sparse_columns) - 1) << sparse_depth;
+/// A row group is four rows that follow each other in memory: as many as a sparse step needs above and below.
+inline constexpr int group_rows = sparse_depth;
 
-struct QuadChange {
-    std::size_t quad;
+struct GroupChange {
+    std::size_t group;
     Word columns;
 };
 
-/// Advances some quads of an array in place. Each word is a row of 64 cells, and hop_inside is its own. The
-/// words `stride` quads before and after it go on to the left and the right, overlapping it by both margins,
-/// and the kernel changes their margins to match.
-struct Hop {
+/// Advances some row groups of an array in place. Each word is a row of 64 cells, and sparse_inside is its
+/// own. The words `stride` row groups before and after it go on to the left and the right, overlapping it by
+/// both margins, and the kernel changes their margins to match.
+struct SparseStep {
     const CompiledRule& rule;
-    int generations = 1;  ///< 1 to hop_depth
+    int generations = 1;  ///< 1 to sparse_depth
     /// In rising order, from 1. Those whose two neighbours are listed too are advanced.
-    std::span<const std::uint16_t> quads{};
+    std::span<const std::uint16_t> groups{};
     Word* cells = nullptr;
     std::ptrdiff_t stride = 0;
     std::uint8_t* marks =
-        nullptr;  ///< a byte for each quad, which is set to 0xff if any of its words changes
+        nullptr;  ///< a byte for each row group, which is set to 0xff if any of its words changes
 
     // These may be null.
-    QuadChange* changes = nullptr;   ///< lists those whose own cells have changed, in order
+    GroupChange* changes = nullptr;  ///< lists those whose own cells have changed, in order
     const Word* on_board = nullptr;  ///< like `cells`; the others die in every generation
     const Word* counted = nullptr;   ///< likewise; the cells to count
-    /// Then a word for each quad and measure, in which an advanced quad gets its counts: 16 bits a
+    /// Then a word for each row group and measure, in which an advanced row group gets its counts: 16 bits a
     /// generation, from the lowest.
     Word* counts = nullptr;
     /// Like `cells`, of the generation before, and advanced with them. With these all measures are counted.
@@ -116,17 +116,17 @@ struct Hop {
     int measures() const { return earlier ? all_measures : 1; }
 };
 
-struct HopResult {
-    using Counts = std::array<std::array<std::int64_t, hop_depth>, all_measures>;
+struct SparseResult {
+    using Counts = std::array<std::array<std::int64_t, sparse_depth>, all_measures>;
 
     std::size_t changes = 0;  ///< that were listed
-    /// Of the sums of `counts`. The first of `active` is against the kept third: a quad that is left out
-    /// repeats its last hop, and that pairs the same two generations.
+    /// Of the sums of `counts`. The first of `active` is against the kept third: a row group that is left out
+    /// repeats its last sparse step, and that pairs the same two generations.
     Counts gains{};
 
     void note_count(int measure, Word kept, Word fresh) {
         if (measure == active) kept = kept >> 16 << 16 | (kept >> 32 & 0xffff);
-        for (int i = 0; i < hop_depth; ++i)
+        for (int i = 0; i < sparse_depth; ++i)
             gains[measure][i] +=
                 static_cast<int>(fresh >> 16 * i & 0xffff) - static_cast<int>(kept >> 16 * i & 0xffff);
     }
@@ -142,7 +142,7 @@ struct WholeBoard {
     bool wraps = false;  ///< else the edges are dead
 
     /// The vectors that a column takes, with a row to spare at either end.
-    static constexpr int sheets_for(int rows) { return rows < 64 ? 2 : (rows + 2 + 63) / 64; }
+    static constexpr int folds_for(int rows) { return rows < 64 ? 2 : (rows + 2 + 63) / 64; }
 };
 
 /// HashLife's smallest square, leftmost cell in bit 0.
@@ -180,7 +180,7 @@ struct RowFunctions {
     Difference (*compare)(const Word* before, const Word* after);
     /// Copies 64 rows, and returns their columns with life.
     Word (*copy)(const Word* from, Word* to);
-    /// Turns a hop's marks into so many words of bits, and clears them.
+    /// Turns a sparse step's marks into so many words of bits, and clears them.
     void (*take_marks)(std::uint8_t* marks, int words, Word* bits);
 };
 
@@ -191,13 +191,13 @@ struct Kernel {
     bool (*supported)();
     void (*run)(const StripTask& task, StripIo& io, Scratch& scratch);
     void (*run_whole)(const WholeBoard& board, StripIo& io, Scratch& scratch);  ///< may be null
-    HopResult (*hop)(const Hop& hop, Scratch& scratch);
+    SparseResult (*sparse_step)(const SparseStep& sparse, Scratch& scratch);
     /// The middle of the square that four leaves make in reading order, after 0 to leaf_side / 2 generations.
     void (*step_square)(const CompiledRule& rule, const std::array<const Leaf*, 4>& quarters, int generations,
                         Leaf& middle);
     RowFunctions rows;
 
-    int rows_per_sheet() const { return 64 * lanes; }
+    int rows_per_fold() const { return 64 * lanes; }
 };
 
 /// The kernels that this processor can run, best first.

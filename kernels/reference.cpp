@@ -75,7 +75,7 @@ private:
 };
 
 void run(const StripTask& task, StripIo& io, Scratch& /*scratch*/) {
-    std::vector<Word> marks(64 * task.sheets);
+    std::vector<Word> marks(64 * task.folds);
     io.mark(marks.data());
     std::vector<std::vector<Word>> blocks;
     std::int64_t strip_width = task.width;
@@ -106,14 +106,14 @@ Word next_row(const RuleTable& rule, Word above, Word row, Word below) {
     return next;
 }
 
-HopResult hop(const Hop& task, Scratch& /*scratch*/) {
+SparseResult sparse_step(const SparseStep& task, Scratch& /*scratch*/) {
     std::vector<std::size_t> places;
-    for (const std::size_t quad : task.quads) {
-        for (std::size_t row = 0; row < quad_rows; ++row) places.push_back(quad * quad_rows + row);
+    for (const std::size_t group : task.groups) {
+        for (std::size_t row = 0; row < group_rows; ++row) places.push_back(group * group_rows + row);
     }
     std::vector<Word> rows(places.size());
     std::vector<Word> earlier(places.size());
-    std::vector<std::array<Word, all_measures>> counts(task.quads.size());
+    std::vector<std::array<Word, all_measures>> counts(task.groups.size());
     for (std::size_t y = 0; y < rows.size(); ++y) {
         rows[y] = task.cells[places[y]];
         if (task.earlier) earlier[y] = task.earlier[places[y]];
@@ -126,32 +126,32 @@ HopResult hop(const Hop& task, Scratch& /*scratch*/) {
             const std::array<Word, all_measures> others{0, above, std::exchange(earlier[y], above)};
             for (int measure = 0; task.counted && measure < task.measures(); ++measure) {
                 const Word count = std::popcount((rows[y] ^ others[measure]) & task.counted[places[y]]);
-                counts[y / quad_rows][measure] += count << 16 * generation;
+                counts[y / group_rows][measure] += count << 16 * generation;
             }
         }
     }
 
-    HopResult result;
+    SparseResult result;
     const auto flip = [&](std::size_t place, Word cells) {
         task.cells[place] ^= cells;
-        if (cells != 0) task.marks[place / quad_rows] = 0xff;
+        if (cells != 0) task.marks[place / group_rows] = 0xff;
     };
-    for (std::size_t i = 1; i + 1 < task.quads.size(); ++i) {
-        if (task.quads[i + 1] - task.quads[i - 1] != 2) continue;
+    for (std::size_t i = 1; i + 1 < task.groups.size(); ++i) {
+        if (task.groups[i + 1] - task.groups[i - 1] != 2) continue;
         for (int measure = 0; task.counted && measure < task.measures(); ++measure) {
-            Word& kept = task.counts[task.quads[i] * task.measures() + measure];
+            Word& kept = task.counts[task.groups[i] * task.measures() + measure];
             result.note_count(measure, std::exchange(kept, counts[i][measure]), counts[i][measure]);
         }
         Word columns = 0;
-        for (std::size_t y = i * quad_rows; y < (i + 1) * quad_rows && !task.only_counts; ++y) {
+        for (std::size_t y = i * group_rows; y < (i + 1) * group_rows && !task.only_counts; ++y) {
             if (task.earlier) task.earlier[places[y]] = earlier[y];
-            const Word changes = (rows[y] ^ task.cells[places[y]]) & hop_inside;
+            const Word changes = (rows[y] ^ task.cells[places[y]]) & sparse_inside;
             flip(places[y], changes);
-            flip(places[y] - task.stride * quad_rows, changes << hop_columns);
-            flip(places[y] + task.stride * quad_rows, changes >> hop_columns);
+            flip(places[y] - task.stride * group_rows, changes << sparse_columns);
+            flip(places[y] + task.stride * group_rows, changes >> sparse_columns);
             columns |= changes;
         }
-        if (task.changes && columns != 0) task.changes[result.changes++] = {task.quads[i], columns};
+        if (task.changes && columns != 0) task.changes[result.changes++] = {task.groups[i], columns};
     }
     return result;
 }
@@ -179,7 +179,7 @@ struct TwoWords {
 
 }  // namespace
 
-const Kernel reference_kernel{"reference", 1,   Circuits::none, [] { return true; },    run,
-                              nullptr,     hop, step_square,    row_functions<TwoWords>};
+const Kernel reference_kernel{"reference", 1,           Circuits::none, [] { return true; },    run,
+                              nullptr,     sparse_step, step_square,    row_functions<TwoWords>};
 
 }  // namespace life_hpc::kernels

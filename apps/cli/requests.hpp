@@ -5,7 +5,7 @@
 #include <variant>
 #include <vector>
 
-#include "engine/base/team.hpp"
+#include "engine/base/communicator.hpp"
 #include "life_hpc/job.hpp"
 #include "life_hpc/search.hpp"
 #include "life_hpc/sweep.hpp"
@@ -59,7 +59,7 @@ Request parse_search(const std::vector<std::string>& arguments);
 Request parse_sweep(const std::vector<std::string>& arguments);
 
 /// These return the exit status, or throw.
-int run(const RunRequest& request, detail::Team& team);
+int run(const RunRequest& request, detail::Communicator& ranks);
 int sweep(const SweepRequest& request);
 int identify(const IdentifyRequest& request);
 int search(const SearchRequest& request);

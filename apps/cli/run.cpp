@@ -75,25 +75,25 @@ void warn_of_ending(const Job& job, const JobPlan& plan, int signal) {
 
 }  // namespace
 
-int run(const RunRequest& request, detail::Team& team) {
+int run(const RunRequest& request, detail::Communicator& ranks) {
     const JobPlan& plan = request.plan;
     if (plan.watched) Watch::check_terminal();
     // With nothing else to lose, `--print | head` ends as quietly as any filter.
     if (!plan.outputs.empty() || plan.stats || plan.animation || plan.frames || plan.checkpoint ||
         plan.census)
         outlive_broken_pipes();
-    Job job(plan, warn, &team);
+    Job job(plan, warn, &ranks);
     const Simulation& simulation = job.simulation();
 
     note_stop_signals();
     const std::uint64_t begin = simulation.generation();
     const RunResult result = plan.watched ? run_watched(job, plan)
-                                          : run_with_progress(job, request, team.leads() && !request.quiet);
+                                          : run_with_progress(job, request, ranks.leads() && !request.quiet);
     // A signal that comes during the last save ends the run too, since it must end promptly.
-    const auto signal = static_cast<int>(team.maximum(stop_signal()));
+    const auto signal = static_cast<int>(ranks.maximum(stop_signal()));
     const std::uint64_t done = simulation.generation() - std::min(begin, simulation.generation());
     const std::string summary =
-        summary_of({simulation, result, done, team.size(), signal, plan.until_stable}, request.json);
+        summary_of({simulation, result, done, ranks.size(), signal, plan.until_stable}, request.json);
     std::exception_ptr failure;  // the first, which must not cost the summary
     const auto attempt = [&](const auto& step) {
         try {
@@ -103,7 +103,7 @@ int run(const RunRequest& request, detail::Team& team) {
         }
     };
     if (signal == 0) attempt([&] { job.finish(told_to_stop); });
-    if (team.leads()) {
+    if (ranks.leads()) {
         warn_of_ending(job, plan, signal);
         if (request.json || (!plan.print && !request.quiet)) attempt([&] { print(summary); });
     }

@@ -5,16 +5,16 @@
 #include <memory>
 
 #include "apps/cli/console.hpp"
-#include "engine/base/team.hpp"
+#include "engine/base/communicator.hpp"
 
 namespace life_hpc::mpi {
 
 enum Tag { failure_tag, edge_tag, gather_tag };
 
-/// The MPI job as a team, and the one way to wait in it. A rank that fails tells rank 0, which hears of it in
-/// whatever it is waiting for. So a job ends with one message however many ranks fail, and nobody waits for
-/// ever.
-class World final : public detail::Team {
+/// The MPI job as a communicator, and the one way to wait in it. A rank that fails tells rank 0, which hears
+/// of it in whatever it is waiting for. So a job ends with one message however many ranks fail, and nobody
+/// waits for ever.
+class World final : public detail::Communicator {
 public:
     World();
     World(const World&) = delete;

@@ -16,7 +16,7 @@ int main(int argc, char** argv) {
         if (const auto* asked = std::get_if<IdentifyRequest>(&request)) return identify(*asked);
         if (const auto* asked = std::get_if<SearchRequest>(&request)) return search(*asked);
         if (const auto* asked = std::get_if<RunRequest>(&request))
-            return run(*asked, life_hpc::detail::Team::alone());
+            return run(*asked, life_hpc::detail::Communicator::alone());
         print(std::get<std::string>(request));
         return 0;
     } catch (const std::exception& error) {

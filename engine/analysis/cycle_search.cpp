@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "engine/algorithms/pacer.hpp"
+#include "engine/backends/pacer.hpp"
 #include "engine/base/clock.hpp"
 #include "engine/base/tuning.hpp"
 

@@ -12,7 +12,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "engine/algorithms/universe.hpp"
+#include "engine/backends/universe.hpp"
 
 namespace life_hpc::detail {
 

@@ -43,8 +43,8 @@ struct Sharing {
 /// Calls body(index, thread) for each index below `count`, and rethrows the first exception.
 /// Each thread starts on its own contiguous share, so that it keeps to the memory that it touched first, and
 /// then helps the others. With one thread or one index, OpenMP is not entered at all.
-template <class Body>
-void parallel_for(std::size_t count, int threads, Body&& body, const Sharing& sharing = {}) {
+template <class PeriodicObject>
+void parallel_for(std::size_t count, int threads, PeriodicObject&& body, const Sharing& sharing = {}) {
     if (threads <= 1 || count <= 1) {
         for (std::size_t index = 0; index < count; ++index) body(index, 0);
         return;
@@ -52,27 +52,27 @@ void parallel_for(std::size_t count, int threads, Body&& body, const Sharing& sh
     struct alignas(64) Share {
         std::atomic<std::size_t> taken{0};
     };
-    const std::size_t crew = std::min<std::size_t>(threads, count);
-    const std::size_t turns = sharing.helps ? crew : 1;
-    std::vector<Share> shares(crew);
+    const std::size_t working = std::min<std::size_t>(threads, count);
+    const std::size_t turns = sharing.helps ? working : 1;
+    std::vector<Share> shares(working);
     std::atomic<bool> failed{false};
     std::exception_ptr failure;
-    const int awake = std::max<int>(crew, sharing.keep_alive);
+    const int awake = std::max<int>(working, sharing.keep_alive);
     check_threads_start(awake, Runtime::openmp);
 #pragma omp parallel num_threads(awake)
     try {
         const int thread = omp_get_thread_num();
-        const CorePin pin(static_cast<std::size_t>(thread) < crew ? sharing.cores : nullptr, crew);
-        for (std::size_t turn = 0; turn < turns && static_cast<std::size_t>(thread) < crew; ++turn) {
-            const std::size_t owner = (thread + turn) % crew;
-            const std::size_t first = count * owner / crew;
-            const std::size_t size = count * (owner + 1) / crew - first;
+        const CorePin pin(static_cast<std::size_t>(thread) < working ? sharing.cores : nullptr, working);
+        for (std::size_t turn = 0; turn < turns && static_cast<std::size_t>(thread) < working; ++turn) {
+            const std::size_t owner = (thread + turn) % working;
+            const std::size_t first = count * owner / working;
+            const std::size_t size = count * (owner + 1) / working - first;
             while (!failed && shares[owner].taken.load(std::memory_order_relaxed) < size) {
                 const std::size_t offset = shares[owner].taken++;
                 if (offset < size) body(first + offset, thread);
             }
         }
-        if (sharing.afterwards && static_cast<std::size_t>(thread) < crew) sharing.afterwards(thread);
+        if (sharing.afterwards && static_cast<std::size_t>(thread) < working) sharing.afterwards(thread);
     } catch (...) {
         if (!failed.exchange(true)) failure = std::current_exception();
     }

@@ -35,14 +35,13 @@ inline constexpr double memory_to_step_tiles = 4;            ///< times their ow
 
 // Objects.
 inline constexpr std::size_t counted_tiles_a_thread = 512;
-inline constexpr std::size_t remembered_figures = 1 << 16;
-inline constexpr std::int64_t cells_of_a_common_figure =
-    256;                                         ///< a larger one that does not repeat is forgotten
-inline constexpr std::uint64_t stage_unit = 60;  ///< of identify(), in generations
+inline constexpr std::size_t remembered_bitmaps = 1 << 16;
+inline constexpr std::int64_t common_bitmap_cells = 256;  ///< a larger one that does not repeat is forgotten
+inline constexpr std::uint64_t stage_unit = 60;           ///< of identify(), in generations
 inline constexpr std::uint64_t stages_a_doubling = 4;
 inline constexpr std::uint64_t age_for_thorough_looks = 32'768;  ///< at a population that is not steady
 inline constexpr std::uint64_t soups_a_batch = 32;
-inline constexpr std::int64_t generations_in_arena = 16'384;
+inline constexpr std::int64_t generations_in_soup_stepper = 16'384;
 inline constexpr std::int64_t generations_between_lifts = 64;  ///< of ships from the arena
 
 // Sweeps.

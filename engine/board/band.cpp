@@ -11,13 +11,13 @@ Rect band_of(const Topology& topology, int rank, int processes) {
     return {0, top, width, std::min(rows * (rank + 1) / processes * tile_side, height) - top};
 }
 
-Totals sum_over(Team& team, const Totals& band) {
+Totals sum_over(Communicator& ranks, const Totals& band) {
     std::array values{band.population, band.digest};
-    team.add_up(values);
+    ranks.add_up(values);
     return {values[0], values[1]};
 }
 
-Rect live_box_over(Team& team, const Grid& band) {
+Rect live_box_over(Communicator& ranks, const TileMap& band) {
     // Each edge as a distance from the opposite side, so that the outermost is the largest.
     const Rect own = live_box_of(band);
     std::array<std::uint64_t, 4> edges{};
@@ -25,7 +25,7 @@ Rect live_box_over(Team& team, const Grid& band) {
         edges = {std::uint64_t(max_side - own.x), std::uint64_t(max_side - own.y),
                  std::uint64_t(own.x + own.width), std::uint64_t(own.y + own.height)};
     }
-    team.maximise(edges);
+    ranks.maximise(edges);
     if (edges[2] == 0) return {};
     const std::int64_t x = max_side - static_cast<std::int64_t>(edges[0]);
     const std::int64_t y = max_side - static_cast<std::int64_t>(edges[1]);

@@ -10,16 +10,16 @@
 
 namespace life_hpc {
 
-using detail::grid_of;
 using detail::Tile;
 using detail::tile_side;
 using detail::TilePos;
+using detail::tiles_of;
 using detail::tree_of;
 
 static_assert(Board::max_side == detail::max_side);
 
 Board::Board(std::int64_t width, std::int64_t height, Boundary boundary)
-    : grid_(std::make_unique<detail::Grid>(detail::Topology({width, height}, boundary))) {}
+    : map_(std::make_unique<detail::TileMap>(detail::Topology({width, height}, boundary))) {}
 
 Board Board::open_plane() { return {max_side, max_side, Boundary::open}; }
 
@@ -28,50 +28,50 @@ Board Board::random(std::int64_t width, std::int64_t height, Boundary boundary, 
     return detail::make_soup({width, height}, boundary, soup, threads);
 }
 
-Board::Board(const Board& other) : grid_(std::make_unique<detail::Grid>(other.grid_->current())) {}
+Board::Board(const Board& other) : map_(std::make_unique<detail::TileMap>(other.map_->current())) {}
 Board::Board(Board&& other) noexcept = default;
 Board& Board::operator=(const Board& other) { return *this = Board(other); }
 Board& Board::operator=(Board&& other) noexcept = default;
 Board::~Board() = default;
 
-std::int64_t Board::width() const { return grid_->width(); }
-std::int64_t Board::height() const { return grid_->height(); }
-Boundary Board::boundary() const { return grid_->topology().boundary(); }
-Rect Board::area() const { return grid_->topology().to_user(grid_->area()); }
+std::int64_t Board::width() const { return map_->width(); }
+std::int64_t Board::height() const { return map_->height(); }
+Boundary Board::boundary() const { return map_->topology().boundary(); }
+Rect Board::area() const { return map_->topology().to_user(map_->area()); }
 
 bool Board::get(std::int64_t x, std::int64_t y) const {
     if (std::uint8_t alive = 0; tree_of(*this)) {
         read_cells({x, y, 1, 1}, {&alive, 1});
         return alive != 0;
     }
-    const Rect cell = grid_->topology().locate({x, y, 1, 1});
-    const Tile& tile = grid_of(*this).at(TilePos::of_cell(cell.x, cell.y));
+    const Rect cell = map_->topology().locate({x, y, 1, 1});
+    const Tile& tile = tiles_of(*this).at(TilePos::of_cell(cell.x, cell.y));
     return (tile.rows[cell.y % tile_side] >> cell.x % tile_side & 1) != 0;
 }
 
 void Board::set(std::int64_t x, std::int64_t y, bool alive) {
-    const Rect cell = grid_->topology().locate({x, y, 1, 1});
+    const Rect cell = map_->topology().locate({x, y, 1, 1});
     const TilePos pos = TilePos::of_cell(cell.x, cell.y);
-    grid_->as_own_tiles();
+    map_->as_own_tiles();
     if (alive) {
-        grid_->set_bits(cell.x, cell.y, 1);
-    } else if (const Tile* old = grid_->find(pos)) {
+        map_->set_bits(cell.x, cell.y, 1);
+    } else if (const Tile* old = map_->find(pos)) {
         Tile tile = *old;
         tile.rows[cell.y % tile_side] &= ~(detail::Word{1} << cell.x % tile_side);
-        grid_->put(pos, tile);
+        map_->put(pos, tile);
     }
 }
 
 void Board::read_cells(const Rect& cells, std::span<std::uint8_t> into, CellPacking packing) const {
     const detail::Quadtree* tree = tree_of(*this);
-    const Rect located = detail::locate_buffer(grid_->topology(), tree, cells, into.size(), packing);
+    const Rect located = detail::locate_buffer(map_->topology(), tree, cells, into.size(), packing);
     tree ? detail::read_cells(*tree, located, into, packing)
-         : detail::read_cells(*grid_, located, into, packing);
+         : detail::read_cells(*map_, located, into, packing);
 }
 
 void Board::write_cells(const Rect& cells, std::span<const std::uint8_t> from, CellPacking packing) {
-    detail::write_cells(grid_of(*this),
-                        detail::locate_buffer(grid_->topology(), nullptr, cells, from.size(), packing), from,
+    detail::write_cells(tiles_of(*this),
+                        detail::locate_buffer(map_->topology(), nullptr, cells, from.size(), packing), from,
                         packing);
 }
 
@@ -81,8 +81,8 @@ std::vector<Point> Board::live_cells() const {
                            fmt::format("a list of {} cells", count));
     std::vector<Point> cells;
     cells.reserve(count);
-    const std::int64_t zero = grid_->topology().zero();
-    const std::vector<detail::PlacedTile> tiles = grid_of(*this).tiles_in_reading_order();
+    const std::int64_t zero = map_->topology().zero();
+    const std::vector<detail::PlacedTile> tiles = tiles_of(*this).tiles_in_reading_order();
     for (auto first = tiles.begin(), end = first; first != tiles.end(); first = end) {
         while (end != tiles.end() && end->pos.y == first->pos.y) ++end;
         for (int y = 0; y < tile_side; ++y) {
@@ -98,30 +98,31 @@ std::vector<Point> Board::live_cells() const {
 std::uint64_t Board::population() const {
     if (const auto* tree = tree_of(*this)) return detail::narrowed(tree->population());
     std::uint64_t sum = 0;
-    grid_of(*this).for_each_tile([&](TilePos, const Tile& tile) { sum += detail::population_of(tile); });
+    tiles_of(*this).for_each_tile([&](TilePos, const Tile& tile) { sum += detail::population_of(tile); });
     return sum;
 }
 
 std::uint64_t Board::digest() const {
     if (const auto* tree = tree_of(*this)) return detail::required(tree->digest());
     std::uint64_t sum = 0;
-    grid_of(*this).for_each_tile([&](TilePos pos, const Tile& tile) { sum += detail::digest_of(pos, tile); });
+    tiles_of(*this).for_each_tile(
+        [&](TilePos pos, const Tile& tile) { sum += detail::digest_of(pos, tile); });
     return sum;
 }
 
 Rect Board::live_box() const {
     if (const auto* tree = tree_of(*this)) return detail::rect_of(tree->live_box());
-    return grid_->topology().to_user(detail::live_box_of(grid_of(*this)));
+    return map_->topology().to_user(detail::live_box_of(tiles_of(*this)));
 }
 
 bool Board::operator==(const Board& other) const {
-    if (!tree_of(*this) && !tree_of(other)) return grid_of(*this) == grid_of(other);
+    if (!tree_of(*this) && !tree_of(other)) return tiles_of(*this) == tiles_of(other);
     if (boundary() != other.boundary()) return false;
     // Equal squares of one store have one number.
     detail::Quadtree first;
     detail::Quadtree second = first;
-    first.assign(*grid_);
-    second.assign(other.grid_->current());
+    first.assign(*map_);
+    second.assign(other.map_->current());
     return first.root == second.root && first.level == second.level;
 }
 

@@ -63,18 +63,18 @@ void for_each_part(const Rect& cells, CellPacking packing, Visit&& visit) {
     }
 }
 
-/// The tiles of a quadtree that have any of some cells, at the top left of a grid.
+/// The tiles of a quadtree that have any of some cells, at the top left of a tile map.
 struct Cutting {
     Point corner;
     Rect cells;
-    Grid grid{Topology::choose({}, {})};
+    TileMap map{Topology::choose({}, {})};
 
     Cutting(const Quadtree& tree, const Rect& located) {
         const Rect wanted = moved(located, {tiles_plane.x, tiles_plane.y});
         corner = {wanted.x & -tile_side, wanted.y & -tile_side};
         cells = moved(wanted, {-corner.x, -corner.y});
         tree.for_each_tile(WideBox::of(wanted), [&](Point at, const Tile& tile) {
-            grid.ensure(TilePos::of_cell(at.x - corner.x, at.y - corner.y)) = tile;
+            map.ensure(TilePos::of_cell(at.x - corner.x, at.y - corner.y)) = tile;
         });
     }
 };
@@ -83,16 +83,16 @@ struct Cutting {
 
 void read_cells(const Quadtree& tree, const Rect& cells, std::span<std::uint8_t> into, CellPacking packing) {
     const Cutting cutting(tree, cells);
-    read_cells(cutting.grid, cutting.cells, into, packing);
+    read_cells(cutting.map, cutting.cells, into, packing);
 }
 
 void write_cells(Quadtree& tree, const Rect& cells, std::span<const std::uint8_t> from, CellPacking packing) {
     Cutting cutting(tree, cells);
-    const Grid before = cutting.grid;
-    write_cells(cutting.grid, cutting.cells, from, packing);
+    const TileMap before = cutting.map;
+    write_cells(cutting.map, cutting.cells, from, packing);
     for_each_tile_in(cutting.cells, [&](TilePos pos) {
-        if (cutting.grid.at(pos) != before.at(pos))
-            tree.put({cutting.corner.x + pos.left(), cutting.corner.y + pos.top()}, cutting.grid.at(pos));
+        if (cutting.map.at(pos) != before.at(pos))
+            tree.put({cutting.corner.x + pos.left(), cutting.corner.y + pos.top()}, cutting.map.at(pos));
     });
 }
 
@@ -109,14 +109,14 @@ Rect locate_buffer(const Topology& topology, const Quadtree* tree, const Rect& c
     const bool far_out = tree && tree->level > Quadtree::tiles_level &&
                          WideBox::of(cells).within(named_plane) && std::min(cells.width, cells.height) >= 0 &&
                          std::max(cells.width, cells.height) <= max_side;
-    const Rect located = far_out ? topology.to_grid(cells) : topology.locate(cells);
+    const Rect located = far_out ? topology.to_map(cells) : topology.locate(cells);
     const auto needed = static_cast<std::uint64_t>(bytes_for(cells.width, packing) * cells.height);
     if (bytes != needed)
         refuse("{}x{} cells take {} bytes, but the buffer has {}", cells.width, cells.height, needed, bytes);
     return located;
 }
 
-void read_cells(const Grid& grid, const Rect& cells, std::span<std::uint8_t> into, CellPacking packing,
+void read_cells(const TileMap& map, const Rect& cells, std::span<std::uint8_t> into, CellPacking packing,
                 int threads) {
     // Most of the time goes to the first touch of a new buffer's pages, which threads can share.
     const std::int64_t shares = std::min(
@@ -124,7 +124,7 @@ void read_cells(const Grid& grid, const Rect& cells, std::span<std::uint8_t> int
     if (shares > 1) {
         return parallel_for(shares, threads, [&](std::int64_t share, int) {
             const std::int64_t top = cells.height * share / shares;
-            read_cells(grid, {cells.x, cells.y + top, cells.width, cells.height * (share + 1) / shares - top},
+            read_cells(map, {cells.x, cells.y + top, cells.width, cells.height * (share + 1) / shares - top},
                        into.subspan(top * bytes_for(cells.width, packing)), packing);
         });
     }
@@ -132,7 +132,7 @@ void read_cells(const Grid& grid, const Rect& cells, std::span<std::uint8_t> int
     for_each_part(cells, packing, [&](const Rect& part, TilePos first, std::int64_t offset) {
         std::array<const Tile*, words_a_part + 1> tiles;
         for (int i = 0; i <= divide_up(part.width, tile_side); ++i)
-            tiles[i] = &grid.at({first.x + i, first.y});
+            tiles[i] = &map.at({first.x + i, first.y});
         for (std::int64_t y = part.y - first.top(); y < part.y + part.height - first.top(); ++y) {
             for (std::int64_t i = 0, x = 0; x < part.width; ++i, x += tile_side) {
                 store(tiles[i]->rows[y] >> shift | tiles[i + 1]->rows[y] << (63 - shift) << 1,
@@ -144,13 +144,13 @@ void read_cells(const Grid& grid, const Rect& cells, std::span<std::uint8_t> int
     });
 }
 
-void write_cells(Grid& grid, const Rect& cells, std::span<const std::uint8_t> from, CellPacking packing) {
+void write_cells(TileMap& map, const Rect& cells, std::span<const std::uint8_t> from, CellPacking packing) {
     const std::int64_t shift = cells.x % tile_side;
     for_each_part(cells, packing, [&](const Rect& part, TilePos first, std::int64_t offset) {
         std::array<Tile, words_a_part + 1> tiles;
         const std::int64_t count = divide_up(shift + part.width, tile_side);
         const bool whole_tiles = shift == 0 && part.height == tile_side && part.width % tile_side == 0;
-        for (int i = 0; i < count && !whole_tiles; ++i) tiles[i] = grid.at({first.x + i, first.y});
+        for (int i = 0; i < count && !whole_tiles; ++i) tiles[i] = map.at({first.x + i, first.y});
         for (int y = 0; y < tile_side && whole_tiles; ++y, offset += bytes_for(cells.width, packing)) {
             for (int i = 0; i < count; ++i)
                 tiles[i].rows[y] =
@@ -167,7 +167,7 @@ void write_cells(Grid& grid, const Rect& cells, std::span<const std::uint8_t> fr
             }
             offset += bytes_for(cells.width, packing);
         }
-        for (int i = 0; i < count; ++i) grid.put({first.x + i, first.y}, tiles[i]);
+        for (int i = 0; i < count; ++i) map.put({first.x + i, first.y}, tiles[i]);
     });
 }
 

@@ -1,9 +1,9 @@
-// Between a grid's tiles and rectangles of cells in users' buffers.
+// Between a tile map's tiles and rectangles of cells in users' buffers.
 #pragma once
 
 #include <span>
 
-#include "engine/board/grid.hpp"
+#include "engine/board/tile_map.hpp"
 
 namespace life_hpc::detail {
 
@@ -17,9 +17,9 @@ Rect locate_buffer(const Topology& topology, const Quadtree* tree, const Rect& c
                    CellPacking packing);
 
 /// These take what locate_buffer() returns.
-void read_cells(const Grid& grid, const Rect& cells, std::span<std::uint8_t> into, CellPacking packing,
+void read_cells(const TileMap& map, const Rect& cells, std::span<std::uint8_t> into, CellPacking packing,
                 int threads = 1);
-void write_cells(Grid& grid, const Rect& cells, std::span<const std::uint8_t> from, CellPacking packing);
+void write_cells(TileMap& map, const Rect& cells, std::span<const std::uint8_t> from, CellPacking packing);
 void read_cells(const Quadtree& tree, const Rect& cells, std::span<std::uint8_t> into, CellPacking packing);
 void write_cells(Quadtree& tree, const Rect& cells, std::span<const std::uint8_t> from, CellPacking packing);
 

@@ -9,12 +9,12 @@ double bytes_as_tiles(const Quadtree& tree) {
     return tree.count_squares() * sizeof(Tile) + tree.count_squares(sector_level) * 2 * Sector::least_bytes;
 }
 
-void expand(const Quadtree& tree, Grid& grid) {
+void expand(const Quadtree& tree, TileMap& map) {
     if (!tree.live_box().within(WideBox::of(tiles_plane)))
         throw TooLargeError("too large for tiles: the pattern reaches over 2^30 cells from the middle");
     require_memory(bytes_as_tiles(tree), "too large for tiles: the pattern");
     tree.for_each_tile(WideBox::of(tiles_plane), [&](Point corner, const Tile& tile) {
-        grid.ensure(TilePos::of_cell(corner.x - tiles_plane.x, corner.y - tiles_plane.y)) = tile;
+        map.ensure(TilePos::of_cell(corner.x - tiles_plane.x, corner.y - tiles_plane.y)) = tile;
     });
 }
 

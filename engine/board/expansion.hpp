@@ -1,9 +1,9 @@
 // From a quadtree to tiles, and what can be asked of a board in either form.
 #pragma once
 
-#include "engine/board/grid.hpp"
 #include "engine/board/measure.hpp"
 #include "engine/board/quadtree.hpp"
+#include "engine/board/tile_map.hpp"
 
 namespace life_hpc::detail {
 
@@ -17,7 +17,7 @@ inline constexpr int sector_level = std::countr_zero(unsigned{sector_cells});
 
 double bytes_as_tiles(const Quadtree& tree);
 /// Into an empty open plane. Throws TooLargeError, and has then added nothing.
-void expand(const Quadtree& tree, Grid& grid);
+void expand(const Quadtree& tree, TileMap& map);
 inline bool has_rect(const WideBox& box) {
     return box.within(named_plane) && std::max(box.right - box.left, box.bottom - box.top) <= INT64_MAX;
 }

@@ -57,15 +57,15 @@ Rect live_box_of(TilePos pos, const Tile& tile) {
     return {pos.left() + left, pos.top() + top, tile_side - std::countl_zero(columns) - left, bottom - top};
 }
 
-Rect live_box_of(const Grid& grid) {
+Rect live_box_of(const TileMap& map) {
     Rect box;
-    grid.for_each_tile([&](TilePos pos, const Tile& tile) { box = enclose(box, live_box_of(pos, tile)); });
+    map.for_each_tile([&](TilePos pos, const Tile& tile) { box = enclose(box, live_box_of(pos, tile)); });
     return box;
 }
 
-Totals measure(const Grid& grid, int threads) {
-    std::vector<const Grid::Sectors::value_type*> sectors;
-    for (const auto& entry : grid.sectors()) sectors.push_back(&entry);
+Totals measure(const TileMap& map, int threads) {
+    std::vector<const TileMap::Sectors::value_type*> sectors;
+    for (const auto& entry : map.sectors()) sectors.push_back(&entry);
     std::atomic<std::uint64_t> population{0};
     std::atomic<std::uint64_t> digest{0};
     parallel_for(sectors.size(), sectors.size() < tuning::measured_sectors_a_thread ? 1 : threads,

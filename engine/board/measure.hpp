@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "engine/board/grid.hpp"
+#include "engine/board/tile_map.hpp"
 
 namespace life_hpc::detail {
 
@@ -19,10 +19,10 @@ struct HashedTile {
 std::uint64_t hash_of(const Tile& tile);
 std::uint64_t digest_of(std::span<const HashedTile> tiles, Point offset);
 
-/// The live cells' box, in the grid's coordinates, of a tile that is not empty.
+/// The live cells' box, in the tile map's coordinates, of a tile that is not empty.
 Rect live_box_of(TilePos pos, const Tile& tile);
 /// All zeros if there is no life.
-Rect live_box_of(const Grid& grid);
+Rect live_box_of(const TileMap& map);
 
 struct Totals {
     std::uint64_t population = 0;
@@ -33,6 +33,6 @@ struct Totals {
     void operator-=(const Totals& part) { *this = {population - part.population, digest - part.digest}; }
 };
 inline Totals totals_of(TilePos pos, const Tile& tile) { return {population_of(tile), digest_of(pos, tile)}; }
-Totals measure(const Grid& grid, int threads);
+Totals measure(const TileMap& map, int threads);
 
 }  // namespace life_hpc::detail

@@ -104,16 +104,16 @@ void Quadtree::assign(const Quadtree& other) {
     level = other.level;
 }
 
-void Quadtree::assign(const Grid& grid) {
-    if (grid.tree()) return assign(*grid.tree());
-    const Rect exact = grid.topology().centre({});
+void Quadtree::assign(const TileMap& map) {
+    if (map.tree()) return assign(*map.tree());
+    const Rect exact = map.topology().centre({});
     const Point middle{exact.x & -tile_side, exact.y & -tile_side};
     struct Placed {
         Point corner;
         Square square;
     };
     std::vector<Placed> tiles;
-    grid.for_each_tile([&](TilePos pos, const Tile& tile) {
+    map.for_each_tile([&](TilePos pos, const Tile& tile) {
         tiles.push_back({{pos.left() - middle.x, pos.top() - middle.y}, squares->add(tile)});
     });
     const auto build = [&](const auto& self, std::span<Placed> inside, const WideBox& box) -> Square {

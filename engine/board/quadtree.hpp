@@ -10,7 +10,7 @@
 
 namespace life_hpc::detail {
 
-class Grid;
+class TileMap;
 
 using Population = __uint128_t;
 using Wide = __int128_t;
@@ -60,7 +60,7 @@ struct Quadtree {
     /// Takes these cells for its own.
     void assign(const Quadtree& other);
     /// In either of its forms, with the board's middle at 0,0.
-    void assign(const Grid& grid);
+    void assign(const TileMap& map);
     void move_by(Wide right, Wide down);
     /// Replaces the tile with this top left.
     void put(Point corner, const Tile& tile);

@@ -102,52 +102,52 @@ void fill_sector(Sector& sector, const Rect& cells, const Rect& extent, const So
     }
 }
 
-void fill_soup(Grid& grid, const Rect& extent, const Rect& cells, const Soup& soup, int threads) {
+void fill_soup(TileMap& map, const Rect& extent, const Rect& cells, const Soup& soup, int threads) {
     std::vector<std::pair<Sector*, Rect>> jobs;
     for_each_sector_in(
-        cells, [&](SectorKey key, const Rect& part) { jobs.emplace_back(&grid.sectors()[key], part); });
+        cells, [&](SectorKey key, const Rect& part) { jobs.emplace_back(&map.sectors()[key], part); });
     const auto tiles = static_cast<std::int64_t>(tiles_in(cells));
     threads = static_cast<int>(std::clamp<std::int64_t>(tiles / tuning::soup_tiles_a_thread, 1, threads));
     std::deque<TileStock> stocks;
     for (int thread = 0; thread < threads; ++thread) {
-        stocks.emplace_back(grid.pool(),
+        stocks.emplace_back(map.pool(),
                             std::min<std::size_t>(tiles / threads, TilePool::tiles_per_huge_page));
     }
     const SoupSource source(soup);
     parallel_for(jobs.size(), threads, [&](std::size_t job, int thread) {
         fill_sector(*jobs[job].first, jobs[job].second, extent, source, stocks[thread]);
     });
-    grid.prune();
+    map.prune();
 }
 
 }  // namespace
 
-void check_soup(Size size, Boundary boundary, double density, const Team& team) {
+void check_soup(Size size, Boundary boundary, double density, const Communicator& ranks) {
     const Topology topology = Topology::around(size, boundary);
     if (!(density >= 0 && density <= 1)) refuse("density {} is not between 0 and 1", density);
     const auto tiles =
-        static_cast<double>(tiles_in(intersect(topology.centre(size), own_band(topology, team))));
+        static_cast<double>(tiles_in(intersect(topology.centre(size), own_band(topology, ranks))));
     if (density == 0) return;
     const double share_with_life = -std::expm1(tile_side * tile_side * std::log1p(-density));
     const double bytes_a_tile =
         share_with_life * sizeof(Tile) + 1.0 * Sector::most_bytes / (sector_side * sector_side);
-    const std::string what =
-        fmt::format("{}a {}x{} soup", team.size() > 1 ? "each rank's part of " : "", size.width, size.height);
-    require_memory(tiles * bytes_a_tile, what, team.size_on_this_machine());
+    const std::string what = fmt::format("{}a {}x{} soup", ranks.size() > 1 ? "each rank's part of " : "",
+                                         size.width, size.height);
+    require_memory(tiles * bytes_a_tile, what, ranks.size_on_this_machine());
     // Every cell is drawn, however few live, so a thin soup is limited by time rather than memory.
     constexpr double max_tiles = 0x1p32;
     if (tiles > max_tiles) throw InputError(what + " is past the limit of 2^44 cells for one process");
 }
 
-Board make_soup(Size size, Boundary boundary, const Soup& soup, int threads, Team& team) {
+Board make_soup(Size size, Boundary boundary, const Soup& soup, int threads, Communicator& ranks) {
     threads = resolve_threads(threads);
-    check_soup(size, boundary, soup.density, team);
-    team.maximum(0);  // processes on one machine draw on the same memory, so all must look before any takes
+    check_soup(size, boundary, soup.density, ranks);
+    ranks.maximum(0);  // processes on one machine draw on the same memory, so all must look before any takes
     const Topology topology = Topology::around(size, boundary);
-    const Rect cells = intersect(topology.centre(size), own_band(topology, team));
+    const Rect cells = intersect(topology.centre(size), own_band(topology, ranks));
     Board board = empty_board(topology);
     if (soup.density != 0 && cells.width != 0)
-        fill_soup(grid_of(board), topology.centre(size), cells, soup, threads);
+        fill_soup(tiles_of(board), topology.centre(size), cells, soup, threads);
     return board;
 }
 

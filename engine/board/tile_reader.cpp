@@ -14,10 +14,10 @@ struct Segment {
 
 }  // namespace
 
-void TileReader::read(const Grid& grid, std::int64_t x, std::int64_t y, int columns, std::int64_t count,
+void TileReader::read(const TileMap& map, std::int64_t x, std::int64_t y, int columns, std::int64_t count,
                       Word* rows) {
-    const Axis across = grid.topology().across();
-    const Axis down = grid.topology().down();
+    const Axis across = map.topology().across();
+    const Axis down = map.topology().down();
     // No segment needs a mask: each runs to the end of its word, or to the board's edge, past which bits are
     // 0.
     Segment segments[tile_side];  // as many as that on a torus one cell wide
@@ -41,7 +41,7 @@ void TileReader::read(const Grid& grid, std::int64_t x, std::int64_t y, int colu
         const auto tile_y = static_cast<int>(stretch.first / tile_side);
         run = std::min(run, tile_side - first);
         const auto source = [&](int segment) {
-            return &tile_at(grid, {segments[segment].tile_x, tile_y}).rows[first];
+            return &tile_at(map, {segments[segment].tile_x, tile_y}).rows[first];
         };
         if (segment_count == 2 && segments[0].to_bit == 0) {
             functions_.join(source(0), segments[0].from_bit, source(1), segments[1].to_bit, run, rows);

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "engine/board/grid.hpp"
+#include "engine/board/tile_map.hpp"
 #include "kernels/kernel.hpp"
 
 namespace life_hpc::detail {
@@ -10,7 +10,7 @@ namespace life_hpc::detail {
 /// The rows of a board that belong to other processes, as last received.
 struct Ghosts {
     Rect owned;
-    const Grid* grid = nullptr;  ///< null if the whole board is this process's
+    const TileMap* map = nullptr;  ///< null if the whole board is this process's
 };
 
 /// live_box_of(), in the kernel's instructions.
@@ -28,29 +28,30 @@ public:
     /// Once sectors may have come or gone.
     void forget() { remembered_ = {}; }
 
-    /// Null if the grid has no such sector.
-    const Sector* find_sector(const Grid& grid, SectorKey key) {
+    /// Null if the tile map has no such sector.
+    const Sector* find_sector(const TileMap& map, SectorKey key) {
         Remembered& entry = remembered_[(key >> 32) % 4 * 8 + key % 8];
-        if (entry.grid != &grid || entry.key != key) entry = {&grid, key, grid.find_sector(key)};
+        if (entry.map != &map || entry.key != key) entry = {&map, key, map.find_sector(key)};
         return entry.sector;
     }
 
     /// This process's tile, or a ghost, or the empty one.
-    const Tile& tile_at(const Grid& grid, TilePos pos) {
-        const bool foreign = ghosts_.grid != nullptr && (pos.top() < ghosts_.owned.y ||
-                                                         pos.top() >= ghosts_.owned.y + ghosts_.owned.height);
-        const Sector* sector = find_sector(foreign ? *ghosts_.grid : grid, sector_of(pos));
+    const Tile& tile_at(const TileMap& map, TilePos pos) {
+        const bool foreign = ghosts_.map != nullptr && (pos.top() < ghosts_.owned.y ||
+                                                        pos.top() >= ghosts_.owned.y + ghosts_.owned.height);
+        const Sector* sector = find_sector(foreign ? *ghosts_.map : map, sector_of(pos));
         const Tile* tile = sector ? sector->find(pos) : nullptr;
         return tile ? *tile : empty_tile;
     }
 
     /// Reads `columns` (up to 64) cells from (x, y) into a word for each of `count` rows. The coordinates may
     /// lie beyond the edges. Higher bits are arbitrary.
-    void read(const Grid& grid, std::int64_t x, std::int64_t y, int columns, std::int64_t count, Word* rows);
+    void read(const TileMap& map, std::int64_t x, std::int64_t y, int columns, std::int64_t count,
+              Word* rows);
 
 private:
     struct Remembered {
-        const Grid* grid = nullptr;
+        const TileMap* map = nullptr;
         SectorKey key = 0;
         const Sector* sector = nullptr;
     };

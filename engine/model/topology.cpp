@@ -50,7 +50,7 @@ Rect Topology::locate(const Rect& cells) const {
         return length >= 0 && first >= -zero() && first <= side - zero() - length;
     };
     if (fits(cells.x, cells.width, size_.width) && fits(cells.y, cells.height, size_.height))
-        return to_grid(cells);
+        return to_map(cells);
     const std::string what = cells.width == 1 && cells.height == 1
                                  ? "cell"
                                  : fmt::format("the {}x{} rectangle at", cells.width, cells.height);

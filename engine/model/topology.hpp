@@ -1,7 +1,7 @@
 // A board's shape, and the one place that decides what lies beyond its edges.
 //
 // The engine counts cells from the top left, even on the open plane. Users count from that plane's middle, so
-// the public functions convert with to_grid() and to_user().
+// the public functions convert with to_map() and to_user().
 #pragma once
 
 #include <optional>
@@ -100,12 +100,12 @@ public:
 
     /// Where users have 0, on both axes.
     std::int64_t zero() const { return endless() ? max_side / 2 : 0; }
-    Rect to_grid(const Rect& cells) const {
+    Rect to_map(const Rect& cells) const {
         return {cells.x + zero(), cells.y + zero(), cells.width, cells.height};
     }
     /// An empty rectangle stays all zeros.
     Rect to_user(const Rect& cells) const;
-    /// to_grid() for cells that must be on the board. Throws InputError.
+    /// to_map() for cells that must be on the board. Throws InputError.
     Rect locate(const Rect& cells) const;
     /// A rectangle of this size in the middle.
     Rect centre(Size size) const;

@@ -29,15 +29,15 @@ void check_algorithm_suits(const Options& options, const Topology& topology) {
 
 const kernels::Kernel& kernel_for(const Options& options) { return find_kernel(options.kernel); }
 
-std::unique_ptr<Algorithm> choose_algorithm(Grid& grid, const Setup& setup) {
+std::unique_ptr<Algorithm> choose_algorithm(TileMap& map, const Setup& setup) {
     check_options(setup.options);
-    check_algorithm_suits(setup.options, grid.topology());
+    check_algorithm_suits(setup.options, map.topology());
     const kernels::Kernel& kernel = find_kernel(setup.options.kernel);
-    if (setup.options.algorithm == "tiles" || !grid.topology().endless())
-        return std::make_unique<TileStepper>(grid.as_own_tiles(), setup, kernel);
-    if (setup.options.algorithm == "auto") return std::make_unique<PlaneSwitcher>(grid, setup, kernel);
-    auto hashlife = std::make_unique<HashLife>(grid, setup, kernel);
-    grid.clear();
+    if (setup.options.algorithm == "tiles" || !map.topology().endless())
+        return std::make_unique<TileStepper>(map.as_own_tiles(), setup, kernel);
+    if (setup.options.algorithm == "auto") return std::make_unique<PlaneSwitcher>(map, setup, kernel);
+    auto hashlife = std::make_unique<HashLife>(map, setup, kernel);
+    map.clear();
     return hashlife;
 }
 

@@ -1,7 +1,7 @@
 // These alone know which algorithms there are, and what each can do.
 #pragma once
 
-#include "engine/algorithms/algorithm.hpp"
+#include "engine/backends/algorithm.hpp"
 #include "kernels/kernel.hpp"
 
 namespace life_hpc::detail {
@@ -12,7 +12,7 @@ void check_options(const Options& options);
 void check_algorithm_suits(const Options& options, const Topology& topology);
 
 const kernels::Kernel& kernel_for(const Options& options);
-std::unique_ptr<Algorithm> choose_algorithm(Grid& grid, const Setup& setup);
+std::unique_ptr<Algorithm> choose_algorithm(TileMap& map, const Setup& setup);
 /// The options for one of so many runs that go side by side, which divide HashLife's memory.
 Options share_of(Options options, int runs, const Topology& topology);
 /// For many small finite boards of one shape.

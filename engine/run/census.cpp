@@ -1,10 +1,10 @@
 #include "life_hpc/census.hpp"
 
-#include "engine/analysis/counts.hpp"
+#include "engine/analysis/objects/counts.hpp"
 #include "engine/base/threads.hpp"
 #include "engine/io/files/atomic_file.hpp"
+#include "engine/job/outputs.hpp"
 #include "engine/run/algorithms.hpp"
-#include "engine/run/outputs.hpp"
 
 namespace life_hpc {
 

@@ -2,10 +2,10 @@
 // that only ash is left. The ash is then run backwards, and a bisection finds the first board that equals it.
 #include <numeric>
 
-#include "engine/analysis/apgcode.hpp"
-#include "engine/analysis/ash.hpp"
-#include "engine/analysis/counts.hpp"
-#include "engine/analysis/limits.hpp"
+#include "engine/analysis/objects/apgcode.hpp"
+#include "engine/analysis/objects/ash.hpp"
+#include "engine/analysis/objects/counts.hpp"
+#include "engine/analysis/objects/limits.hpp"
 #include "engine/base/format.hpp"
 #include "engine/base/stopping.hpp"
 #include "engine/base/tuning.hpp"
@@ -45,7 +45,7 @@ public:
                             (now >= tuning::age_for_thorough_looks &&
                              std::bit_width(now) > std::bit_width(earlier->generation())));
             const Ash::Look look = is_promising || now == cap ? Ash::Look::thorough : Ash::Look::quick;
-            if (std::optional<Ash> ash = Ash::of(grid_of(run_.board()), stepper_, catalogue_, look))
+            if (std::optional<Ash> ash = Ash::of(tiles_of(run_.board()), stepper_, catalogue_, look))
                 return describe(*ash, earlier);
             if (now == cap) return {Kind::unknown, cap};
             // Stages are multiples of the common periods, and the proof may have failed in this phase alone.
@@ -107,14 +107,15 @@ private:
     }
 
     Identity describe(const Orbit& orbit) {
-        const Rect box = live_box_of(grid_of(first_.board()));
+        const Rect box = live_box_of(tiles_of(first_.board()));
         const double work = static_cast<double>(orbit.period) * static_cast<double>(box.width * box.height);
         const bool is_spelt = box.width * box.height <= limits::spelt_cells &&
                               orbit.period <= limits::whole_period &&
                               work <= limits::spelt_cells_of_all_phases;
         const std::string apgcode =
-            is_spelt ? apgcode_of(Scene(grid_of(first_.board()), stepper_).read(box), orbit, stepper_)
-                     : oversized_code(orbit, first_.population());
+            is_spelt
+                ? apgcode_of(ClusterReader(tiles_of(first_.board()), stepper_).read(box), orbit, stepper_)
+                : oversized_code(orbit, first_.population());
         const Kind kind = orbit.moves()       ? Kind::spaceship
                           : orbit.period == 1 ? Kind::still_life
                                               : Kind::oscillator;
@@ -131,7 +132,7 @@ private:
         if (const std::optional<Orbit> orbit = ash.common_orbit(); orbit && lifespan == 0)
             return describe(*orbit);
         ObjectCounts counts;
-        for (const Body& body : ash.bodies()) counts.add(*body.verdict);
+        for (const PeriodicObject& periodic : ash.objects()) counts.add(*periodic.verdict);
         return {.kind = population == 0 ? Kind::dies : Kind::settles,
                 .generations = run_.generation(),
                 .lifespan = lifespan,
@@ -146,7 +147,7 @@ private:
         const auto earliest = static_cast<std::uint64_t>(now + ash.undisturbed_since(-now));
         const auto is_ash = [&](const Simulation& simulation) {
             return simulation.generation() >= earliest &&
-                   ash.matches(grid_of(simulation.board()),
+                   ash.matches(tiles_of(simulation.board()),
                                static_cast<std::int64_t>(simulation.generation()) - now);
         };
         if (is_ash(first_)) return {0, first_.population()};
@@ -165,7 +166,7 @@ private:
     Simulation run_;
     std::optional<Simulation> follower_;  // goes to the generations with the first population
     bool may_return_ = true;
-    FigureStepper stepper_;
+    BitmapStepper stepper_;
     Catalogue catalogue_;
     const std::function<bool()> cancelled_;
 };

@@ -19,18 +19,18 @@ bool has_room_for(double bytes_of_tiles) {
 
 }  // namespace
 
-PlaneSwitcher::PlaneSwitcher(Grid& grid, const Setup& setup, const kernels::Kernel& kernel)
-    : grid_(grid),
+PlaneSwitcher::PlaneSwitcher(TileMap& map, const Setup& setup, const kernels::Kernel& kernel)
+    : map_(map),
       setup_(setup),
       kernel_(kernel),
       tile_rate_(tuning::cautious_cell_rate / (tile_side * tile_side)) {
-    const Quadtree* tree = grid.tree();
+    const Quadtree* tree = map.tree();
     if (tree && (!suits_tiles(*tree) ||
                  (setup.options.tracking && tree->count_squares() > tuning::most_tiles_expanded_at_once))) {
-        hashlife_.emplace(grid, setup, kernel);
-        grid.clear();
+        hashlife_.emplace(map, setup, kernel);
+        map.clear();
     } else {
-        tiles_.emplace(grid.as_own_tiles(), setup, kernel);
+        tiles_.emplace(map.as_own_tiles(), setup, kernel);
     }
     begin_turn(1);
 }
@@ -92,7 +92,7 @@ std::uint64_t PlaneSwitcher::generations_before_edge() {
     // A run whose cells have met the edge already goes on as it began.
     if (setup_.reached_edge) return clear_of_edge_ = UINT64_MAX;
     std::int64_t gap = max_side;
-    for (const auto& entry : grid_.sectors()) {
+    for (const auto& entry : map_.sectors()) {
         const Rect cells = cells_of(entry.first);
         gap = std::min(
             {gap, cells.x, cells.y, max_side - cells.x - cells.width, max_side - cells.y - cells.height});
@@ -106,7 +106,7 @@ void PlaneSwitcher::begin_turn(double share) {
 }
 
 void PlaneSwitcher::end_turn_of_tiles(std::uint64_t generations_left) {
-    const auto tiles = static_cast<double>(grid_.tile_count());
+    const auto tiles = static_cast<double>(map_.tile_count());
     const double seconds_left = static_cast<double>(generations_left) / turn_.rate();
     tile_rate_ = turn_.rate() * tiles;
     // If tiles would take far longer than the run has so far, HashLife is the only hope.
@@ -144,7 +144,7 @@ void PlaneSwitcher::move_to_hashlife() {
     begin_turn(1);
     const Status status = tiles_->status();
     try {
-        hashlife_ ? hashlife_->load() : void(hashlife_.emplace(grid_, setup_, kernel_));
+        hashlife_ ? hashlife_->load() : void(hashlife_.emplace(map_, setup_, kernel_));
     } catch (const OutOfMemoryError&) {
         hashlife_.reset();
         short_of_memory_ = true;
@@ -153,16 +153,16 @@ void PlaneSwitcher::move_to_hashlife() {
     earlier_tiles_.work += status.work;
     earlier_tiles_.threads_used = std::max(earlier_tiles_.threads_used, status.threads_used);
     tiles_.reset();
-    grid_.clear();
+    map_.clear();
 }
 
 void PlaneSwitcher::move_to_tiles() {
     if (tiles_) return;
     begin_turn(1);
     if (!suits_tiles(*hashlife_->tree())) return;
-    grid_.clear();
-    expand(*hashlife_->tree(), grid_);
-    tiles_.emplace(grid_, setup_, kernel_);
+    map_.clear();
+    expand(*hashlife_->tree(), map_);
+    tiles_.emplace(map_, setup_, kernel_);
     clear_of_edge_ = 0;
 }
 
@@ -191,7 +191,7 @@ Status PlaneSwitcher::status() const {
 }
 
 Workload PlaneSwitcher::workload() const {
-    return tiles_ ? tiles_->workload() : Workload{0, 3 * hop_depth, deep_depth, deepest_depth};
+    return tiles_ ? tiles_->workload() : Workload{0, 3 * sparse_depth, deep_depth, deepest_depth};
 }
 
 }  // namespace life_hpc::detail

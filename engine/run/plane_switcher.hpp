@@ -4,14 +4,14 @@
 
 #include <optional>
 
-#include "engine/algorithms/hashlife/hashlife.hpp"
-#include "engine/algorithms/tiles/stepper.hpp"
+#include "engine/backends/hashlife/hashlife.hpp"
+#include "engine/backends/tiles/stepper.hpp"
 
 namespace life_hpc::detail {
 
 class PlaneSwitcher final : public Algorithm {
 public:
-    PlaneSwitcher(Grid& grid, const Setup& setup, const kernels::Kernel& kernel);
+    PlaneSwitcher(TileMap& map, const Setup& setup, const kernels::Kernel& kernel);
 
     void advance(std::uint64_t& generation, std::uint64_t goal, SampleLog* log) override;
     void advance_slice(std::uint64_t& generation, std::uint64_t suggested, std::uint64_t goal,
@@ -23,7 +23,7 @@ public:
         running().read(cells, into, packing);
     }
     void write(const Rect& cells, std::span<const std::uint8_t> from, CellPacking packing) override;
-    void update_grid() override { running().update_grid(); }
+    void update_map() override { running().update_map(); }
     Status status() const override;
     Workload workload() const override;
 
@@ -47,7 +47,7 @@ private:
     void end_turn_of_hashlife(std::uint64_t generations_left);
     bool suits_tiles(const Quadtree& tree) const;
 
-    Grid& grid_;
+    TileMap& map_;
     Setup setup_;
     const kernels::Kernel& kernel_;
     std::optional<TileStepper> tiles_;  // while they have the board

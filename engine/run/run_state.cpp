@@ -8,7 +8,7 @@ namespace {
 
 Board copy_of(const Board& board) {
     if (!tree_of(board))
-        require_memory(static_cast<double>(grid_of(board).tile_count()) * sizeof(Tile),
+        require_memory(static_cast<double>(tiles_of(board).tile_count()) * sizeof(Tile),
                        "a copy of the board");
     return board;
 }
@@ -31,9 +31,9 @@ RunState::RunState(Board board, const Origin& start, const Setup& setup, Algorit
     : universe(std::move(board), start.generation, setup, std::move(make)), origin(start) {}
 
 RunState::RunState(const CheckpointReader& checkpoint, const NamedArrays& arrays, const Options& options,
-                   Team& team)
-    : universe(checkpoint.board(options.threads, Layer::cells, team), checkpoint.header().generation,
-               {checkpoint.header().rule, options, &team, arrays.contains(edge_array)}, choose_algorithm),
+                   Communicator& ranks)
+    : universe(checkpoint.board(options.threads, Layer::cells, ranks), checkpoint.header().generation,
+               {checkpoint.header().rule, options, &ranks, arrays.contains(edge_array)}, choose_algorithm),
       origin(checkpoint.header().origin) {
     if (const auto saved = arrays.find(recent_array); saved != arrays.end())
         universe.recall(recent_from(saved->second));
@@ -44,7 +44,7 @@ RunState::RunState(const CheckpointReader& checkpoint, const NamedArrays& arrays
 
 RunState::RunState(const RunState& other)
     : universe(copy_of(other.universe.board()), other.universe.generation(),
-               {other.universe.setup().rule, other.universe.setup().options, &other.team(),
+               {other.universe.setup().rule, other.universe.setup().options, &other.ranks(),
                 other.universe.status().reached_edge},
                choose_algorithm),
       origin(other.origin) {
@@ -113,7 +113,7 @@ void RunState::save(const std::filesystem::path& path, NamedArrays arrays) const
     write_checkpoint(path,
                      {universe.board(), universe.setup().rule, universe.generation(), origin,
                       std::move(arrays), first_board_ ? &*first_board_ : nullptr},
-                     threads(), team());
+                     threads(), ranks());
 }
 
 }  // namespace life_hpc::detail

@@ -24,7 +24,7 @@ public:
     RunState(Board board, const Origin& start, const Setup& setup, AlgorithmMaker make = choose_algorithm);
     /// As the checkpoint has it, with as much as is left in its `arrays`.
     RunState(const CheckpointReader& checkpoint, const NamedArrays& arrays, const Options& options,
-             Team& team);
+             Communicator& ranks);
     RunState(const RunState& other);
 
     /// For whoever would change it. Throws InputError from inside a run's hook.
@@ -42,7 +42,7 @@ public:
     /// `arrays` are the caller's own.
     void save(const std::filesystem::path& path, NamedArrays arrays = {}) const;
 
-    Team& team() const { return *universe.setup().team; }
+    Communicator& ranks() const { return *universe.setup().ranks; }
     int threads() const { return universe.setup().options.threads; }
     /// Simulation::activity(), but with no population.
     Activity recent_counts() const;

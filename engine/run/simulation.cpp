@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "engine/algorithms/pacer.hpp"
+#include "engine/backends/pacer.hpp"
 #include "engine/base/clock.hpp"
 #include "engine/base/format.hpp"
 #include "engine/run/run_state.hpp"
@@ -67,7 +67,7 @@ RunResult Simulation::run(const RunGoal& goal, const RunHooks& hooks) {
     detail::Pacer pacer(hooks.patience, state.universe);
     while (generation() < goal.generation && !(goal.until_stable && state.cycle()) && !thrown) {
         if (hooks.progress) hooks.progress(*this);
-        result.cancelled = state.team().maximum(cancelled()) != 0;
+        result.cancelled = state.ranks().maximum(cancelled()) != 0;
         if (result.cancelled) break;
 
         const std::uint64_t stop = hooks.next_stop ? hooks.next_stop(generation()) : goal.generation;
@@ -85,10 +85,10 @@ RunResult Simulation::run(const RunGoal& goal, const RunHooks& hooks) {
 
         if (hooks.samples && !samples.samples.empty()) hooks.samples(samples.samples);
         if (!samples.activity.empty()) hooks.activity(samples.activity);
-        // A team must agree on every slice, so all go by the slowest.
+        // A communicator must agree on every slice, so all go by the slowest.
         const auto nanoseconds = static_cast<std::uint64_t>(1e9 * (now() - start));
         pacer.record(std::min(slice, generation() - first),
-                     1e-9 * static_cast<double>(state.team().maximum(nanoseconds)));
+                     1e-9 * static_cast<double>(state.ranks().maximum(nanoseconds)));
     }
     if (goal.until_stable && !result.cancelled) {
         const double start = now();

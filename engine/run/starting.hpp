@@ -1,4 +1,4 @@
-// How a run starts or resumes in a team, each process of which gets its band. Both throw InputError.
+// How a run starts or resumes under MPI, each process of which gets its band. Both throw InputError.
 #pragma once
 
 #include "engine/io/checkpoint/file.hpp"
@@ -7,7 +7,7 @@
 namespace life_hpc::detail {
 
 Simulation start_simulation(const Source& source, const Options& options, const WarningHook& warn,
-                            Team& team);
+                            Communicator& ranks);
 
 /// What a job begins or continues with.
 struct JobStart {
@@ -18,6 +18,6 @@ struct JobStart {
 };
 
 /// From the plan's checkpoint, unless that is damaged or the plan contradicts it.
-JobStart resume_job(const JobPlan& plan, const WarningHook& warn, Team& team);
+JobStart resume_job(const JobPlan& plan, const WarningHook& warn, Communicator& ranks);
 
 }  // namespace life_hpc::detail

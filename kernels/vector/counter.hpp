@@ -25,7 +25,7 @@ LIFE_HPC_INLINE Vec<Isa> count_in_words(Vec<Isa> v) {
 
 /// Counts cells with carry-save adders. It starts as all zero bytes.
 ///
-/// It takes four columns at a time, and their sheets in fours, so a mask must be 0 in any sheets to spare.
+/// It takes four columns at a time, and their folds in fours, so a mask must be 0 in any folds to spare.
 template <class Isa>
 class Counter {
     using V = Vec<Isa>;
@@ -34,27 +34,27 @@ public:
     using Columns = std::array<V*, 4>;
 
     /// What the mask leaves of them.
-    [[gnu::noinline]] LIFE_HPC_INNER_LOOP void add_masked(const Columns columns, const V* mask, int sheets) {
-        add_columns(Masked{columns, mask}, sheets);
+    [[gnu::noinline]] LIFE_HPC_INNER_LOOP void add_masked(const Columns columns, const V* mask, int folds) {
+        add_columns(Masked{columns, mask}, folds);
     }
     /// Where that differs from the `kept` columns, which it then replaces, in a form of its own.
     [[gnu::noinline]] LIFE_HPC_INNER_LOOP void replace_kept(const Columns columns, const V* mask,
-                                                            const Columns kept, int sheets) {
-        add_columns(Replacing{{columns, mask}, kept}, sheets);
+                                                            const Columns kept, int folds) {
+        add_columns(Replacing{{columns, mask}, kept}, folds);
     }
-    [[gnu::noinline]] LIFE_HPC_INNER_LOOP void add_kept(const Columns kept, int sheets) {
-        add_columns(Kept{kept}, sheets);
+    [[gnu::noinline]] LIFE_HPC_INNER_LOOP void add_kept(const Columns kept, int folds) {
+        add_columns(Kept{kept}, folds);
     }
     [[gnu::noinline]] LIFE_HPC_INNER_LOOP void add_differences(const Columns kept, const Columns others,
-                                                               int sheets) {
-        add_columns(Differences{{kept}, {others}}, sheets);
+                                                               int folds) {
+        add_columns(Differences{{kept}, {others}}, folds);
     }
     /// Makes plain cells of a kept column.
-    static void restore(V* kept, int sheets) {
-        for (int i = 0; i < sheets && !Isa::has_ternary; i += 2) kept[i + 1] ^= kept[i];
+    static void restore(V* kept, int folds) {
+        for (int i = 0; i < folds && !Isa::has_ternary; i += 2) kept[i + 1] ^= kept[i];
     }
 
-    /// The 16-bit sums hold this many columns of max_sheets sheets.
+    /// The 16-bit sums hold this many columns of max_folds folds.
     static constexpr int columns_between_flushes = 512;
 
     /// Returns the count, and starts again.
@@ -85,7 +85,7 @@ private:
         }
     };
 
-    // Each of these gives a column's bits in a sheet and the next.
+    // Each of these gives a column's bits in a fold and the next.
     struct Masked {
         Columns columns;
         const V* mask;
@@ -147,13 +147,13 @@ private:
     }
 
     template <class Source>
-    LIFE_HPC_INLINE void add_columns(const Source source, int sheets) {
+    LIFE_HPC_INLINE void add_columns(const Source source, int folds) {
         V ones = ones_;
         V twos = twos_;
         V fours = fours_;
         V eights = eights_;
         V sixteens{};
-        for (int i = 0; i < sheets; i += 4) {
+        for (int i = 0; i < folds; i += 4) {
             const Two first = add_four(twos, add_column(ones, source, 0, i), add_column(ones, source, 1, i));
             const Two second = add_four(twos, add_column(ones, source, 2, i), add_column(ones, source, 3, i));
             sixteens += count_in_bytes<Isa>(add_two(eights, add_four(fours, first, second)));

@@ -1,8 +1,8 @@
 // How a kernel holds cells while it works on them.
 //
-// A column of the strip is folded into `sheets` vectors. Row y lies in sheet y % sheets, at position
-// y / sheets. So the rows above and below a sheet's cells are simply the sheets before and after it, and the
-// cells to the left and right are the same sheet of the next columns. Only at a column's two ends is a shift
+// A column of the strip is folded into `folds` vectors. Row y lies in fold y % folds, at position
+// y / folds. So the rows above and below a fold's cells are simply the folds before and after it, and the
+// cells to the left and right are the same fold of the next columns. Only at a column's two ends is a shift
 // needed.
 //
 // Positions run across the lanes first, then up the bits, which makes that shift two instructions. In a
@@ -19,15 +19,15 @@ class Layout {
     static constexpr int L = lanes<Isa>;
 
 public:
-    Layout(int sheet_count, int spare_sheets, bool by_lane)
-        : sheets(sheet_count),
-          // Whole groups of sheets, then an odd number of cache lines, to spread the columns over the cache.
-          stride(((sheets + spare_sheets + group - 1) / group * group * L / 8 | 1) * 8 / L),
+    Layout(int fold_count, int spare_folds, bool by_lane)
+        : folds(fold_count),
+          // Whole groups of folds, then an odd number of cache lines, to spread the columns over the cache.
+          stride(((folds + spare_folds + group - 1) / group * group * L / 8 | 1) * 8 / L),
           by_lane_(by_lane) {}
 
-    /// Sheets are converted `lanes` at a time, and a group is whole cache lines too.
+    /// Folds are converted `lanes` at a time, and a group is whole cache lines too.
     static constexpr int group = L < 4 ? 4 : L;
-    const int sheets;
+    const int folds;
     const int stride;  ///< vectors from one column to the next
 
     /// What each position holds one position earlier.
@@ -48,16 +48,16 @@ public:
     /// Converts a word for each row into 64 columns, of which the first `wanted` are right. Reads up to a
     /// vector past the last row.
     void import_block(const Word* rows, V* columns, int wanted) const {
-        for (int sheet = 0; sheet < sheets; sheet += L) {
+        for (int fold = 0; fold < folds; fold += L) {
             for (int bit = 0; bit < 64; ++bit) {
                 V v[L];
 #pragma GCC unroll 8
-                for (int i = 0; i < L; ++i) std::memcpy(&v[i], rows + row_of(bit, i) + sheet, sizeof(V));
+                for (int i = 0; i < L; ++i) std::memcpy(&v[i], rows + row_of(bit, i) + fold, sizeof(V));
                 transpose_lanes(v);
 #pragma GCC unroll 8
-                for (int i = 0; i < L; ++i) columns[bit * stride + sheet + i] = v[i];
+                for (int i = 0; i < L; ++i) columns[bit * stride + fold + i] = v[i];
             }
-            for (int i = sheet; i < std::min(sheets, sheet + L); ++i) {
+            for (int i = fold; i < std::min(folds, fold + L); ++i) {
                 transpose_across_bytes(columns + i);
                 transpose_within_bytes(columns + i, wanted);
             }
@@ -66,25 +66,25 @@ public:
 
     /// The reverse, which destroys the columns. Writes up to a vector past the last row.
     void export_block(V* columns, Word* rows, int wanted) const {
-        // The last group of sheets may be partial and spill into the following rows, so it goes first, with
+        // The last group of folds may be partial and spill into the following rows, so it goes first, with
         // the rows in rising order.
-        for (int sheet = (sheets - 1) / L * L; sheet >= 0; sheet -= L) {
-            for (int i = sheet; i < std::min(sheets, sheet + L); ++i) {
+        for (int fold = (folds - 1) / L * L; fold >= 0; fold -= L) {
+            for (int i = fold; i < std::min(folds, fold + L); ++i) {
                 transpose_within_bytes(columns + i, wanted);
                 transpose_across_bytes(columns + i);
             }
-            const bool spill_is_safe = !by_lane_ || sheet + L <= sheets;
+            const bool spill_is_safe = !by_lane_ || fold + L <= folds;
             for (int bit = 0; bit < 64; ++bit) {
                 V v[L];
 #pragma GCC unroll 8
-                for (int i = 0; i < L; ++i) v[i] = columns[bit * stride + sheet + i];
+                for (int i = 0; i < L; ++i) v[i] = columns[bit * stride + fold + i];
                 transpose_lanes(v);
                 if (spill_is_safe || bit < 64 - L) {
 #pragma GCC unroll 8
-                    for (int i = 0; i < L; ++i) std::memcpy(rows + row_of(bit, i) + sheet, &v[i], sizeof(V));
+                    for (int i = 0; i < L; ++i) std::memcpy(rows + row_of(bit, i) + fold, &v[i], sizeof(V));
                 } else {
                     for (int i = 0; i < L; ++i) {
-                        std::memcpy(rows + row_of(bit, i) + sheet, &v[i], (sheets - sheet) * sizeof(Word));
+                        std::memcpy(rows + row_of(bit, i) + fold, &v[i], (folds - fold) * sizeof(Word));
                     }
                 }
             }
@@ -111,7 +111,7 @@ public:
 
 private:
     LIFE_HPC_INLINE int row_of(int bit, int lane) const {
-        return (by_lane_ ? 64 * lane + bit : L * bit + lane) * sheets;
+        return (by_lane_ ? 64 * lane + bit : L * bit + lane) * folds;
     }
 
     /// Swaps a's odd runs of `run` bits with b's even ones.
@@ -177,19 +177,19 @@ private:
         }
     }
 
-    /// These two, in either order, transpose the 64 x 64 bits in each lane of one sheet.
-    void transpose_across_bytes(V* sheet) const {
+    /// These two, in either order, transpose the 64 x 64 bits in each lane of one fold.
+    void transpose_across_bytes(V* fold) const {
         const std::ptrdiff_t step = stride;
         for (int i = 0; i < 8; ++i) {
             if constexpr (Isa::has_ternary) {
-                transpose_eight<8>(sheet + i * step, 8 * step);
+                transpose_eight<8>(fold + i * step, 8 * step);
             } else {
-                transpose_bytes(sheet + i * step, 8 * step);
+                transpose_bytes(fold + i * step, 8 * step);
             }
         }
     }
-    void transpose_within_bytes(V* sheet, int columns) const {
-        for (int i = 0; i < columns; i += 8) transpose_eight<1>(sheet + i * stride, stride);
+    void transpose_within_bytes(V* fold, int columns) const {
+        for (int i = 0; i < columns; i += 8) transpose_eight<1>(fold + i * stride, stride);
     }
 
     const bool by_lane_;

@@ -18,8 +18,8 @@ public:
         if (rule.way == Way::count) table_.set_rule(rule.masks);
     }
 
-    /// The vectors that a column needs after its sheets.
-    int spare_sheets() const { return built_in() ? 0 : 2; }
+    /// The vectors that a column needs after its folds.
+    int spare_folds() const { return built_in() ? 0 : 2; }
 
     /// Readies the two leftmost slots, before a generation's first step.
     LIFE_HPC_INLINE void begin_steps(const Layout<Isa>& layout, V* left) const {
@@ -27,7 +27,7 @@ public:
             add_outer_rows(layout, left);
             add_outer_rows(layout, left + layout.stride);
         } else if constexpr (keeps_differences<Isa>) {
-            for (int sheet = 0; sheet < layout.sheets; ++sheet) left[sheet] ^= left[layout.stride + sheet];
+            for (int fold = 0; fold < layout.folds; ++fold) left[fold] ^= left[layout.stride + fold];
         }
     }
 
@@ -43,21 +43,21 @@ public:
 
     /// Steps rows that are not transposed, a multiple of four. Each lane goes on in the next. Both arrays
     /// need two vectors to spare, and may be the same.
-    template <int most_sheets>
-    LIFE_HPC_INLINE void step_rows(V* from, V* to, std::ptrdiff_t sheets, int generations) {
+    template <int most_folds>
+    LIFE_HPC_INLINE void step_rows(V* from, V* to, std::ptrdiff_t folds, int generations) {
         if (rule_.way == Way::life)
-            return run_circuit_on_rows<Isa, LifeCircuit<Isa>>(no_table_, from, to, sheets, generations);
+            return run_circuit_on_rows<Isa, LifeCircuit<Isa>>(no_table_, from, to, folds, generations);
         if (rule_.way == Way::count)
-            return run_circuit_on_rows<Isa, AnyRuleCircuit<Isa>>(table_, from, to, sheets, generations);
-        call_on_rows<most_sheets>(from, to, sheets, generations);
+            return run_circuit_on_rows<Isa, AnyRuleCircuit<Isa>>(table_, from, to, folds, generations);
+        call_on_rows<most_folds>(from, to, folds, generations);
     }
 
 private:
     bool built_in() const { return rule_.way == Way::life || rule_.way == Way::count; }
 
     LIFE_HPC_INLINE static void add_outer_rows(const Layout<Isa>& layout, V* column) {
-        column[layout.sheets] = layout.from_below(column[0]);
-        column[layout.sheets + 1] = layout.from_above(column[layout.sheets - 1]);
+        column[layout.folds] = layout.from_below(column[0]);
+        column[layout.folds + 1] = layout.from_above(column[layout.folds - 1]);
     }
 
     LIFE_HPC_INLINE void call(const V* left, const V* middle, const V* right, V* out, std::int64_t rows) {
@@ -70,24 +70,24 @@ private:
         for (V* middle = left + layout.stride; columns > 0; --columns) {
             V* const right = ring.after(middle, layout.stride);
             add_outer_rows(layout, right);
-            call(left, middle, right, left, layout.sheets);
+            call(left, middle, right, left, layout.folds);
             left = std::exchange(middle, right);
         }
     }
 
-    template <int most_sheets>
-    [[gnu::noinline]] void call_on_rows(V* from, V* to, std::ptrdiff_t sheets, int generations) {
-        V left[most_sheets + 2];
-        V right[most_sheets + 2];
+    template <int most_folds>
+    [[gnu::noinline]] void call_on_rows(V* from, V* to, std::ptrdiff_t folds, int generations) {
+        V left[most_folds + 2];
+        V right[most_folds + 2];
         for (; generations > 0; --generations, from = to) {
-            from[sheets] = next_lanes<Isa>(from[0]);
-            from[sheets + 1] = previous_lanes<Isa>(from[sheets - 1]);
+            from[folds] = next_lanes<Isa>(from[0]);
+            from[folds + 1] = previous_lanes<Isa>(from[folds - 1]);
 #pragma GCC unroll 2
-            for (std::ptrdiff_t i = 0; i < sheets + 2; ++i) {
+            for (std::ptrdiff_t i = 0; i < folds + 2; ++i) {
                 left[i] = from[i] + from[i];
                 right[i] = from[i] >> 1;
             }
-            call(left, from, right, to, sheets);
+            call(left, from, right, to, folds);
         }
     }
 

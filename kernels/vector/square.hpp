@@ -1,4 +1,4 @@
-// The vector kernel for HashLife's smallest squares. Their rows are folded as a hop's are.
+// The vector kernel for HashLife's smallest squares. Their rows are folded as a sparse step's are.
 #pragma once
 
 #include "kernels/row_functions.hpp"
@@ -18,29 +18,29 @@ void step_square(const CompiledRule& rule, const std::array<const Leaf*, 4>& qua
                  Leaf& middle) {
     using V = Vec<Isa>;
     constexpr int L = lanes<Isa>;
-    constexpr int sheets = 2 * leaf_side / L;
+    constexpr int folds = 2 * leaf_side / L;
     constexpr auto all_lanes = std::make_integer_sequence<int, L>();
-    V cells[sheets + 2];
+    V cells[folds + 2];
 #pragma GCC unroll 16
-    for (int sheet = 0; sheet < sheets; sheet += L) {
+    for (int fold = 0; fold < folds; fold += L) {
 #pragma GCC unroll 8
         for (int lane = 0; lane < L; ++lane) {
-            const int row = lane * sheets + sheet;
+            const int row = lane * folds + fold;
             const Leaf* const* pair = &quarters[row / leaf_side * 2];
-            cells[sheet + lane] = widened_rows<Isa>(&(*pair[0])[row % leaf_side], all_lanes) |
-                                  widened_rows<Isa>(&(*pair[1])[row % leaf_side], all_lanes) << leaf_side;
+            cells[fold + lane] = widened_rows<Isa>(&(*pair[0])[row % leaf_side], all_lanes) |
+                                 widened_rows<Isa>(&(*pair[1])[row % leaf_side], all_lanes) << leaf_side;
         }
-        Layout<Isa>::transpose_lanes(cells + sheet);
+        Layout<Isa>::transpose_lanes(cells + fold);
     }
-    RuleRunner<Isa>(rule).template step_rows<sheets>(cells, cells, sheets, generations);
+    RuleRunner<Isa>(rule).template step_rows<folds>(cells, cells, folds, generations);
 #pragma GCC unroll 16
-    for (int sheet = 0; sheet < sheets; sheet += L) {
-        Layout<Isa>::transpose_lanes(cells + sheet);
+    for (int fold = 0; fold < folds; fold += L) {
+        Layout<Isa>::transpose_lanes(cells + fold);
 #pragma GCC unroll 8
         for (int lane = 0; lane < L; ++lane) {
-            const int row = lane * sheets + sheet - leaf_side / 2;
+            const int row = lane * folds + fold - leaf_side / 2;
             if (row < 0 || row >= leaf_side) continue;
-            const V rows = cells[sheet + lane] >> leaf_side / 2;
+            const V rows = cells[fold + lane] >> leaf_side / 2;
             for (int i = 0; i < L; ++i) middle[row + i] = static_cast<std::uint32_t>(rows[i]);
         }
     }

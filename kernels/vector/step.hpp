@@ -12,7 +12,7 @@
 
 namespace life_hpc::kernels {
 
-/// Steps the sheets at 0 and 1. `cell` comes as the first one's, and leaves as the next pair's.
+/// Steps the folds at 0 and 1. `cell` comes as the first one's, and leaves as the next pair's.
 template <class Isa, class Circuit>
 LIFE_HPC_INLINE void step_pair(Circuit& circuit, Vec<Isa>& cell, Vec<Isa>* left, Vec<Isa>* middle,
                                const Vec<Isa>* right) {
@@ -27,7 +27,7 @@ template <class Isa, class Circuit>
 LIFE_HPC_INLINE void step_column(const Layout<Isa>& layout, typename Circuit::Table& table, Vec<Isa>* left,
                                  Vec<Isa>* middle, const Vec<Isa>* right) {
     using V = Vec<Isa>;
-    const std::ptrdiff_t last = layout.sheets - 1;
+    const std::ptrdiff_t last = layout.folds - 1;
     const V last_cell = middle[last];
     V cell = middle[0];
     const RowSum<Isa> end = sum_row<Isa>(left[last], middle[last], right[last]);
@@ -107,16 +107,16 @@ LIFE_HPC_INLINE RowSum<Isa> sum_shifted(Vec<Isa> cells) {
 /// RuleRunner::step_rows, for a built-in circuit.
 template <class Isa, class Circuit>
 [[gnu::noinline]] LIFE_HPC_INNER_LOOP void run_circuit_on_rows(typename Circuit::Table& table, Vec<Isa>* from,
-                                                               Vec<Isa>* to, std::ptrdiff_t sheets,
+                                                               Vec<Isa>* to, std::ptrdiff_t folds,
                                                                int generations) {
     for (; generations > 0; --generations, from = to) {
         Vec<Isa> cell = from[0];
-        from[sheets] = next_lanes<Isa>(cell);
-        Circuit circuit(table, sum_shifted<Isa>(previous_lanes<Isa>(from[sheets - 1])),
+        from[folds] = next_lanes<Isa>(cell);
+        Circuit circuit(table, sum_shifted<Isa>(previous_lanes<Isa>(from[folds - 1])),
                         sum_shifted<Isa>(cell));
-        for (std::ptrdiff_t quad = 0; quad < sheets; quad += quad_rows) {
+        for (std::ptrdiff_t group = 0; group < folds; group += group_rows) {
 #pragma GCC unroll 2
-            for (std::ptrdiff_t i = quad; i < quad + quad_rows; i += 2) {
+            for (std::ptrdiff_t i = group; i < group + group_rows; i += 2) {
                 const Vec<Isa> lower_cell = from[i + 1];
                 to[i] = circuit.upper(sum_shifted<Isa>(lower_cell), cell);
                 cell = from[i + 2];

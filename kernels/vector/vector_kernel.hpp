@@ -1,7 +1,7 @@
 // The kernel contract, fulfilled for any vector type.
 #pragma once
 
-#include "kernels/vector/hop.hpp"
+#include "kernels/vector/sparse_step.hpp"
 #include "kernels/vector/square.hpp"
 #include "kernels/vector/wavefront.hpp"
 #include "kernels/vector/whole_board.hpp"
@@ -21,7 +21,7 @@ constexpr Kernel vector_kernel(std::string_view name, Circuits circuits, bool (*
             supported,
             run_job<Wavefront<Isa>, StripTask, StripIo, Scratch>,
             run_job<WholeBoardRun<Isa>, WholeBoard, StripIo, Scratch>,
-            run_job<HopRun<Isa>, Hop, Scratch>,
+            run_job<SparseRun<Isa>, SparseStep, Scratch>,
             step_square<Isa>,
             row_functions<Isa>};
 }

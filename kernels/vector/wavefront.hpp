@@ -21,13 +21,13 @@ class Wavefront {
 public:
     Wavefront(const StripTask& task, StripIo& io, Scratch& scratch)
         : rule_(task.rule),
-          layout_(task.sheets, rule_.spare_sheets(), false),
+          layout_(task.folds, rule_.spare_folds(), false),
           task_(task),
           io_(io),
           width_(task.width),
           ring_columns_((2 * task.generations + 63) / 64 * 64 + 64) {
         const int mark_columns = first_wall_column_bit + static_cast<int>(task.wall_columns.size());
-        const int row_vectors = 64 * task.sheets + 2;
+        const int row_vectors = 64 * task.folds + 2;
         const int counter_vectors = (task.generations + 1) * task.measures * sizeof(Counter<Isa>) / sizeof(V);
         const int column_vectors =
             ((keeps_past() ? 3 : 1) * ring_columns_ + mark_columns + 1) * layout_.stride;
@@ -75,7 +75,7 @@ private:
     V* last_but_one(std::int64_t first_column) const {
         V* const block = past(task_.generations - 1, first_column % ring_columns_);
         for (int column = 0; column < 64; ++column)
-            Counter<Isa>::restore(block + column * layout_.stride, layout_.sheets);
+            Counter<Isa>::restore(block + column * layout_.stride, layout_.folds);
         return block;
     }
 
@@ -84,12 +84,12 @@ private:
         layout_.import_block(rows_, ring_, mark_columns);
         std::memset(marks_, 0, (mark_columns + 1) * layout_.stride * sizeof(V));
         for (int bit = 0; bit < mark_columns; ++bit) {
-            std::memcpy(marks_ + bit * layout_.stride, slot(bit), layout_.sheets * sizeof(V));
+            std::memcpy(marks_ + bit * layout_.stride, slot(bit), layout_.folds * sizeof(V));
         }
-        for (int sheet = 0; sheet < layout_.sheets; ++sheet) {
+        for (int fold = 0; fold < layout_.folds; ++fold) {
             Word any = 0;
-            for (int lane = 0; lane < lanes<Isa>; ++lane) any |= mark(wall_row_bit)[sheet][lane];
-            if (any != 0) wall_sheets_[wall_sheet_count_++] = static_cast<std::uint8_t>(sheet);
+            for (int lane = 0; lane < lanes<Isa>; ++lane) any |= mark(wall_row_bit)[fold][lane];
+            if (any != 0) wall_folds_[wall_fold_count_++] = static_cast<std::uint8_t>(fold);
         }
     }
 
@@ -123,21 +123,21 @@ private:
     }
 
     void clear_walls(int generation, V* first, std::int64_t begin, std::int64_t end) {
-        for (int i = 0; i < wall_sheet_count_; ++i) {
-            const int sheet = wall_sheets_[i];
-            const V keep = ~mark(wall_row_bit)[sheet];
+        for (int i = 0; i < wall_fold_count_; ++i) {
+            const int fold = wall_folds_[i];
+            const V keep = ~mark(wall_row_bit)[fold];
             V* pair = first;
             for (std::int64_t index = begin; index < end; index += 2, pair = next_pair(pair)) {
-                pair[sheet] &= keep;
-                pair[layout_.stride + sheet] &= keep;
+                pair[fold] &= keep;
+                pair[layout_.stride + fold] &= keep;
             }
         }
         for (std::size_t i = 0; i < task_.wall_columns.size(); ++i) {
             const std::int64_t index = slot_of(task_.wall_columns[i], generation);
             if (index < begin || index >= end) continue;
             V* column = slot(index);
-            for (int sheet = 0; sheet < layout_.sheets; ++sheet)
-                column[sheet] &= ~mark(first_wall_column_bit + i)[sheet];
+            for (int fold = 0; fold < layout_.folds; ++fold)
+                column[fold] &= ~mark(first_wall_column_bit + i)[fold];
         }
     }
 
@@ -160,12 +160,12 @@ private:
                 place = place + 1 == ring_columns_ ? 0 : place + 1;
             }
             if (!keeps_past()) {
-                counters[alive].add_masked(fresh, mask, layout_.sheets);
+                counters[alive].add_masked(fresh, mask, layout_.folds);
                 continue;
             }
-            counters[active].replace_kept(fresh, mask, kept, layout_.sheets);
-            counters[alive].add_kept(kept, layout_.sheets);
-            counters[flipped].add_differences(kept, others, layout_.sheets);
+            counters[active].replace_kept(fresh, mask, kept, layout_.folds);
+            counters[alive].add_kept(kept, layout_.folds);
+            counters[flipped].add_differences(kept, others, layout_.folds);
         }
     }
 
@@ -185,8 +185,8 @@ private:
     V* blank_;
     Word* rows_;
     Counter<Isa>* counters_;
-    int wall_sheet_count_ = 0;
-    std::uint8_t wall_sheets_[max_sheets];
+    int wall_fold_count_ = 0;
+    std::uint8_t wall_folds_[max_folds];
 };
 
 }  // namespace life_hpc::kernels

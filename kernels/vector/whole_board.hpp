@@ -1,6 +1,6 @@
 // The vector kernel for a board that fits in the cache, where margins would be a large part of the work.
 //
-// Each lane holds a panel of the board's columns, and its bits and sheets all the rows. Around each panel
+// Each lane holds a panel of the board's columns, and its bits and folds all the rows. Around each panel
 // lies one line of cells that is filled in anew before every generation:
 //
 //     ghost column | panel | ghost column | spare columns         in each lane; rows likewise
@@ -21,14 +21,14 @@ class WholeBoardRun {
 public:
     WholeBoardRun(const WholeBoard& board, StripIo& io, Scratch& scratch)
         : rule_(board.rule),
-          layout_(WholeBoard::sheets_for(board.height), rule_.spare_sheets(), true),
+          layout_(WholeBoard::folds_for(board.height), rule_.spare_folds(), true),
           board_(board),
           io_(io),
           panel_width_((board.width + L - 1) / L),
           blocks_((board.width + 63) / 64) {
         const int column_vectors =
             (board.generations + 1 + (panel_width_ + 63) / 64 * 64 + 1) * layout_.stride;
-        const int row_vectors = 64 * layout_.sheets + 2;
+        const int row_vectors = 64 * layout_.folds + 2;
         V* const memory = reinterpret_cast<V*>(
             scratch.words((column_vectors + row_vectors) * L + (blocks_ + 1) * board.height));
         first_ = memory + (board.generations + 1) * layout_.stride;
@@ -57,7 +57,7 @@ private:
     V* column(int index) const { return first_ + index * layout_.stride; }
     int width_of(int lane) const { return std::min(panel_width_, board_.width - lane * panel_width_); }
     Word* block(int index) const { return bitmap_ + index * board_.height; }
-    Word* rows_of(int lane) const { return rows_ + 64 * layout_.sheets * lane + 1; }
+    Word* rows_of(int lane) const { return rows_ + 64 * layout_.folds * lane + 1; }
 
     void load() {
         for (int i = 0; i < blocks_; ++i) io_.load(i, block(i));
@@ -110,28 +110,28 @@ private:
         const Word* from =
             reinterpret_cast<const Word*>(column(inside % panel_width_)) + inside / panel_width_;
         Word* to = reinterpret_cast<Word*>(column(index)) + lane;
-        for (int i = 0; i < layout_.sheets * L; i += L) to[i] = from[i] & kept;
+        for (int i = 0; i < layout_.folds * L; i += L) to[i] = from[i] & kept;
     }
 
     /// The board's rows are 1 to `height`.
     void fill_ghost_rows(V* cells, int columns) const {
-        const int sheets = layout_.sheets;
+        const int folds = layout_.folds;
         const std::ptrdiff_t stride = layout_.stride;
-        const int last_sheet = board_.height % sheets;
-        const int last_bit = board_.height / sheets;
-        const int ghost_sheet = (board_.height + 1) % sheets;
-        const int ghost_bit = (board_.height + 1) / sheets;
+        const int last_fold = board_.height % folds;
+        const int last_bit = board_.height / folds;
+        const int ghost_fold = (board_.height + 1) % folds;
+        const int ghost_bit = (board_.height + 1) / folds;
         const V top = V{} + 1;
         const V bottom = top << ghost_bit;
         if (board_.wraps) {
             for (; columns > 0; --columns, cells += stride) {
-                cells[0] ^= (cells[0] ^ cells[last_sheet] >> last_bit) & top;
-                cells[ghost_sheet] ^= (cells[ghost_sheet] ^ cells[1] << ghost_bit) & bottom;
+                cells[0] ^= (cells[0] ^ cells[last_fold] >> last_bit) & top;
+                cells[ghost_fold] ^= (cells[ghost_fold] ^ cells[1] << ghost_bit) & bottom;
             }
         } else {
             for (; columns > 0; --columns, cells += stride) {
                 cells[0] &= ~top;
-                cells[ghost_sheet] &= ~bottom;
+                cells[ghost_fold] &= ~bottom;
             }
         }
     }

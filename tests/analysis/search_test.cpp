@@ -1,5 +1,5 @@
 #include "life_hpc/search.hpp"
-#include "engine/analysis/arena.hpp"
+#include "engine/analysis/objects/soup_stepper.hpp"
 #include "engine/base/format.hpp"
 #include "tests/analysis/specimens.hpp"
 #include "tests/support/files.hpp"
@@ -17,32 +17,33 @@ TEST(Search, SoupsAreTheBitsOfTheirHash) {
     EXPECT_EQ(bits, 0xdbfcfd0d);
 }
 
-TEST(Search, TheArenaHoldsThePlanesCellsWhileShipsLeaveAndComeBack) {
+TEST(Search, TheSoupStepperHoldsThePlanesCellsWhileShipsLeaveAndComeBack) {
     std::mt19937_64 random(21);
     int left = 0;
     int came_back = 0;
     for (const kernels::Kernel* kernel : kernels::supported_kernels()) {
         for (int round = 0; round < (kernel->name == "reference" ? 1 : 8); ++round) {
             const Rule rule = round % 2 == 0 ? Rule() : random_rule(RuleKind::near_life, random);
-            detail::FigureStepper stepper(rule, *kernel);
+            detail::BitmapStepper stepper(rule, *kernel);
             detail::Catalogue catalogue(stepper);
-            detail::Arena arena(stepper, catalogue);
+            detail::SoupStepper soup_stepper(stepper, catalogue);
             for (int number = 0; number < 12; ++number) {
                 Simulation plane(search_soup(std::to_string(random()), 0), rule, {.algorithm = "tiles"});
-                detail::Figure soup({0, 0, 16, 16});
+                detail::Bitmap soup({0, 0, 16, 16});
                 for (const Point cell : plane.board().live_cells()) soup.add(cell);
-                arena.start(soup);
-                while (arena.generation() < 2000) {
-                    const std::size_t leavers = arena.leavers().size();
-                    const detail::Arena::Pause pause = arena.run(arena.generation() + 4);
-                    left += arena.leavers().size() > leavers ? 1 : 0;
-                    came_back += arena.leavers().size() < leavers ? 1 : 0;
-                    if (pause == detail::Arena::Pause::asleep || pause == detail::Arena::Pause::out_of_room)
+                soup_stepper.start(soup);
+                while (soup_stepper.generation() < 2000) {
+                    const std::size_t leavers = soup_stepper.leavers().size();
+                    const detail::SoupStepper::Pause pause = soup_stepper.run(soup_stepper.generation() + 4);
+                    left += soup_stepper.leavers().size() > leavers ? 1 : 0;
+                    came_back += soup_stepper.leavers().size() < leavers ? 1 : 0;
+                    if (pause == detail::SoupStepper::Pause::asleep ||
+                        pause == detail::SoupStepper::Pause::out_of_room)
                         break;
                 }
-                plane.advance(arena.generation());
+                plane.advance(soup_stepper.generation());
                 Board board = Board::open_plane();
-                arena.copy_to(detail::grid_of(board), true);
+                soup_stepper.copy_to(detail::tiles_of(board), true);
                 ASSERT_TRUE(same_cells(board, plane.board())) << kernel->name << ", " << rule.to_string();
             }
         }

@@ -65,8 +65,8 @@ TEST_F(HashLifeTest, EqualsTilesAmongEditsSamplesAndForcedMoves) {
         const Board start = scattered_soups();
         detail::PlaneSwitcher* switcher = nullptr;
         Simulation moved = detail::make_simulation(
-            start, Origin{}, detail::Setup{rule}, [&](detail::Grid& grid, const detail::Setup& setup) {
-                auto made = std::make_unique<detail::PlaneSwitcher>(grid, setup, detail::find_kernel(""));
+            start, Origin{}, detail::Setup{rule}, [&](detail::TileMap& map, const detail::Setup& setup) {
+                auto made = std::make_unique<detail::PlaneSwitcher>(map, setup, detail::find_kernel(""));
                 switcher = made.get();
                 return made;
             });
@@ -103,7 +103,7 @@ TEST_F(HashLifeTest, CollectsGarbageAllTheTimeAndResumesBrokenOffSteps) {
         Simulation tiled(board, rule, {.algorithm = "tiles"});
         const std::uint64_t goal = 1500 + up_to(1000);
         tiled.advance(goal);
-        detail::HashLife hashlife(detail::grid_of(board), {rule, {.memory = 400 << 10}},
+        detail::HashLife hashlife(detail::tiles_of(board), {rule, {.memory = 400 << 10}},
                                   detail::find_kernel(""));
         int calls = 0;
         for (std::uint64_t generation = 0; generation < goal; ++calls)
@@ -194,7 +194,7 @@ TEST_F(HashLifeTest, PicturesCountWhatThoseOfTilesDo) {
                   detail::count_cells(tiled.board(), cells, pixels).counts);
     }
     const Simulation far = gun(3'000'000'000'000'000);
-    const Rect box = detail::topology_of(far.board()).to_grid(far.board().live_box());
+    const Rect box = detail::topology_of(far.board()).to_map(far.board().live_box());
     const detail::CountImage image = detail::count_cells(far.board(), box, {50, 50});
     double on_diagonal = 0;
     for (int i = 0; i < 50; ++i) on_diagonal += static_cast<double>(image.at(i, i));

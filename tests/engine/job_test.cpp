@@ -6,7 +6,7 @@
 #include <atomic>
 #include <sstream>
 
-#include "engine/base/team.hpp"
+#include "engine/base/communicator.hpp"
 #include "life_hpc/checkpoint.hpp"
 #include "life_hpc/sweep.hpp"
 #include "tests/support/files.hpp"
@@ -140,7 +140,7 @@ TEST(Jobs, ABadPlanOrACancelledFinishWritesNothing) {
 }
 
 TEST(Jobs, AFileThatMissedAStepIsNeverFinished) {
-    detail::LeaderPart file(detail::Team::alone());
+    detail::LeaderPart file(detail::Communicator::alone());
     int steps = 0;
     EXPECT_THROW(file.together([] { throw std::bad_alloc(); }), ResourceError);
     EXPECT_THROW(file.together([&] { ++steps; }), ResourceError);

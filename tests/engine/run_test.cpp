@@ -12,15 +12,15 @@
 namespace life_hpc::test {
 namespace {
 
-/// The oracle as an algorithm, for finite boards. It leaves the grid empty until it is asked for it.
+/// The oracle as an algorithm, for finite boards. It leaves the tile map empty until it is asked for it.
 class ByteACell final : public detail::Algorithm {
 public:
-    ByteACell(detail::Grid& grid, const Rule& rule, int& updates)
-        : grid_(grid), rule_(rule), life_(copy_of(grid), rule), updates_(updates) {}
+    ByteACell(detail::TileMap& map, const Rule& rule, int& updates)
+        : map_(map), rule_(rule), life_(copy_of(map), rule), updates_(updates) {}
 
     void advance(std::uint64_t& generation, std::uint64_t goal, detail::SampleLog* log) override {
-        for (const detail::PlacedTile& old : grid_.tiles_in_reading_order())
-            grid_.put(old.pos, detail::empty_tile);
+        for (const detail::PlacedTile& old : map_.tiles_in_reading_order())
+            map_.put(old.pos, detail::empty_tile);
         for (; generation < goal; ++generation, ++work_) {
             life_.advance(1);
             if (log && log->sampling.next_after(generation) == generation + 1)
@@ -36,24 +36,24 @@ public:
         board.write_cells(cells, from, packing);
         life_ = NaiveLife(board, rule_);
     }
-    void update_grid() override {
+    void update_map() override {
         ++updates_;
-        for (const detail::PlacedTile& old : grid_.tiles_in_reading_order())
-            grid_.put(old.pos, detail::empty_tile);
-        for (const Point cell : life_.board().live_cells()) grid_.set_bits(cell.x, cell.y, 1);
+        for (const detail::PlacedTile& old : map_.tiles_in_reading_order())
+            map_.put(old.pos, detail::empty_tile);
+        for (const Point cell : life_.board().live_cells()) map_.set_bits(cell.x, cell.y, 1);
     }
     detail::Status status() const override { return {.kernel = "bytes", .work = work_}; }
     detail::Workload workload() const override { return {1, 1, 7, 7}; }
 
 private:
-    static Board copy_of(const detail::Grid& grid) {
-        Board board = detail::empty_board(grid.topology());
-        grid.for_each_tile(
-            [&](detail::TilePos pos, const detail::Tile& tile) { detail::grid_of(board).put(pos, tile); });
+    static Board copy_of(const detail::TileMap& map) {
+        Board board = detail::empty_board(map.topology());
+        map.for_each_tile(
+            [&](detail::TilePos pos, const detail::Tile& tile) { detail::tiles_of(board).put(pos, tile); });
         return board;
     }
 
-    detail::Grid& grid_;
+    detail::TileMap& map_;
     Rule rule_;
     NaiveLife life_;
     int& updates_;
@@ -68,8 +68,8 @@ Board after(const Board& board, std::uint64_t generations) {
 
 Simulation byte_a_cell(const Board& board, int& updates) {
     return detail::make_simulation(board, Origin{}, detail::Setup{},
-                                   [&](detail::Grid& grid, const detail::Setup& setup) {
-                                       return std::make_unique<ByteACell>(grid, setup.rule, updates);
+                                   [&](detail::TileMap& map, const detail::Setup& setup) {
+                                       return std::make_unique<ByteACell>(map, setup.rule, updates);
                                    });
 }
 

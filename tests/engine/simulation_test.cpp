@@ -3,8 +3,8 @@
 #include <map>
 #include <random>
 
-#include "engine/algorithms/pacer.hpp"
 #include "engine/analysis/cycle_search.hpp"
+#include "engine/backends/pacer.hpp"
 #include "engine/base/format.hpp"
 #include "engine/base/memory.hpp"
 #include "life_hpc/error.hpp"

@@ -24,8 +24,8 @@ TEST(Tracking, AGliderGivesBackTheTilesItLeaves) {
     Simulation simulation(with(glider));
     simulation.advance(40'000);
     EXPECT_EQ(simulation.board().live_box(), (Rect{10'000, 10'000, 3, 3}));
-    EXPECT_EQ(detail::grid_of(simulation.board()).tile_count(), 1);
-    EXPECT_EQ(detail::grid_of(simulation.board()).sectors().size(), 1);
+    EXPECT_EQ(detail::tiles_of(simulation.board()).tile_count(), 1);
+    EXPECT_EQ(detail::tiles_of(simulation.board()).sectors().size(), 1);
 }
 
 TEST(Tracking, AshSleepsEvenWhileItIsCounted) {
@@ -45,8 +45,9 @@ TEST(Tracking, AshSleepsWhileItsActivityIsCounted) {
         Simulation soup(Board::random(2108, 1084, boundary));
         soup.advance(5000);
         SteppedSimulation sleeping(soup.board(), Rule(), best_kernel(), {.threads = 3},
-                                   {{.hops = true}, true});
-        SteppedSimulation awake(soup.board(), Rule(), best_kernel(), {.tracking = false}, {{.hops = false}});
+                                   {{.sparse = true}, true});
+        SteppedSimulation awake(soup.board(), Rule(), best_kernel(), {.tracking = false},
+                                {{.sparse = false}});
         EXPECT_EQ(sleeping.advance_with_activity(3000, {}), awake.advance_with_activity(3000, {}));
         EXPECT_LT(sleeping.awake_share(), 0.1);
     }
@@ -57,7 +58,8 @@ TEST(Tracking, ActivityWakesASectorThatOnlyTheNextGenerationReaches) {
     for (int gap = 58; gap < 66; ++gap) {
         Board board(2048, 64, Boundary::dead);
         draw(board, 1024 - 60 - gap, 30, {"O.", ".O", ".O", "O."});
-        SteppedSimulation simulation(board, Rule::parse("B2/S"), best_kernel(), {}, {{.hops = gap % 2 == 0}});
+        SteppedSimulation simulation(board, Rule::parse("B2/S"), best_kernel(), {},
+                                     {{.sparse = gap % 2 == 0}});
         const std::vector<Activity> rows = simulation.advance_with_activity(240, {});
         for (const Activity& row : std::span(rows).subspan(1))
             ASSERT_EQ(row, (Activity{row.generation, 4, 4, 4, 8})) << gap;
@@ -104,7 +106,7 @@ TEST(Tracking, OscillatorsOfPeriods5And15And30SleepWhileAShipFlies) {
     draw(board, 30'000, 30'000, glider);
     SteppedSimulation simulation(board, Rule(), best_kernel());
     simulation.advance(6000);
-    EXPECT_EQ(simulation.last_pass().hopped_patches + simulation.last_pass().strips, 0);
+    EXPECT_EQ(simulation.last_pass().sparse_patches + simulation.last_pass().strips, 0);
     EXPECT_EQ(simulation.last_pass().island_patches, 1);
     Board expected = oscillators();
     draw(expected, 31'500, 31'500, glider);
@@ -116,7 +118,7 @@ TEST(Tracking, SamplesFarApartWakeOnlyWhatHasMoved) {
     draw(board, 30'500, 30'500, glider);
     SteppedSimulation simulation(board, Rule(), best_kernel());
     const std::vector<Sample> samples = simulation.advance_sampling(3000, {.every = 299});
-    EXPECT_LT(simulation.last_pass().hopped_patches, 9);
+    EXPECT_LT(simulation.last_pass().sparse_patches, 9);
     const std::vector<Sample> cycle = Simulation(board, Rule(), {.tracking = false}).advance_sampling(30);
     ASSERT_EQ(samples.size(), 10);
     for (const Sample& sample : samples)
@@ -163,7 +165,7 @@ TEST(Tracking, APatternThatShrinksGivesItsMemoryBack) {
         for (Board* either : {&board, &expected}) draw(*either, 117 * i + 3, 110 * i + 3, block);
     }
     Simulation simulation(std::move(board), Rule::parse("B/S3"));
-    const auto reserved = [&] { return detail::BoardAccess::grid(simulation.board()).pool().bytes(); };
+    const auto reserved = [&] { return detail::BoardAccess::map(simulation.board()).pool().bytes(); };
     EXPECT_GT(reserved(), 16 << 20);
     simulation.advance(1);
     EXPECT_LE(reserved(), 4 << 20);
@@ -239,13 +241,13 @@ TEST(Cycles, AnEditEndsOne) {
 
 TEST(Cycles, EqualSignaturesProveNothing) {
     Board board = with(glider, Board(100, 100));
-    detail::Recurrence recurrence(detail::Team::alone());
+    detail::Recurrence recurrence(detail::Communicator::alone());
     detail::SectorNotes notes;
     int suspicions = 0;
     for (int pass = 1; pass < 100; ++pass) {
-        recurrence.before_pass(detail::grid_of(board), std::array{&notes});
+        recurrence.before_pass(detail::tiles_of(board), std::array{&notes});
         board.set(pass, 0);
-        recurrence.observe(detail::grid_of(board), 60 * pass, 7);
+        recurrence.observe(detail::tiles_of(board), 60 * pass, 7);
         suspicions += recurrence.next_stop() != UINT64_MAX;
     }
     EXPECT_GT(suspicions, 0);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/algorithms/tiles/stepper.hpp"
+#include "engine/backends/tiles/stepper.hpp"
 #include "engine/run/run_state.hpp"
 
 namespace life_hpc::test {
@@ -11,8 +11,8 @@ public:
     SteppedSimulation(Board board, const Rule& rule, const kernels::Kernel& kernel,
                       const Options& options = {}, const detail::Tactics& tactics = {})
         : Simulation(Board(1, 1)) {
-        const auto make = [this, &kernel, tactics](detail::Grid& grid, const detail::Setup& setup) {
-            auto stepper = std::make_unique<detail::TileStepper>(grid, setup, kernel, tactics);
+        const auto make = [this, &kernel, tactics](detail::TileMap& map, const detail::Setup& setup) {
+            auto stepper = std::make_unique<detail::TileStepper>(map, setup, kernel, tactics);
             stepper_ = stepper.get();
             return stepper;
         };

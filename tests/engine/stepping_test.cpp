@@ -78,7 +78,7 @@ protected:
         };
         SCOPED_TRACE(fmt::format("{}x{} {} {}, {} threads, tracking {}, whole {}, hops {}, deepest {}",
                                  start.width(), start.height(), to_string(start.boundary()), rule.to_string(),
-                                 options.threads, options.tracking, when(plan.whole), when(plan.hops),
+                                 options.threads, options.tracking, when(plan.whole), when(plan.sparse),
                                  plan.deepest));
         SteppedSimulation stepper(start, rule, kernel_, options, tactics);
         NaiveLife naive(start, rule, area);
@@ -121,7 +121,7 @@ protected:
             const detail::PassReport& pass = stepper.last_pass();
             seen_.paired = seen_.paired || pass.paired;
             seen_.split_strips += pass.split_strips;
-            seen_.hopped_patches += pass.hopped_patches;
+            seen_.sparse_patches += pass.sparse_patches;
             seen_.island_patches += pass.island_patches;
             if (between(0, 2) != 0) continue;
             history.reset();
@@ -184,21 +184,21 @@ TEST_P(Stepping, EachNeighbourCountAloneAsARule) {
     }
 }
 
-TEST_P(Stepping, RulesOfEveryKindInStripsWholeBoardsAndHops) {
+TEST_P(Stepping, RulesOfEveryKindInStripsWholeBoardsAndSparseSteps) {
     for (int round = 0; round < rounds(4); ++round) {
         for (const RuleKind kind : rule_kinds) {
             const Rule rule = random_rule(kind, random_);
             in_both_ways([&] {
-                for (const auto& [whole, hops] : {std::pair(false, false), {true, false}, {false, true}}) {
-                    preferences_ = {.whole = whole, .hops = hops};
+                for (const auto& [whole, sparse] : {std::pair(false, false), {true, false}, {false, true}}) {
+                    preferences_ = {.whole = whole, .sparse = sparse};
                     check(soup(between(1, 12), between(1, 12), any_boundary()), rule, {1, between(1, 20)});
                     check(soup(between(60, 200), between(60, 200), any_boundary()), rule,
                           {1, 1, 1, between(2, 16)});
                 }
                 // Tall enough for the interpreter to take a column in several chunks.
-                preferences_ = {.whole = round % 2 == 0, .hops = false};
-                const std::int64_t sheet = round % 2 == 0 ? 64 : kernel_.rows_per_sheet();
-                check(soup(between(3, 20), between(31 * sheet, 70 * sheet), any_boundary()), rule,
+                preferences_ = {.whole = round % 2 == 0, .sparse = false};
+                const std::int64_t fold = round % 2 == 0 ? 64 : kernel_.rows_per_fold();
+                check(soup(between(3, 20), between(31 * fold, 70 * fold), any_boundary()), rule,
                       {between(2, 7)});
             });
         }
@@ -233,7 +233,7 @@ TEST_P(Stepping, RulesWithoutSymmetrySleepAndWake) {
             check(board, rule, {120, 60, between(1, 60), 120});
         });
     }
-    EXPECT_GT(seen_.hopped_patches + seen_.island_patches, 0);
+    EXPECT_GT(seen_.sparse_patches + seen_.island_patches, 0);
 }
 
 TEST_P(Stepping, BoardsSmallerThanAPassIsDeep) {
@@ -254,7 +254,7 @@ TEST_P(Stepping, SizesAroundEveryWordVectorAndSectorEdge) {
     }
 }
 
-TEST_P(Stepping, WholeBoardsAroundEveryPanelAndSheetEdge) {
+TEST_P(Stepping, WholeBoardsAroundEveryPanelAndFoldEdge) {
     preferences_ = {.whole = true, .deepest = true};
     for (int round = 0; round < rounds(120); ++round) {
         const std::int64_t width = one_of({5, 13, 64, 128, 256, 512}) + between(-4, 9);
@@ -286,7 +286,7 @@ TEST_P(Stepping, BoardsCutIntoManyStrips) {
 
 TEST_P(Stepping, CountersHoldAFullBoard) {
     constexpr std::int64_t width = 1200;
-    const std::int64_t height = 96 * GetParam()->rows_per_sheet() - 64;
+    const std::int64_t height = 96 * GetParam()->rows_per_fold() - 64;
     SteppedSimulation stepper(Board::random(width, height, Boundary::torus, {1, 1}), Rule::parse("B3/S8"),
                               *GetParam(), {.threads = 1});
     EXPECT_EQ(stepper.advance_sampling(1),
@@ -343,7 +343,7 @@ private:
 };
 
 TEST_P(Stepping, IdleThreadsTakeOverPartsOfASlowOnesStrip) {
-    preferences_ = {.whole = false, .hops = false};
+    preferences_ = {.whole = false, .sparse = false};
     SlowCore::real_kernel = GetParam();
     kernel_.run = SlowCore::run;
     // How often that happens is up to the threads, so the rounds aim for many and one is demanded.
@@ -352,8 +352,8 @@ TEST_P(Stepping, IdleThreadsTakeOverPartsOfASlowOnesStrip) {
     EXPECT_GT(seen_.split_strips, 0);
 }
 
-TEST_P(Stepping, HopsThroughSoupsAtTheBordersAndCornersOfSectors) {
-    preferences_ = {.whole = false, .hops = true};
+TEST_P(Stepping, SparseStepsThroughSoupsAtTheBordersAndCornersOfSectors) {
+    preferences_ = {.whole = false, .sparse = true};
     for (int round = 0; round < rounds(8); ++round) {
         Board board(1024 + one_of({3, 70, 200}), 1024 + one_of({5, 64, 130}), any_boundary());
         for (int i = 0; i < 6; ++i) {
@@ -364,11 +364,11 @@ TEST_P(Stepping, HopsThroughSoupsAtTheBordersAndCornersOfSectors) {
         }
         check(board, round % 4 == 3 ? Rule::parse("B36/S125") : Rule(), {60, 60, between(1, 70), 64});
     }
-    EXPECT_GT(seen_.hopped_patches, 0);
+    EXPECT_GT(seen_.sparse_patches, 0);
 }
 
 TEST_P(Stepping, IslandsPassAndMeetEachOther) {
-    preferences_ = {.whole = false, .hops = true};
+    preferences_ = {.whole = false, .sparse = true};
     for (int round = 0; round < rounds(16); ++round) {
         Board board(one_of({150, 400, 1100}) + between(0, 63), one_of({150, 400}) + between(0, 63),
                     round % 4 == 0 ? Boundary::dead : Boundary::torus);
@@ -386,7 +386,7 @@ TEST_P(Stepping, SevenThreadsShareScatteredPatches) {
         scatter(board, board.area(), 60,
                 {glider, lightweight_ship, octagon, pentadecathlon, block, r_pentomino});
         SteppedSimulation stepper(board, Rule(), *GetParam(), {.threads = 7},
-                                  {{.whole = false, .hops = true}, true});
+                                  {{.whole = false, .sparse = true}, true});
         NaiveLife naive(board, Rule());
         std::vector<Sample> expected;
         for (std::uint64_t generation = 1; generation <= 24; ++generation) {
@@ -403,7 +403,7 @@ TEST_P(Stepping, SevenThreadsShareScatteredPatches) {
         }
         EXPECT_EQ(stepper.threads_used(), 7);
         EXPECT_EQ(stepper.last_pass().strips, 0);
-        EXPECT_GT(counting ? stepper.last_pass().hopped_patches : stepper.last_pass().island_patches, 3);
+        EXPECT_GT(counting ? stepper.last_pass().sparse_patches : stepper.last_pass().island_patches, 3);
         EXPECT_TRUE(same_cells(stepper.board(), naive.board()));
         EXPECT_EQ(samples, expected);
     }

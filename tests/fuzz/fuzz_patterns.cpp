@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <sstream>
 
-#include "engine/board/grid.hpp"
+#include "engine/board/tile_map.hpp"
 #include "life_hpc/error.hpp"
 #include "life_hpc/patterns.hpp"
 
@@ -41,8 +41,8 @@ void mend_png_checksums(std::string& bytes) {
 }
 
 void check(const Pattern& pattern) {
-    const detail::Grid& grid = detail::grid_of(pattern.board);
-    grid.for_each_tile([](detail::TilePos, const detail::Tile& tile) { require(!tile.empty()); });
+    const detail::TileMap& map = detail::tiles_of(pattern.board);
+    map.for_each_tile([](detail::TilePos, const detail::Tile& tile) { require(!tile.empty()); });
     const Rect box = pattern.board.live_box();
     require(detail::intersect(box, pattern.board.area()) == box);
 

@@ -195,7 +195,7 @@ TEST_F(CheckpointTest, IsWrittenAndReadInBands) {
     const Board board = Board::random(4500, 1300);
     std::vector<std::pair<ChunkEntry, std::vector<std::uint8_t>>> chunks;
     CheckpointHeader header{4500, 1300};
-    header.totals = pack_chunks(grid_of(board), 2, [&](const ChunkEntry& entry, auto bytes) {
+    header.totals = pack_chunks(tiles_of(board), 2, [&](const ChunkEntry& entry, auto bytes) {
         chunks.push_back({entry, {bytes.begin(), bytes.end()}});
     });
     std::shuffle(chunks.begin(), chunks.end(), std::mt19937(1));
@@ -208,7 +208,7 @@ TEST_F(CheckpointTest, IsWrittenAndReadInBands) {
     EXPECT_TRUE(same_cells(reader.board(2), board));
 
     // The second of two processes, to which the first has added its totals, or not.
-    struct Second : Team {
+    struct Second : Communicator {
         Totals first;
         int rank() const override { return 1; }
         int size() const override { return 2; }
@@ -288,7 +288,7 @@ TEST_F(CheckpointTest, RefusesChunksThatBelieTheHeader) {
         Board board(64, 10);
         board.set(60, 0);
         CheckpointWriter writer(path, width, 10);
-        pack_chunks(grid_of(board), 1,
+        pack_chunks(tiles_of(board), 1,
                     [&](const ChunkEntry& entry, auto bytes) { writer.add(entry, bytes); });
         writer.commit({.width = width, .height = 10, .totals = totals});
         return refusal_of("run.h5");
@@ -413,7 +413,7 @@ TEST_F(CheckpointTest, RefusesABoardTooBigForTheMemory) {
     Board band = Board::random(4096, 64, Boundary::torus, {1, 1});
     constexpr std::uint32_t rows = 40'000;  // 1.2 GiB
     CheckpointWriter writer(path, 4096, 64 * rows);
-    pack_chunks(grid_of(band), 1, [&](ChunkEntry entry, auto bytes) {
+    pack_chunks(tiles_of(band), 1, [&](ChunkEntry entry, auto bytes) {
         for (; entry.row < rows; ++entry.row) writer.add(entry, bytes);
     });
     writer.commit({4096, 64 * rows});

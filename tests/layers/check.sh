@@ -16,14 +16,14 @@ while read -r file included cause; do
     fi
 done <<'CASES'
 kernels/a.cpp "engine/base/format.hpp" may not include
-engine/board/a.cpp "engine/algorithms/algorithm.hpp" may not include
-engine/algorithms/a.hpp "engine/algorithms/tiles/stepper.hpp" may not include
+engine/board/a.cpp "engine/backends/algorithm.hpp" may not include
+engine/backends/a.hpp "engine/backends/tiles/stepper.hpp" may not include
 engine/analysis/a.hpp <life_hpc/simulation.hpp> may not include
-engine/analysis/a.hpp "engine/algorithms/tiles/stepper.hpp" only engine/run
+engine/analysis/a.hpp "engine/backends/tiles/stepper.hpp" only engine/run
 engine/run/a.cpp "apps/cli/console.hpp" may not include
 engine/model/a.cpp "engine/base/../run/sweep.hpp" in no layer
-engine/include/life_hpc/job.hpp "engine/base/team.hpp" a public header
+engine/include/life_hpc/job.hpp "engine/base/communicator.hpp" a public header
 engine/loose.cpp <vector> in no layer
-apps/cli/a.cpp "engine/board/grid.hpp" only public headers
+apps/cli/a.cpp "engine/board/tile_map.hpp" only public headers
 python/binding/a.cpp "engine/run/run_state.hpp" only public headers
 CASES

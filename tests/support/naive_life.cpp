@@ -3,7 +3,7 @@
 #include <bit>
 #include <map>
 
-#include "engine/board/grid.hpp"
+#include "engine/board/tile_map.hpp"
 
 namespace life_hpc::test {
 
@@ -133,8 +133,8 @@ std::optional<Cycle> naive_cycle(const Board& board, const Rule& rule, std::uint
 testing::AssertionResult same_cells(const Board& actual, const Board& expected) {
     if (actual == expected && actual.digest() == expected.digest()) return testing::AssertionSuccess();
     for (const auto& [board, other] : {std::pair(&actual, &expected), std::pair(&expected, &actual)}) {
-        for (const auto& [pos, tile] : detail::grid_of(*board).tiles_in_reading_order()) {
-            const detail::Tile* twin = detail::grid_of(*other).find(pos);
+        for (const auto& [pos, tile] : detail::tiles_of(*board).tiles_in_reading_order()) {
+            const detail::Tile* twin = detail::tiles_of(*other).find(pos);
             for (int y = 0; y < detail::tile_side; ++y) {
                 if (const detail::Word extra = tile->rows[y] & ~(twin ? twin->rows[y] : 0)) {
                     return testing::AssertionFailure()

@@ -11,7 +11,7 @@
 namespace life_hpc {
 
 namespace detail {
-class Grid;
+class TileMap;
 struct BoardAccess;
 }  // namespace detail
 
@@ -81,7 +81,7 @@ public:
 
 private:
     friend struct detail::BoardAccess;
-    std::unique_ptr<detail::Grid> grid_;
+    std::unique_ptr<detail::TileMap> map_;
 };
 
 }  // namespace life_hpc

@@ -13,7 +13,7 @@ namespace life_hpc {
 
 namespace detail {
 struct JobState;
-class Team;
+class Communicator;
 }  // namespace detail
 
 /// The fields mean what the command's options do, and messages name them as those.
@@ -55,8 +55,8 @@ struct LIFE_HPC_API JobPlan {
 class LIFE_HPC_API Job {
 public:
     /// Checks and locks the files, and starts or resumes the run. Throws InputError.
-    /// `warn` is kept for the run. `team` is for life-hpc-mpi alone.
-    explicit Job(const JobPlan& plan, const WarningHook& warn = {}, detail::Team* team = nullptr);
+    /// `warn` is kept for the run. `communicator` is for life-hpc-mpi alone.
+    explicit Job(const JobPlan& plan, const WarningHook& warn = {}, detail::Communicator* ranks = nullptr);
     Job(Job&& other) noexcept;
     Job& operator=(Job&& other) noexcept;
     ~Job();

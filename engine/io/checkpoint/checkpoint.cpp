@@ -11,19 +11,20 @@ namespace life_hpc {
 namespace fs = std::filesystem;
 
 void detail::write_checkpoint(const fs::path& path, const CheckpointContents& contents, int threads,
-                              Team& team) {
+                              Communicator& ranks) {
     const Board& board = contents.board;
     if (contents.first_board != nullptr &&
         topology_of(*contents.first_board).area() != topology_of(board).area()) {
         throw InputError("a checkpoint's two boards must have the same size");
     }
     std::optional<CheckpointWriter> writer;
-    LeaderPart leader(team);
+    LeaderPart leader(ranks);
     leader.attempt([&] { writer.emplace(path, board.width(), board.height()); });
     const auto write = [&](const Board& source, Layer layer) {
-        return gather_chunks(grid_of(source), threads, team, [&](const ChunkEntry& entry, Team::Bytes bytes) {
-            leader.attempt([&] { writer->add(entry, bytes, layer); });
-        });
+        return gather_chunks(tiles_of(source), threads, ranks,
+                             [&](const ChunkEntry& entry, Communicator::Bytes bytes) {
+                                 leader.attempt([&] { writer->add(entry, bytes, layer); });
+                             });
     };
     CheckpointHeader header{board.width(), board.height(),      board.boundary(),
                             contents.rule, contents.generation, contents.origin};

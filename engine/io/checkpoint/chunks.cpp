@@ -12,7 +12,7 @@
 namespace life_hpc::detail {
 namespace {
 
-// A batch is the unit of work: a stack of chunks as tall as one of the grid's sectors, so that its tiles
+// A batch is the unit of work: a stack of chunks as tall as one of the tile map's sectors, so that its tiles
 // lie together in memory, and are allocated in the order of stepping.
 using Batch = std::span<ChunkEntry>;
 
@@ -39,8 +39,8 @@ std::vector<Batch> sort_into_batches(std::vector<ChunkEntry>& entries) {
 /// parallel. Each is called with a Job, whose buffers serve one batch after another.
 template <class Job, class Start, class Work, class Finish>
 void run_jobs(const std::vector<Batch>& batches, int threads, Start start, Work work, Finish finish) {
-    const std::size_t crew = resolve_threads(threads);
-    std::vector<Job> jobs(std::min({batches.size(), 2 * crew, max_batches_in_flight}));
+    const std::size_t workers = resolve_threads(threads);
+    std::vector<Job> jobs(std::min({batches.size(), 2 * workers, max_batches_in_flight}));
     if (jobs.empty()) return;
     std::size_t started = 0;
     const auto take = [&](std::size_t slot) {
@@ -77,13 +77,13 @@ TilePos tile_in(const ChunkEntry& entry, std::int64_t span, std::int64_t index) 
 
 class PackJob : public Buffers {
 public:
-    void pack(const Grid& grid) {
-        const std::int64_t span = tiles_per_chunk(grid.width());
+    void pack(const TileMap& map) {
+        const std::int64_t span = tiles_per_chunk(map.width());
         for (ChunkEntry& entry : batch) {
             rows.assign(span * tile_side, 0);
             for (std::int64_t index = 0; index < span; ++index) {
                 const TilePos pos = tile_in(entry, span, index);
-                const Tile* tile = grid.find(pos);
+                const Tile* tile = map.find(pos);
                 if (tile == nullptr) continue;
                 for (int y = 0; y < tile_side; ++y) rows[y * span + index] = tile->rows[y];
                 totals += totals_of(pos, *tile);
@@ -156,10 +156,10 @@ private:
 };
 
 /// May name a chunk more than once.
-std::vector<ChunkEntry> chunks_with_life(const Grid& grid) {
-    const std::int64_t span = tiles_per_chunk(grid.width());
+std::vector<ChunkEntry> chunks_with_life(const TileMap& map) {
+    const std::int64_t span = tiles_per_chunk(map.width());
     std::vector<ChunkEntry> entries;
-    for (const auto& [key, sector] : grid.sectors()) {
+    for (const auto& [key, sector] : map.sectors()) {
         // A chunk is as wide as four sectors, or as the board, so this one lies in a single
         // column.
         const TilePos first = first_tile_of(key);
@@ -177,13 +177,13 @@ std::vector<ChunkEntry> chunks_with_life(const Grid& grid) {
 
 }  // namespace
 
-Totals pack_chunks(const Grid& grid, int threads, const ChunkSink& sink) {
+Totals pack_chunks(const TileMap& map, int threads, const ChunkSink& sink) {
     static_assert(tiles_per_chunk(Board::max_side) % sector_side == 0);
-    std::vector<ChunkEntry> entries = chunks_with_life(grid);
+    std::vector<ChunkEntry> entries = chunks_with_life(map);
     Totals totals;
     run_jobs<PackJob>(
         sort_into_batches(entries), threads, [](PackJob& job) { job.clear(); },
-        [&](PackJob& job) { job.pack(grid); },
+        [&](PackJob& job) { job.pack(map); },
         [&](const PackJob& job) {
             for (std::size_t i = 0; i < job.batch.size(); ++i) sink(job.batch[i], job.packed_chunk(i));
             totals += job.totals;
@@ -191,25 +191,25 @@ Totals pack_chunks(const Grid& grid, int threads, const ChunkSink& sink) {
     return totals;
 }
 
-Totals gather_chunks(const Grid& band, int threads, Team& team, const ChunkSink& sink) {
+Totals gather_chunks(const TileMap& band, int threads, Communicator& ranks, const ChunkSink& sink) {
     Totals totals;
     std::vector<std::uint8_t> buffer;
-    const auto produce = [&](const Team::Receiver& send) {
-        totals = pack_chunks(band, threads, [&](const ChunkEntry& entry, Team::Bytes bytes) {
+    const auto produce = [&](const Communicator::Receiver& send) {
+        totals = pack_chunks(band, threads, [&](const ChunkEntry& entry, Communicator::Bytes bytes) {
             buffer.clear();
             append_to(buffer, entry);
             buffer.insert(buffer.end(), bytes.begin(), bytes.end());
             send(buffer);
         });
     };
-    team.gather(Team::Order::any, produce, [&](Team::Bytes message) {
+    ranks.gather(Communicator::Order::any, produce, [&](Communicator::Bytes message) {
         const auto entry = take_from<ChunkEntry>(message);
         sink(entry, message);
     });
-    return sum_over(team, totals);
+    return sum_over(ranks, totals);
 }
 
-Unpacked unpack_chunks(std::vector<ChunkEntry> entries, const Rect& area, Grid* grid, int threads,
+Unpacked unpack_chunks(std::vector<ChunkEntry> entries, const Rect& area, TileMap* map, int threads,
                        const ChunkSource& source, bool compressed) {
     Unpacked result;
     run_jobs<UnpackJob>(
@@ -222,10 +222,10 @@ Unpacked unpack_chunks(std::vector<ChunkEntry> entries, const Rect& area, Grid* 
                 job.ends.push_back(job.packed.size());
             }
         },
-        [&](UnpackJob& job) { job.unpack(area, grid != nullptr ? &grid->pool() : nullptr); },
+        [&](UnpackJob& job) { job.unpack(area, map != nullptr ? &map->pool() : nullptr); },
         [&](const UnpackJob& job) {
             for (const auto& [pos, tile] : job.tiles) {
-                grid->sectors()[sector_of(pos)].make_slot(pos) = tile;
+                map->sectors()[sector_of(pos)].make_slot(pos) = tile;
             }
             result.totals += job.totals;
             result.live_box = enclose(result.live_box, job.live_box);

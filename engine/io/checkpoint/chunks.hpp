@@ -1,4 +1,4 @@
-// Between a grid's tiles and the compressed chunks of an HDF5 dataset. Nothing here touches a file.
+// Between a tile map's tiles and the compressed chunks of an HDF5 dataset. Nothing here touches a file.
 //
 // A chunk is one tile tall and up to 64 tiles wide, so a band of whole tile rows shares no chunk with
 // another band, and MPI ranks can each pack and unpack their own.
@@ -10,9 +10,9 @@
 #include <stdexcept>
 #include <vector>
 
-#include "engine/base/team.hpp"
-#include "engine/board/grid.hpp"
+#include "engine/base/communicator.hpp"
 #include "engine/board/measure.hpp"
+#include "engine/board/tile_map.hpp"
 
 namespace life_hpc::detail {
 
@@ -42,12 +42,12 @@ constexpr std::int64_t tiles_per_chunk(std::int64_t width) {
 
 using ChunkSink = std::function<void(const ChunkEntry&, std::span<const std::uint8_t> bytes)>;
 
-/// Compresses the chunks that hold life, and returns the grid's totals. Zero threads means all.
+/// Compresses the chunks that hold life, and returns the tile map's totals. Zero threads means all.
 /// `sink` gets one chunk at a time, but not always on the calling thread: MPI needs MPI_THREAD_SERIALIZED.
-Totals pack_chunks(const Grid& grid, int threads, const ChunkSink& sink);
+Totals pack_chunks(const TileMap& map, int threads, const ChunkSink& sink);
 
-/// Likewise for a board that a team may share: the leader's sink gets all chunks, in any order.
-Totals gather_chunks(const Grid& band, int threads, Team& team, const ChunkSink& sink);
+/// Likewise for a board that a communicator may share: the leader's sink gets all chunks, in any order.
+Totals gather_chunks(const TileMap& band, int threads, Communicator& ranks, const ChunkSink& sink);
 
 /// Appends a chunk's bytes. Called like a ChunkSink.
 using ChunkSource = std::function<void(const ChunkEntry&, std::vector<std::uint8_t>& bytes)>;
@@ -57,9 +57,9 @@ struct Unpacked {
     Rect live_box;  ///< measured only where the tiles are not kept
 };
 
-/// Decompresses the chunks, which lie on a board of `area`, into an empty part of `grid` unless that is null.
-/// Throws BadData for a chunk that is not what its entry says.
-Unpacked unpack_chunks(std::vector<ChunkEntry> entries, const Rect& area, Grid* grid, int threads,
+/// Decompresses the chunks, which lie on a board of `area`, into an empty part of `tile map` unless that is
+/// null. Throws BadData for a chunk that is not what its entry says.
+Unpacked unpack_chunks(std::vector<ChunkEntry> entries, const Rect& area, TileMap* map, int threads,
                        const ChunkSource& source, bool compressed);
 
 }  // namespace life_hpc::detail

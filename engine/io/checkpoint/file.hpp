@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/base/team.hpp"
+#include "engine/base/communicator.hpp"
 #include "engine/io/checkpoint/chunks.hpp"
 #include "life_hpc/checkpoint.hpp"
 
@@ -62,8 +62,8 @@ public:
 
     const CheckpointHeader& header() const;
     NamedArrays arrays() const;
-    /// Verified; in a team, this process's band of it. `boundary` replaces the saved one.
-    Board board(int threads, Layer layer = Layer::cells, Team& team = Team::alone(),
+    /// Verified; under MPI, this process's band of it. `boundary` replaces the saved one.
+    Board board(int threads, Layer layer = Layer::cells, Communicator& ranks = Communicator::alone(),
                 std::optional<Boundary> boundary = {}) const;
     /// Verifies all of the file without keeping a board, and returns the live cells' box. Of a quadtree it
     /// verifies only the checksum, and returns nothing.
@@ -85,7 +85,7 @@ struct CheckpointContents {
 
 /// All processes compress their bands, and the leader writes them.
 void write_checkpoint(const std::filesystem::path& path, const CheckpointContents& contents, int threads,
-                      Team& team = Team::alone());
+                      Communicator& ranks = Communicator::alone());
 
 /// Throws InputError unless a checkpoint could be saved at `path`. Unlike other outputs, it cannot be a pipe.
 void check_checkpoint_writable(const std::filesystem::path& path);

@@ -151,7 +151,7 @@ void FramesFile::read_log(const FrameSink& sink) const {
         if (!log.read(reinterpret_cast<char*>(bytes.data()), record.bytes)) return;
         if (record.row != end_of_frame) {
             sink.chunk({record.row, record.column}, bytes);
-        } else if (Team::Bytes rest = bytes;
+        } else if (Communicator::Bytes rest = bytes;
                    rest.size() != sizeof(std::uint64_t) || !sink.end(take_from<std::uint64_t>(rest))) {
             return;
         }

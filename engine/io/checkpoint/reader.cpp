@@ -56,7 +56,7 @@ std::vector<Row> read_table(hid_t file, const std::string& name, hid_t type, con
 /// The memory that these chunks will take.
 double bytes_needed(const std::vector<ChunkEntry>& entries) {
     double tiles = 0;
-    std::vector<SectorKey> blocks;  // each needs at least one of the grid's sectors
+    std::vector<SectorKey> blocks;  // each needs at least one of the tile map's sectors
     for (const ChunkEntry& entry : entries) {
         tiles += entry.live_tiles;
         blocks.push_back(SectorKey{entry.column} << 32 | entry.row / sector_side);
@@ -138,12 +138,12 @@ struct CheckpointReader::State {
         return {std::move(cells), std::move(entries)};
     }
 
-    Unpacked unpack(Grid* grid, const Rect& band, int threads, Layer layer, int sharers = 1) const {
+    Unpacked unpack(TileMap* map, const Rect& band, int threads, Layer layer, int sharers = 1) const {
         return reporting([&] {
             auto opened = open_band(band, layer);
-            if (grid != nullptr) require_memory(bytes_needed(opened.second), "checkpoint " + name, sharers);
+            if (map != nullptr) require_memory(bytes_needed(opened.second), "checkpoint " + name, sharers);
             return unpack_chunks(
-                std::move(opened.second), area(), grid, threads,
+                std::move(opened.second), area(), map, threads,
                 [&](const ChunkEntry& entry, std::vector<std::uint8_t>& bytes) {
                     const hdf5::Turn turn;
                     opened.first.append(entry, bytes);
@@ -173,21 +173,22 @@ NamedArrays CheckpointReader::arrays() const {
     return arrays;
 }
 
-Board CheckpointReader::board(int threads, Layer layer, Team& team, std::optional<Boundary> boundary) const {
+Board CheckpointReader::board(int threads, Layer layer, Communicator& ranks,
+                              std::optional<Boundary> boundary) const {
     Board board(header().width, header().height, boundary.value_or(header().boundary));
     if (std::ranges::count(state_->manifest.array_names, tree_array(layer)) != 0) {
-        if (team.size() > 1)
+        if (ranks.size() > 1)
             refuse("checkpoint {} holds an open plane, which MPI ranks cannot share", state_->name);
         const std::shared_ptr<Quadtree> tree =
             state_->reporting([&] { return tree_in(state_->all_arrays(), layer); });
         if (layer == Layer::cells && fmt::format("{}", tree->population()) != header().tree_population)
             state_->damaged("its cells do not match its population");
-        topology_of(board).endless() ? grid_of(board).hold(tree) : expand(*tree, grid_of(board));
+        topology_of(board).endless() ? tiles_of(board).hold(tree) : expand(*tree, tiles_of(board));
         return board;
     }
-    const Unpacked band = state_->unpack(&grid_of(board), own_band(topology_of(board), team), threads, layer,
-                                         team.size_on_this_machine());
-    state_->check_totals(sum_over(team, band.totals), layer);
+    const Unpacked band = state_->unpack(&tiles_of(board), own_band(topology_of(board), ranks), threads,
+                                         layer, ranks.size_on_this_machine());
+    state_->check_totals(sum_over(ranks, band.totals), layer);
     return board;
 }
 

@@ -80,7 +80,7 @@ void PatternBuilder::begin(const std::optional<Extent>& extent) {
         }
         aim_at_board(*origin);
     } else {
-        target_ = &grid_of(scratch_.emplace(Board::open_plane()));
+        target_ = &tiles_of(scratch_.emplace(Board::open_plane()));
         stored_ = keep_.choose ? Rect{} : target_->area();
     }
 }
@@ -125,7 +125,7 @@ void PatternBuilder::make_board() {
 }
 
 void PatternBuilder::aim_at_board(Point origin) {
-    target_ = &grid_of(pattern_.board);
+    target_ = &tiles_of(pattern_.board);
     origin_ = origin;
     stored_ = keep_.choose ? intersect(keep_.choose(pattern_.board), target_->area()) : target_->area();
     sector_ = nullptr;
@@ -229,7 +229,7 @@ Pattern PatternBuilder::finish(std::string format) {
         const Point shift{origin.x - origin_.x, origin.y - origin_.y};
         aim_at_board(origin);
         tiles_ = sectors_ = 0;
-        grid_of(*scratch_).for_each_tile([&](TilePos pos, const Tile& tile) {
+        tiles_of(*scratch_).for_each_tile([&](TilePos pos, const Tile& tile) {
             for (int row = 0; row < tile_side; ++row)
                 store(pos.left() + shift.x, pos.top() + row + shift.y, tile.rows[row]);
         });

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "engine/board/grid.hpp"
+#include "engine/board/tile_map.hpp"
 #include "engine/io/patterns/layout.hpp"
 #include "engine/io/text/text_input.hpp"
 #include "life_hpc/patterns.hpp"
@@ -85,7 +85,7 @@ private:
     bool board_comes_last_ = false;
 
     std::optional<Board> scratch_;
-    Grid* target_ = nullptr;
+    TileMap* target_ = nullptr;
     Point origin_;  // of the file's coordinates, on the target
     Rect stored_;   // the part of the target that is kept
     Extent extent_;

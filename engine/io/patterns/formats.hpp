@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "engine/io/patterns/builder.hpp"
-#include "engine/io/patterns/grid_heading.hpp"
+#include "engine/io/patterns/drawings/grid_heading.hpp"
 #include "engine/io/text/text_input.hpp"
 
 namespace life_hpc::detail {

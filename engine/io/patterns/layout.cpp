@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/base/format.hpp"
-#include "engine/board/grid.hpp"
+#include "engine/board/tile_map.hpp"
 #include "engine/io/text/text_input.hpp"
 
 namespace life_hpc::detail {
@@ -128,7 +128,7 @@ void hold_at(Board& plane, Quadtree tree, const std::optional<Point>& at) {
     if (tree.level > Quadtree::plane_level)
         throw TooLargeError(
             "too large: the pattern reaches beyond the open plane, which ends 2^63 cells from its middle");
-    BoardAccess::grid(plane).hold(std::make_shared<Quadtree>(std::move(tree)));
+    BoardAccess::map(plane).hold(std::make_shared<Quadtree>(std::move(tree)));
 }
 
 }  // namespace life_hpc::detail

@@ -3,9 +3,9 @@
 #include <array>
 #include <utility>
 
+#include "engine/io/patterns/drawings/grid_heading.hpp"
+#include "engine/io/patterns/drawings/grid_scanner.hpp"
 #include "engine/io/patterns/formats.hpp"
-#include "engine/io/patterns/grid_heading.hpp"
-#include "engine/io/patterns/grid_scanner.hpp"
 
 namespace life_hpc::detail {
 namespace {

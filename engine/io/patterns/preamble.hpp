@@ -2,7 +2,7 @@
 // the cells below decide.
 #pragma once
 
-#include "engine/io/patterns/grid_heading.hpp"
+#include "engine/io/patterns/drawings/grid_heading.hpp"
 
 namespace life_hpc::detail {
 

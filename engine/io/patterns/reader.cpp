@@ -9,8 +9,8 @@
 #include <sstream>
 
 #include "engine/base/format.hpp"
+#include "engine/io/patterns/drawings/grid_scanner.hpp"
 #include "engine/io/patterns/formats.hpp"
-#include "engine/io/patterns/grid_scanner.hpp"
 #include "engine/io/patterns/preamble.hpp"
 
 namespace life_hpc {

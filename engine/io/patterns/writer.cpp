@@ -45,17 +45,17 @@ Rect written_area(PatternFile kind, const Topology& topology, const Rect& live_b
 
 /// Gives the leader all processes' tiles, in reading order.
 template <class Take>
-void gather_tiles(const Board& band, Team& team, LeaderPart& leader, const Take& take) {
-    const auto produce = [&](const Team::Receiver& send) {
+void gather_tiles(const Board& band, Communicator& ranks, LeaderPart& leader, const Take& take) {
+    const auto produce = [&](const Communicator::Receiver& send) {
         std::vector<std::uint8_t> message;
-        for (const auto& [pos, tile] : grid_of(band).tiles_in_reading_order()) {
+        for (const auto& [pos, tile] : tiles_of(band).tiles_in_reading_order()) {
             message.clear();
             append_to(message, pos);
             append_to(message, *tile);
             send(message);
         }
     };
-    team.gather(Team::Order::by_rank, produce, [&](Team::Bytes message) {
+    ranks.gather(Communicator::Order::by_rank, produce, [&](Communicator::Bytes message) {
         const auto pos = take_from<TilePos>(message);
         leader.attempt([&] { take(pos, take_from<Tile>(message)); });
     });
@@ -63,12 +63,12 @@ void gather_tiles(const Board& band, Team& team, LeaderPart& leader, const Take&
 
 /// Streams them to the writer that the leader opens, given the live box.
 template <class Open>
-void write_tiles(const Board& band, Team& team, const Open& open) {
-    const Rect live_box = live_box_over(team, grid_of(band));
-    LeaderPart leader(team);
+void write_tiles(const Board& band, Communicator& ranks, const Open& open) {
+    const Rect live_box = live_box_over(ranks, tiles_of(band));
+    LeaderPart leader(ranks);
     std::unique_ptr<RowWriter> writer;
     leader.attempt([&] { writer = open(live_box); });
-    gather_tiles(band, team, leader, [&](TilePos pos, const Tile& tile) { writer->add(pos, tile); });
+    gather_tiles(band, ranks, leader, [&](TilePos pos, const Tile& tile) { writer->add(pos, tile); });
     leader.conclude([&] { writer->finish(); });
 }
 
@@ -78,7 +78,7 @@ void expand_for(PatternFile kind, const Board& board, std::string_view name) {
     try {
         const Rect box = board.live_box();
         check_size_for(kind, {box.width, box.height}, ".mc, .h5 or .png");
-        grid_of(board);
+        tiles_of(board);
     } catch (const TooLargeError& error) {
         throw TooLargeError(fmt::format("cannot write {}: {}; .mc and .h5 can hold it", name, error.what()));
     } catch (const InputError& error) {
@@ -88,14 +88,14 @@ void expand_for(PatternFile kind, const Board& board, std::string_view name) {
 
 /// A tree cannot be streamed, so the leader holds all of it.
 void write_as_tree(const std::filesystem::path& path, const Board& band, const Rule& rule,
-                   std::uint64_t generation, Team& team) {
-    LeaderPart leader(team);
-    Grid whole(topology_of(band));
-    if (team.size() > 1)
-        gather_tiles(band, team, leader, [&](TilePos pos, const Tile& tile) { whole.ensure(pos) = tile; });
+                   std::uint64_t generation, Communicator& ranks) {
+    LeaderPart leader(ranks);
+    TileMap whole(topology_of(band));
+    if (ranks.size() > 1)
+        gather_tiles(band, ranks, leader, [&](TilePos pos, const Tile& tile) { whole.ensure(pos) = tile; });
     leader.conclude([&] {
         Quadtree tree;
-        tree.assign(team.size() > 1 ? whole : BoardAccess::grid(band).current());
+        tree.assign(ranks.size() > 1 ? whole : BoardAccess::map(band).current());
         tree.move_by(0, -1);
         write_macrocell(*(has_extension(path, ".gz") ? gzip_output(path) : file_output(path)), tree,
                         rule_with_grid(topology_of(band), rule), generation);
@@ -130,16 +130,16 @@ void check_size_for(PatternFile kind, Size size, std::string_view better) {
 }
 
 void write_pattern(const std::filesystem::path& path, const Board& band, const Rule& rule,
-                   std::uint64_t generation, Team& team) {
+                   std::uint64_t generation, Communicator& ranks) {
     const PatternFile kind = pattern_file_kind(path);
     if (kind == PatternFile::none)
         refuse(
             "cannot write {}: a pattern file ends in .rle, .rle.gz, .mc, .mc.gz, .cells, .npy, .pbm or .pgm",
             path.string());
-    if (is_macrocell(kind)) return write_as_tree(path, band, rule, generation, team);
+    if (is_macrocell(kind)) return write_as_tree(path, band, rule, generation, ranks);
     const Topology& topology = topology_of(band);
     expand_for(kind, band, path.string());
-    write_tiles(band, team, [&](const Rect& live_box) {
+    write_tiles(band, ranks, [&](const Rect& live_box) {
         if (kind < PatternFile::cells) {
             return rle_writer(kind == PatternFile::rle ? file_output(path) : gzip_output(path),
                               rle_header(topology, live_box, rule, generation), live_box);
@@ -158,9 +158,9 @@ void write_pattern(const std::filesystem::path& path, const Board& band, const R
     });
 }
 
-void print_rows(std::ostream& stream, const Board& band, Team& team) {
+void print_rows(std::ostream& stream, const Board& band, Communicator& ranks) {
     expand_for(PatternFile::cells, band, "the rows");
-    write_tiles(band, team, [&](const Rect& live_box) {
+    write_tiles(band, ranks, [&](const Rect& live_box) {
         return dense_writer(stream_output(stream), "",
                             written_area(PatternFile::cells, topology_of(band), live_box), plaintext_coding);
     });
@@ -170,11 +170,11 @@ void print_rows(std::ostream& stream, const Board& band, Team& team) {
 
 void write_pattern(const std::filesystem::path& path, const Board& board, const Rule& rule,
                    std::uint64_t generation) {
-    detail::write_pattern(path, board, rule, generation, detail::Team::alone());
+    detail::write_pattern(path, board, rule, generation, detail::Communicator::alone());
 }
 
 void print_rows(std::ostream& stream, const Board& board) {
-    detail::print_rows(stream, board, detail::Team::alone());
+    detail::print_rows(stream, board, detail::Communicator::alone());
 }
 
 }  // namespace life_hpc

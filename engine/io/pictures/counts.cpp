@@ -183,7 +183,7 @@ CountImage count_cells(const Board& board, const Rect& cells, Size size, int thr
         TreeCounter(*tree, across, down, image).count(tree->root, Quadtree::box_of_level(tree->level));
         return image;
     }
-    const Grid::Sectors& sectors = grid_of(board).sectors();
+    const TileMap::Sectors& sectors = tiles_of(board).sectors();
 
     // Each thread has its own rows of pixels.
     const std::size_t shares =

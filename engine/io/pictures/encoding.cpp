@@ -35,37 +35,37 @@ void encode_png(const std::filesystem::path& path, const Raster& picture) {
 }  // namespace
 
 void write_png(const std::filesystem::path& path, const Board& band, const View& view, int threads,
-               Team& team) {
-    const Raster picture = render(band, frame_picture(band, box_to_frame(band, view), view), threads, team);
-    LeaderPart(team).conclude([&] { encode_png(path, picture); });
+               Communicator& ranks) {
+    const Raster picture = render(band, frame_picture(band, box_to_frame(band, view), view), threads, ranks);
+    LeaderPart(ranks).conclude([&] { encode_png(path, picture); });
 }
 
-Film::Film(const std::filesystem::path& path, const View& view, int threads, Team& team)
-    : view_(view), threads_(threads), team_(team) {
+Film::Film(const std::filesystem::path& path, const View& view, int threads, Communicator& ranks)
+    : view_(view), threads_(threads), ranks_(ranks) {
     constexpr int centiseconds_a_frame = 8;
     check_view(view);
-    if (team.leads()) encoder_.emplace(path, palette(), centiseconds_a_frame);
+    if (ranks.leads()) encoder_.emplace(path, palette(), centiseconds_a_frame);
 }
 
 void Film::add_frame(const Board& band, LeaderPart& leader) {
     const Raster picture =
-        render(band, frame_moving_picture(band, box_to_frame(band, view_), view_, window_), threads_, team_);
+        render(band, frame_moving_picture(band, box_to_frame(band, view_), view_, window_), threads_, ranks_);
     leader.conclude([&] { encoder_->add_frame(picture); });
 }
 
 }  // namespace detail
 
 void write_png(const std::filesystem::path& path, const Board& board, const View& view, int threads) {
-    detail::write_png(path, board, view, threads, detail::Team::alone());
+    detail::write_png(path, board, view, threads, detail::Communicator::alone());
 }
 
 Animation::Animation(const std::filesystem::path& path, const View& view, int threads)
-    : film_(std::make_unique<detail::Film>(path, view, threads, detail::Team::alone())) {}
+    : film_(std::make_unique<detail::Film>(path, view, threads, detail::Communicator::alone())) {}
 Animation::Animation(Animation&& other) noexcept = default;
 Animation& Animation::operator=(Animation&& other) noexcept = default;
 Animation::~Animation() = default;
 void Animation::add_frame(const Board& board) {
-    detail::LeaderPart alone(detail::Team::alone());
+    detail::LeaderPart alone(detail::Communicator::alone());
     film_->add_frame(board, alone);
 }
 void Animation::finish() { film_->finish(); }

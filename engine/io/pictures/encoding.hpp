@@ -1,4 +1,5 @@
-// Pictures of a board that a team may share. All processes draw their bands, and the leader writes the file.
+// Pictures of a board that a communicator may share. All processes draw their bands, and the leader writes
+// the file.
 #pragma once
 
 #include <filesystem>
@@ -8,12 +9,12 @@
 namespace life_hpc::detail {
 
 void write_png(const std::filesystem::path& path, const Board& band, const View& view, int threads,
-               Team& team);
+               Communicator& ranks);
 
 /// What stands behind an Animation.
 class Film {
 public:
-    Film(const std::filesystem::path& path, const View& view, int threads, Team& team);
+    Film(const std::filesystem::path& path, const View& view, int threads, Communicator& ranks);
 
     void add_frame(const Board& band, LeaderPart& leader);
     /// For the leader alone.
@@ -24,7 +25,7 @@ private:
     std::optional<Rect> window_;
     std::optional<GifWriter> encoder_;
     int threads_;
-    Team& team_;
+    Communicator& ranks_;
 };
 
 }  // namespace life_hpc::detail

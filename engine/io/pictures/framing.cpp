@@ -64,15 +64,14 @@ void check_view(const View& view) {
 }
 
 Rect box_to_frame(const Board& board, const View& view) {
-    return topology_of(board).endless() && !view.cells ? topology_of(board).to_grid(board.live_box())
-                                                       : Rect{};
+    return topology_of(board).endless() && !view.cells ? topology_of(board).to_map(board.live_box()) : Rect{};
 }
 
 Framing frame_picture(const Board& board, const Rect& live_box, const View& view) {
     check_view(view);
     const Topology& topology = topology_of(board);
     const Rect cells = !view.cells          ? topology.shown(or_middle_cell(live_box))
-                       : topology.endless() ? topology.to_grid(*view.cells)
+                       : topology.endless() ? topology.to_map(*view.cells)
                                             : intersect(topology.area(), *view.cells);
     if (cells.width == 0) refuse("the view lies outside the {}x{} board", board.width(), board.height());
     return fit(cells, view.image_size);

@@ -141,37 +141,37 @@ Raster shade(const CountImage& image) {
     return picture;
 }
 
-void check_memory_for(const Framing& framing, const Team& team) {
+void check_memory_for(const Framing& framing, const Communicator& ranks) {
     const bool counted = is_density_map(framing.cells, framing.grid);
     const std::string cause =
-        counted        ? lack_of_memory(framing.pixels, density_pixel_bytes, team.size_on_this_machine())
-        : team.leads() ? lack_of_memory(framing.pixels, encoded_pixel_bytes)
-                       : "";
+        counted         ? lack_of_memory(framing.pixels, density_pixel_bytes, ranks.size_on_this_machine())
+        : ranks.leads() ? lack_of_memory(framing.pixels, encoded_pixel_bytes)
+                        : "";
     if (!cause.empty()) throw TooLargeError(cause);
 }
 
-Raster render(const Board& band, const Framing& framing, int threads, Team& team) {
+Raster render(const Board& band, const Framing& framing, int threads, Communicator& ranks) {
     const Rect& cells = framing.cells;
     const auto shade_part = [&](const Rect& part, Size size) {
         CountImage image = count_cells(band, part, size, threads);
-        team.add_up(image.counts);
-        return team.leads() ? shade(image) : Raster{};
+        ranks.add_up(image.counts);
+        return ranks.leads() ? shade(image) : Raster{};
     };
     Raster picture{framing.grid, {}};
     if (is_density_map(cells, framing.grid)) {
         picture = shade_part(cells, framing.grid);
         add_halos(picture);
-        return team.leads() ? enlarged(std::move(picture), framing) : picture;
+        return ranks.leads() ? enlarged(std::move(picture), framing) : picture;
     }
     // A count is eight times the size of a shade, so a poster is counted a few rows at a time.
     constexpr std::int64_t part_height = 256;
-    if (team.leads()) picture.pixels.reserve(cells.width * cells.height);
+    if (ranks.leads()) picture.pixels.reserve(cells.width * cells.height);
     for (std::int64_t y = 0; y < cells.height; y += part_height) {
         const Size size{cells.width, std::min(part_height, cells.height - y)};
         const Raster part = shade_part({cells.x, cells.y + y, size.width, size.height}, size);
         picture.pixels.insert(picture.pixels.end(), part.pixels.begin(), part.pixels.end());
     }
-    return team.leads() ? enlarged(std::move(picture), framing) : picture;
+    return ranks.leads() ? enlarged(std::move(picture), framing) : picture;
 }
 
 }  // namespace life_hpc::detail

@@ -1,0 +1,39 @@
+// How far the census looks for an object. Unlike tuning bitmaps, these can change a result.
+#pragma once
+
+#include <cstdint>
+
+namespace life_hpc::detail::limits {
+
+inline constexpr std::int64_t object_side = 256;
+inline constexpr std::int64_t object_period = 4096;
+inline constexpr std::size_t clusters_in_an_object = 64;
+/// Every cluster is left alone for so long. A longer period is found with the cluster's surroundings.
+inline constexpr std::int64_t lone_period = 32;
+/// That of clusters which each repeat by then, and disturb each other.
+inline constexpr std::int64_t joint_period = 256;
+/// A board is boiling if it has more clusters that do not repeat alone: so many, and one for every so many
+/// tiles.
+inline constexpr std::size_t restless_clusters = 1000;
+inline constexpr std::size_t tiles_a_restless_cluster = 64;
+/// Most of those are then chaos, and one is followed further only if it comes back to its place this soon.
+inline constexpr std::int64_t boiling_period = 64;
+/// Of the search for a way to divide islands that need each other.
+inline constexpr int colouring_steps = 100'000;
+/// Two objects that are close for longer are not shown to keep apart.
+inline constexpr std::int64_t generations_close = 100'000;
+
+// identify().
+inline constexpr std::uint64_t identified_population = 1 << 22;
+/// A pattern that has grown by more, or has run for longer, is no longer compared with its first generation.
+inline constexpr std::uint64_t swing_of_population = 8;
+inline constexpr std::int64_t whole_period = 1 << 22;
+/// Beyond either, a box is too large to be spelt out as an apgcode.
+inline constexpr std::int64_t spelt_cells = 1 << 24;
+inline constexpr double spelt_cells_of_all_phases = 1 << 30;
+
+// A search's soups.
+inline constexpr std::uint64_t soup_generations = 122'880;
+inline constexpr std::uint64_t soup_population = 20'000;
+
+}  // namespace life_hpc::detail::limits

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "engine/backends/universe.hpp"
+
+namespace life_hpc::detail {
+
+/// Cuts a run into slices of about a tenth of a second, between which a program can look up from its work.
+/// Slices are whole strides, so they cost no speed unless a usual stride would take longer than `patience`.
+class Pacer {
+public:
+    /// The same on all processes of a communicator, as long as they record the same times.
+    Pacer(double patience_seconds, const Universe& universe);
+
+    std::uint64_t slice() const { return slice_; }
+    void record(std::uint64_t generations, double seconds);
+
+private:
+    void aim(double generations_per_second, double most);
+
+    double patience_;
+    Workload workload_;
+    std::uint64_t slice_ = 0;
+};
+
+}  // namespace life_hpc::detail

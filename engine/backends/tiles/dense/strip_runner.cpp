@@ -1,0 +1,130 @@
+#include "engine/backends/tiles/dense/strip_runner.hpp"
+
+#include <algorithm>
+
+namespace life_hpc::detail {
+
+/// The walls that cross the piece's margins, counted from its top left.
+template <class Column, class Row>
+void StripRunner::for_each_wall(const Piece& piece, Column&& column, Row&& row) const {
+    const Topology& topology = piece.map->topology();
+    const Rect& cells = piece.cells;
+    topology.across().for_each_wall(cells.x - margin_, cells.x + cells.width + margin_,
+                                    [&](std::int64_t x) { column(x - cells.x); });
+    topology.down().for_each_wall(cells.y - margin_, cells.y + cells.height + margin_,
+                                  [&](std::int64_t y) { row(y - cells.y); });
+}
+
+void StripRunner::run(const Schedule& schedule, const StripPart& part) {
+    const std::span<const Piece> pieces = schedule.pieces_of(*part.strip);
+    pieces_.assign(pieces.begin(), pieces.end());
+    for (Piece& piece : pieces_)
+        piece.cells = {piece.cells.x + part.x, piece.cells.y, part.width, piece.cells.height};
+    margin_ = schedule.whole ? 0 : context_.reach();
+    folds_ = part.strip->folds;
+
+    const std::size_t earlier_changes = findings_.changes.size();
+    if (schedule.whole) {
+        const TileMap& map = *pieces.front().map;
+        context_.kernel.run_whole({*context_.compiled, context_.depth, static_cast<int>(map.width()),
+                                   static_cast<int>(map.height()), map.topology().wraps()},
+                                  *this, scratch_);
+    } else {
+        const bool has_walls = find_wall_columns();
+        claim.take(part, margin_);
+        context_.kernel.run({.rule = *context_.compiled,
+                             .generations = margin_,
+                             .folds = folds_,
+                             .width = part.width,
+                             .batch = context_.blocking.batch(folds_, context_.looks_ahead()),
+                             .has_walls = has_walls,
+                             .wall_columns = wall_columns_,
+                             .counts = findings_.strip_counts,
+                             .measures = std::max(context_.measures, 1)},
+                            *this, scratch_);
+        claim.release();
+    }
+    condense_changes(earlier_changes);
+    ++(part.x == 0 ? findings_.strips : findings_.split_strips);
+    for (const Piece& piece : pieces_)
+        findings_.cells += static_cast<double>(piece.cells.width * piece.cells.height);
+}
+
+/// A strip crosses each sector once for every column of tiles. What is merged here, no single thread has to.
+void StripRunner::condense_changes(std::size_t first) {
+    std::vector<SectorChange>& changes = findings_.changes;
+    std::ranges::sort(std::span(changes).subspan(first), {}, &SectorChange::key);
+    std::size_t end = first;
+    for (std::size_t i = first; i < changes.size(); ++i) {
+        if (end > first && changes[end - 1].key == changes[i].key) {
+            changes[end - 1].cells = enclose(changes[end - 1].cells, changes[i].cells);
+            changes[end - 1].rows += changes[i].rows;
+        } else {
+            changes[end] = changes[i];
+            changes[end++].notes = context_.change_map->find(changes[i].key);
+        }
+    }
+    changes.resize(end);
+}
+
+bool StripRunner::find_wall_columns() {
+    wall_columns_.clear();
+    bool any_row = false;
+    for (const Piece& piece : pieces_) {
+        for_each_wall(
+            piece,
+            [&](std::int64_t column) {
+                if (std::count(wall_columns_.begin(), wall_columns_.end(), column) == 0)
+                    wall_columns_.push_back(column);
+            },
+            [&](std::int64_t) { any_row = true; });
+    }
+    return any_row || !wall_columns_.empty();
+}
+
+std::int64_t StripRunner::width_before(std::int64_t block) {
+    const std::int64_t width = claim.reach(64 * (block + 1));
+    for (Piece& piece : pieces_) piece.cells.width = width;
+    return width;
+}
+
+void StripRunner::load(std::int64_t block, Word* rows) {
+    for (const Piece& piece : pieces_) {
+        const Rect& cells = piece.cells;
+        const auto columns =
+            static_cast<int>(std::min<std::int64_t>(64, cells.width + 2 * margin_ - 64 * block));
+        reader_.read(*piece.map, cells.x - margin_ + 64 * block, cells.y - margin_, columns,
+                     cells.height + 2 * margin_, rows + piece.row);
+    }
+}
+
+void StripRunner::store(std::int64_t block, const Word* rows) {
+    for (const Piece& piece : pieces_) {
+        const Rect& cells = piece.cells;
+        const Rect unshared = writer_.unshared(cells);
+        for (std::int64_t y = 0; y < cells.height; y += tile_side) {
+            writer_.write(*piece.map, unshared, TilePos::of_cell(cells.x + 64 * block, cells.y + y),
+                          rows + piece.row + margin_ + y);
+        }
+    }
+}
+
+void StripRunner::mark(Word* rows) {
+    std::fill_n(rows, folds_ * context_.kernel.rows_per_fold(), 0);
+    for (const Piece& piece : pieces_) {
+        Word* first = rows + piece.row + margin_;
+        Word walls = 0;
+        for_each_wall(
+            piece,
+            [&](std::int64_t column) {
+                const auto index =
+                    std::find(wall_columns_.begin(), wall_columns_.end(), column) - wall_columns_.begin();
+                walls |= Word{1} << (kernels::first_wall_column_bit + index);
+            },
+            [&](std::int64_t row) { first[row] = Word{1} << kernels::wall_row_bit; });
+        for (std::int64_t y = -margin_; y < piece.cells.height + margin_; ++y) first[y] |= walls;
+        for (std::int64_t y = 0; y < piece.cells.height; ++y) first[y] |= Word{1} << kernels::counted_row_bit;
+    }
+}
+
+}  // namespace life_hpc::detail

@@ -1,0 +1,88 @@
+#include "engine/backends/tiles/halo.hpp"
+
+#include <set>
+
+#include "engine/backends/tiles/tuning.hpp"
+#include "engine/board/band.hpp"
+
+namespace life_hpc::detail {
+namespace {
+
+static_assert(deep_depth < tile_side, "an edge is one row of tiles, or two at a torus's partial last row");
+
+/// The tile rows of `owner` that lie within a deep pass of `band`, and its look ahead.
+std::vector<int> rows_near(const Rect& band, const Rect& owner, const Axis& down) {
+    std::set<int> rows;
+    for (int distance = 1; distance <= deep_depth + 1 && band.height > 0; ++distance) {
+        for (const std::int64_t at : {band.y - distance, band.y + band.height - 1 + distance}) {
+            const auto [on_board, y, length] = down.from(at);
+            if (on_board && y >= owner.y && y < owner.y + owner.height)
+                rows.insert(static_cast<int>(y / tile_side));
+        }
+    }
+    return {rows.begin(), rows.end()};
+}
+
+}  // namespace
+
+Halo::Halo(Communicator& ranks, const Topology& topology)
+    : ranks_(ranks), band_(own_band(topology, ranks)), ghosts_(topology) {
+    for (int rank = 0; rank < ranks.size(); ++rank) {
+        std::vector<int> rows = rows_near(band_of(topology, rank, ranks.size()), band_, topology.down());
+        if (rank != ranks.rank() && !rows.empty()) neighbours_.push_back({rank, std::move(rows)});
+    }
+}
+
+std::vector<Rect> Halo::exchange(const TileMap& map, const ChangeMap& change_map, bool everything) {
+    send(map, change_map, everything);
+    return receive();
+}
+
+void Halo::send(const TileMap& map, const ChangeMap& change_map, bool everything) {
+    if (everything) {
+        for (const PlacedTile& old : ghosts_.tiles_in_reading_order()) ghosts_.put(old.pos, empty_tile);
+    }
+    for (const Neighbour& neighbour : neighbours_) {
+        std::vector<std::uint8_t> message;
+        const auto add = [&](TilePos pos) {
+            append_to(message, pos);
+            append_to(message, map.at(pos));
+        };
+        for (const int row : neighbour.wanted_rows) {
+            const Rect edge{0, TilePos{0, row}.top(), map.width(), tile_side};
+            if (everything) {
+                for (const auto& [key, sector] : map.sectors()) {
+                    const Rect cells = intersect(cells_of(key), edge);
+                    if (cells.width != 0)
+                        sector.for_each_tile(cells, [&](TilePos pos, const Tile&) { add(pos); });
+                }
+                continue;
+            }
+            for (const SectorNotes* notes : change_map.changed()) {
+                const Rect cells = intersect(notes->changed, edge);
+                for (TilePos pos = TilePos::of_cell(cells.x, cells.y); pos.left() < cells.x + cells.width;
+                     ++pos.x)
+                    add(pos);
+            }
+        }
+        ranks_.start_swap(neighbour.rank, std::move(message));
+    }
+}
+
+std::vector<Rect> Halo::receive() {
+    std::vector<Rect> changes;
+    ranks_.finish_swaps([&](Communicator::Bytes message) {
+        while (!message.empty()) {
+            const auto pos = take_from<TilePos>(message);
+            const auto tile = take_from<Tile>(message);
+            Tile difference = ghosts_.at(pos);
+            for (int y = 0; y < tile_side; ++y) difference.rows[y] ^= tile.rows[y];
+            if (difference.empty()) continue;
+            changes.push_back(live_box_of(pos, difference));
+            ghosts_.put(pos, tile);
+        }
+    });
+    return changes;
+}
+
+}  // namespace life_hpc::detail

@@ -1,0 +1,186 @@
+#include "life_hpc/search.hpp"
+
+#include <openssl/sha.h>
+
+#include "engine/analysis/objects/apgcode.hpp"
+#include "engine/analysis/objects/counts.hpp"
+#include "engine/base/pipeline.hpp"
+#include "engine/base/stopping.hpp"
+#include "engine/base/threads.hpp"
+#include "engine/base/tuning.hpp"
+#include "engine/batch/soup_runner.hpp"
+#include "engine/io/files/journal.hpp"
+#include "engine/job/outputs.hpp"
+#include "engine/run/algorithms.hpp"
+
+namespace life_hpc {
+namespace detail {
+namespace {
+
+Bitmap soup_of(std::string_view seed, std::uint64_t number) {
+    const std::string text = fmt::format("{}{}", seed, number);
+    std::array<unsigned char, SHA256_DIGEST_LENGTH> hash{};
+    if (!SHA256(reinterpret_cast<const unsigned char*>(text.data()), text.size(), hash.data()))
+        throw ResourceError("OpenSSL cannot compute SHA-256");
+    Bitmap soup({0, 0, 16, 16});
+    for (int i = 0; i < 256; ++i) soup.column(0)[i / 16] |= Word{hash[i / 8] >> (7 - i % 8) & 1U} << i % 16;
+    return soup;
+}
+
+/// What some successive soups have left.
+struct Haul {
+    std::uint64_t first = 0;
+    std::uint64_t end = 0;
+    std::unordered_map<std::string, SearchRow> found{};
+
+    /// In the order of the soups.
+    void add(const std::string& apgcode, std::uint64_t count, std::uint64_t soup) {
+        SearchRow& row = found[apgcode];
+        if (row.count == 0) row.first_soup = soup;
+        row.count += count;
+    }
+
+    std::vector<SearchRow> rows() const {
+        std::vector<SearchRow> rows;
+        for (const auto& [apgcode, row] : found)
+            rows.push_back({apgcode, std::string(name_of(apgcode)), row.count, row.first_soup});
+        put_most_common_first(rows);
+        return rows;
+    }
+
+    std::string lines() const {
+        std::string text;
+        for (const SearchRow& row : rows())
+            text += fmt::format("{},{},{},{}\n", row.apgcode, row.name, row.count, row.first_soup);
+        return text;
+    }
+};
+
+/// Lends each batch a runner, with all that it has learnt from earlier ones.
+class Runners {
+public:
+    explicit Runners(const Search& search) : search_(search) {}
+
+    /// Lowers the batch's end if it is cancelled.
+    void run(Haul& batch, const std::function<bool()>& cancelled) {
+        std::unique_ptr<SoupRunner> runner = borrow();
+        const StopScope scope(cancelled);
+        std::uint64_t soup = batch.first;
+        try {
+            for (; soup < batch.end; ++soup)
+                runner->run(soup_of(search_.seed, soup),
+                            [&](const std::string& apgcode) { batch.add(apgcode, 1, soup); });
+        } catch (const CancelledError&) {
+            batch.end = soup;
+            return;
+        }
+        const std::lock_guard lock(mutex_);
+        idle_.push_back(std::move(runner));
+    }
+
+private:
+    std::unique_ptr<SoupRunner> borrow() {
+        const std::lock_guard lock(mutex_);
+        if (idle_.empty()) return std::make_unique<SoupRunner>(search_.rule, search_.options);
+        std::unique_ptr<SoupRunner> runner = std::move(idle_.back());
+        idle_.pop_back();
+        return runner;
+    }
+
+    const Search& search_;
+    std::mutex mutex_;
+    std::vector<std::unique_ptr<SoupRunner>> idle_;
+};
+
+void check_search(const Search& search) {
+    check_options(search.options);
+    if (search.options.algorithm == "hashlife" || search.options.memory != 0)
+        throw InputError("a search runs on tiles, so it takes neither --algorithm hashlife nor --memory");
+    topology_of(Board::open_plane()).check(search.rule);
+}
+
+/// Takes the haul to the search's end, unless it is cancelled.
+void extend(Haul& haul, const Search& search, const SearchHooks& hooks) {
+    const int threads = resolve_threads(search.options.threads);
+    Runners runners(search);
+    std::vector<Haul> batches(tuning::batches_a_thread * threads);
+    std::uint64_t next = haul.end;
+    const auto take = [&](std::size_t slot) {
+        if (next == search.soups || (hooks.cancelled && hooks.cancelled())) return false;
+        batches[slot] = {next, next + std::min(tuning::soups_a_batch, search.soups - next)};
+        next = batches[slot].end;
+        return true;
+    };
+    const auto finish = [&](std::size_t slot) {
+        if (batches[slot].first != haul.end) return;  // one before it was cut short
+        for (const auto& [apgcode, row] : batches[slot].found) haul.add(apgcode, row.count, row.first_soup);
+        haul.end = batches[slot].end;
+        if (hooks.progress) hooks.progress(haul.end);
+    };
+    run_pipeline(threads, {batches.size(), take,
+                           [&](std::size_t slot) { runners.run(batches[slot], hooks.cancelled); }, finish});
+}
+
+Haul read_haul(Journal& journal) {
+    const Journal::Entry entry = journal.resume();
+    Haul haul{0, entry.done};
+    for (const std::string& line : entry.lines) {
+        const std::vector<std::string_view> fields = split(line, ',');
+        if (fields.size() != 4 || !read_whole(fields[2]) || !read_whole(fields[3])) journal.refuse_line(line);
+        haul.add(std::string(fields[0]), *read_whole(fields[2]), *read_whole(fields[3]));
+    }
+    return haul;
+}
+
+}  // namespace
+}  // namespace detail
+
+Board search_soup(std::string_view seed, std::uint64_t number) {
+    Board board = Board::open_plane();
+    detail::Bitmap soup = detail::soup_of(seed, number);
+    soup.move_by({Board::max_side / 2, Board::max_side / 2});
+    detail::paint(detail::tiles_of(board), soup);
+    return board;
+}
+
+std::vector<SearchRow> run_search(const Search& search, const SearchHooks& hooks) {
+    detail::check_search(search);
+    detail::Haul haul;
+    detail::extend(haul, search, hooks);
+    if (haul.end < search.soups)
+        throw CancelledError(fmt::format("stopped after {} of {} soups", haul.end, search.soups));
+    return haul.rows();
+}
+
+std::vector<SearchRow> write_search(const std::filesystem::path& path, const Search& search,
+                                    EarlierWork earlier_work, const SearchHooks& hooks) {
+    using namespace detail;
+    check_search(search);
+    check_csv_name(path);
+    // The digest tells apart the seeds that look the same here.
+    Journal journal(path, "search",
+                    fmt::format("seed {}, rule {}, soup 0 {}", excerpt(search.seed), search.rule.to_string(),
+                                format_digest(search_soup(search.seed, 0).digest())));
+    Haul haul;
+    earlier_work == EarlierWork::resume ? void(haul = read_haul(journal))
+                                        : journal.start(earlier_work == EarlierWork::overwrite);
+    if (haul.end > search.soups)
+        refuse("--soups {} contradicts {}, which has {} already", search.soups, journal.partial().string(),
+               haul.end);
+    const auto progress = [&](std::uint64_t soups) {
+        if (journal.due()) journal.add(soups, haul.lines());
+        if (hooks.progress) hooks.progress(soups);
+    };
+    progress(haul.end);
+    extend(haul, search, {progress, hooks.cancelled});
+    journal.add(haul.end, haul.lines());
+    if (haul.end < search.soups)
+        throw CancelledError(
+            fmt::format("stopped after {} of {} soups, which are in {}; --resume does the rest", haul.end,
+                        search.soups, journal.partial().string()));
+    const StopScope scope(hooks.cancelled);
+    journal.publish("apgcode,name,count,first_soup\n" + haul.lines());
+    return haul.rows();
+}
+
+}  // namespace life_hpc

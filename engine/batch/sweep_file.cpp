@@ -1,0 +1,169 @@
+// A sweep's CSV file. Its partial form has one more line at the top, with what the rows cannot tell.
+#include "engine/base/format.hpp"
+#include "engine/base/geometry.hpp"
+#include "engine/base/stopping.hpp"
+#include "engine/batch/sums_files.hpp"
+#include "engine/batch/sweep.hpp"
+#include "engine/io/files/growing_file.hpp"
+#include "engine/job/outputs.hpp"
+
+namespace life_hpc {
+namespace detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view header =
+    "width,height,rule,boundary,initial_density,seed,generation,population,density,settled_at,period,digest";
+
+std::string settings_line(const Sweep& sweep) {
+    return fmt::format(
+        "# unfinished sweep: gens {}{}",
+        sweep.generations || !sweep.until_stable ? std::to_string(goal_of(sweep).generation) : "unlimited",
+        sweep.until_stable ? ", until stable" : "");
+}
+
+/// The density is over the soup's own area, even on the open plane.
+std::string format_row(const Sweep& sweep, const SweepRow& row) {
+    return fmt::format("{},{},{},{},{},{},{},{},{},{},{}", row.size.width, row.size.height,
+                       row.rule.to_string(), to_string(sweep.boundary), row.soup.density, row.soup.seed,
+                       row.generation, row.population, density_of(row.population, row.size),
+                       row.cycle ? fmt::format("{},{}", row.cycle->settled_at, row.cycle->period) : ",",
+                       format_digest(row.digest));
+}
+
+/// Nothing unless this sweep could have written the line for this run.
+std::optional<SweepRow> parse_row(const Sweep& sweep, std::uint64_t run, std::string_view line) {
+    enum Column { generation = 6, population, density, settled_at, period, digest, column_count };
+    const std::vector<std::string_view> fields = split(line, ',');
+    if (fields.size() != column_count || run >= sweep.runs()) return std::nullopt;
+    const auto number = [&](Column column, int base = 10) {
+        return read_whole(fields[column], base).value_or(0);
+    };
+    SweepRow row = row_for(sweep, run);
+    row = {row.size, row.rule, row.soup, number(generation), number(population), number(digest, 16)};
+    if (sweep.until_stable && !fields[period].empty()) row.cycle = Cycle{number(settled_at), number(period)};
+    const std::uint64_t end = goal_of(sweep).generation;
+    const bool ended_rightly = row.cycle ? row.generation <= end : row.generation == end;
+    return ended_rightly && format_row(sweep, row) == line ? std::optional(row) : std::nullopt;
+}
+
+struct Kept {
+    std::uint64_t bytes = 0;
+    std::uint64_t runs = 0;
+    bool any_settled = false;
+};
+
+/// Gives a file's rows to `take`, unless that is empty. Refuses a file of any other sweep.
+Kept read_rows(const Sweep& sweep, const fs::path& path, const std::vector<std::string_view>& headings,
+               const std::function<void(std::span<const SweepRow>)>& take, std::uint64_t most = UINT64_MAX) {
+    Kept kept;
+    std::size_t number = 0;
+    kept.bytes = GrowingFile::scan(path, [&](std::string_view line) {
+        if (++number <= headings.size() && line == headings[number - 1]) return true;
+        if (number > headings.size() && kept.runs == most) return false;
+        const auto row = number > headings.size() ? parse_row(sweep, kept.runs++, line) : std::nullopt;
+        if (!row)
+            refuse(
+                "cannot resume: {}, line {}, is from another sweep ('{:.60}'); use its options, or "
+                "--overwrite",
+                path.string(), number, line);
+        kept.any_settled = kept.any_settled || row->cycle;
+        if (take) take({&*row, 1});
+        return true;
+    });
+    return kept;
+}
+
+/// Leaves the partial file with its headings and the rows that need not be done again, and returns how many.
+std::uint64_t take_over(GrowingFile& file, const Sweep& sweep, EarlierWork earlier_work,
+                        const SweepHooks& hooks) {
+    const std::string settings = settings_line(sweep);
+    if (earlier_work == EarlierWork::refuse) file.require_empty("sweep");
+    Kept finished;
+    if (earlier_work == EarlierWork::resume) {
+        const Kept partial = read_rows(sweep, file.partial(), {settings, header}, hooks.kept_rows);
+        file.truncate(partial.bytes);
+        if (partial.runs > 0) return partial.runs;
+        if (file.empty()) finished = read_rows(sweep, file.target(), {header}, {});
+        // Those rows could be from a sweep that never looked for a repeat, so they are done again.
+        if (sweep.until_stable && !finished.any_settled) finished = {};
+    }
+    file.truncate(0);
+    file.append(settings + "\n");
+    finished.runs > 0 ? file.append_from_target(finished.bytes) : file.append(fmt::format("{}\n", header));
+    return read_rows(sweep, file.partial(), {settings, header}, hooks.kept_rows).runs;
+}
+
+/// As take_over(), but with just the rows that the sums are over.
+std::uint64_t take_over(GrowingFile& file, const Sweep& sweep, EarlierWork earlier_work,
+                        const SweepHooks& hooks, const SumsFiles& sums) {
+    const std::string settings = settings_line(sweep);
+    if (sums.runs() == 0) {
+        if (earlier_work == EarlierWork::resume &&
+            read_rows(sweep, file.partial(), {settings, header}, {}).runs > 0 && !sums.was_begun())
+            refuse(
+                "cannot resume: {} is from a sweep without this --stats or --census; use its options, or "
+                "--overwrite",
+                file.partial().string());
+        return take_over(file, sweep,
+                         earlier_work == EarlierWork::resume ? EarlierWork::overwrite : earlier_work, hooks);
+    }
+    const Kept kept = read_rows(sweep, file.partial(), {settings, header}, hooks.kept_rows, sums.runs());
+    if (kept.runs < sums.runs())
+        refuse(
+            "cannot resume: {} lacks the runs that were added up; use that sweep's options, or --overwrite",
+            file.partial().string());
+    file.truncate(kept.bytes);
+    return kept.runs;
+}
+
+}  // namespace
+}  // namespace detail
+
+void write_sweep(const std::filesystem::path& path, const Sweep& sweep, EarlierWork earlier_work,
+                 const SweepHooks& hooks) {
+    write_sweep_files({path}, sweep, earlier_work, hooks);
+}
+
+void write_sweep_files(const SweepFiles& files, const Sweep& asked, EarlierWork earlier_work,
+                       const SweepHooks& hooks) {
+    using namespace detail;
+    Sweep sweep = asked;
+    if (files.stats && !sweep.sampling) sweep.sampling.emplace();
+    sweep.census = sweep.census || files.census;
+    check_sweep(sweep);
+    check_sweep_files(files);
+    std::optional<SumsFiles> sums;
+    if (files.stats || files.census) sums.emplace(files, sweep, earlier_work);
+    // The rows are kept even if nobody wants them in the end, since they tell which sweep the sums are of.
+    GrowingFile file(files.runs ? *files.runs : fs::path(sums->partial()).replace_extension(".runs"));
+    const std::uint64_t kept = sums ? take_over(file, sweep, earlier_work, hooks, *sums)
+                                    : take_over(file, sweep, earlier_work, hooks);
+    const auto save_sums = [&] {
+        file.sync();
+        sums->save();
+    };
+    const auto append = [&](std::span<const SweepRow> rows) {
+        std::string text;
+        for (const SweepRow& row : rows) (text += format_row(sweep, row)) += '\n';
+        file.append(text);
+        if (sums) sums->add(rows);
+        if (sums && sums->due()) save_sums();
+        if (hooks.rows) hooks.rows(rows);
+    };
+    if (sums && kept == 0) save_sums();
+    const std::uint64_t done = run_sweep(sweep, {append, hooks.cancelled}, kept);
+    if (sums) save_sums();
+    if (done < sweep.runs()) {
+        throw CancelledError(
+            fmt::format("stopped after {} of {} runs, which are in {}; --resume does the rest", done,
+                        sweep.runs(), file.partial().string()));
+    }
+    const StopScope scope(hooks.cancelled);
+    if (sums) sums->publish();
+    files.runs ? file.publish(settings_line(sweep).size() + 1, fs::file_size(file.partial()), "")
+               : file.discard();
+}
+
+}  // namespace life_hpc

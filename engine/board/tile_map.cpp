@@ -1,0 +1,149 @@
+#include "engine/board/tile_map.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "engine/base/memory.hpp"
+#include "engine/board/expansion.hpp"
+
+namespace life_hpc::detail {
+
+TileMap::TileMap(const TileMap& other) : TileMap(other.topology_) {
+    tree_ = other.tree_;
+    if (tree_) return;
+    for (const auto& [key, source] : other.sectors_) {
+        Sector& sector = sectors_[key];
+        source.for_each_tile(key, [&](TilePos pos, const Tile& tile) {
+            *(sector.make_slot(pos) = memory_->stock.take()) = tile;
+        });
+    }
+}
+
+bool TileMap::can_be_copied() const {
+    const std::uint64_t bytes = tile_count() * sizeof(Tile) + sectors_.size() * Sector::least_bytes;
+    return bytes < too_small_to_check || 3 * bytes < available_memory();
+}
+
+bool TileMap::operator==(const TileMap& other) const {
+    bool same = area() == other.area() && topology_.boundary() == other.topology_.boundary() &&
+                tile_count() == other.tile_count();
+    for_each_tile([&](TilePos pos, const Tile& tile) { same = same && other.at(pos) == tile; });
+    return same;
+}
+
+void TileMap::outdate(std::function<void()> update) {
+    update_ = std::move(update);
+    outdated_.store(true, std::memory_order_release);
+}
+
+TileMap& TileMap::current() {
+    if (outdated_) {
+        const std::lock_guard lock(updating_);
+        if (outdated_) update_();
+        outdated_ = false;
+    }
+    return *this;
+}
+
+void TileMap::hold(std::shared_ptr<const Quadtree> tree) {
+    TileMap empty(topology_);
+    swap_cells(empty);
+    tree_ = std::move(tree);
+}
+
+const TileMap& TileMap::as_tiles() {
+    if (!tree_) return *this;
+    const std::lock_guard lock(updating_);
+    if (!sectors_.empty()) return *this;
+    TileMap expanded(topology_);
+    expand(*tree_, expanded);
+    if (!expanded.sectors_.empty()) swap_cells(expanded);
+    return *this;
+}
+
+TileMap& TileMap::as_own_tiles() {
+    as_tiles();
+    tree_.reset();
+    return *this;
+}
+
+const Tile* TileMap::find(TilePos pos) const {
+    const Sector* sector = find_sector(sector_of(pos));
+    return sector ? sector->find(pos) : nullptr;
+}
+
+Tile& TileMap::ensure(TilePos pos) {
+    Tile*& slot = sectors_[sector_of(pos)].make_slot(pos);
+    if (slot == nullptr) *(slot = memory_->stock.take()) = empty_tile;
+    return *slot;
+}
+
+void TileMap::put(TilePos pos, const Tile& tile) {
+    if (!tile.empty()) {
+        ensure(pos) = tile;
+        return;
+    }
+    const auto found = sectors_.find(sector_of(pos));
+    if (found == sectors_.end() || found->second.find(pos) == nullptr) return;
+    memory_->stock.give_back(std::exchange(*found->second.slot(pos), nullptr));
+    if (!found->second.prune()) sectors_.erase(found);
+}
+
+void TileMap::set_bits(std::int64_t x, std::int64_t y, Word bits) {
+    const TilePos pos = TilePos::of_cell(x, y);
+    const auto shift = x % tile_side;
+    if (const Word here = bits << shift) ensure(pos).rows[y % tile_side] |= here;
+    if (const Word spill = shift == 0 ? 0 : bits >> (tile_side - shift)) {
+        ensure({pos.x + 1, pos.y}).rows[y % tile_side] |= spill;
+    }
+}
+
+std::vector<PlacedTile> TileMap::tiles_in_reading_order() const {
+    std::vector<PlacedTile> tiles;
+    tiles.reserve(tile_count());
+    for_each_tile([&](TilePos pos, const Tile& tile) { tiles.push_back({pos, &tile}); });
+    std::sort(tiles.begin(), tiles.end(),
+              [](const PlacedTile& a, const PlacedTile& b) { return a.pos < b.pos; });
+    return tiles;
+}
+
+void TileMap::make_slots(const Rect& cells) {
+    for_each_sector_in(cells, [&](SectorKey key, const Rect& part) {
+        Sector& sector = sectors_[key];
+        for (TilePos pos = TilePos::of_cell(part.x, part.y); pos.left() < part.x + part.width; ++pos.x)
+            sector.make_slot(pos);
+    });
+}
+
+void TileMap::prune(SectorKey key) {
+    const auto found = sectors_.find(key);
+    if (found != sectors_.end() && !found->second.prune()) sectors_.erase(found);
+}
+
+void TileMap::prune() {
+    for (auto entry = sectors_.begin(); entry != sectors_.end();)
+        entry = entry->second.prune() ? std::next(entry) : sectors_.erase(entry);
+}
+
+void TileMap::swap_cells(TileMap& other) {
+    memory_.swap(other.memory_);
+    sectors_.swap(other.sectors_);
+}
+
+void TileMap::shrink() {
+    memory_->stock.give_all_back();
+    pool().shrink([this](const TilePool::Mover& move) {
+        for (auto& entry : sectors_)
+            entry.second.for_each_tile(entry.first,
+                                       [&](TilePos pos, const Tile&) { move(*entry.second.slot(pos)); });
+    });
+    sectors_.rehash(0);
+}
+
+std::size_t TileMap::tile_count() const {
+    std::size_t count = 0;
+    for_each_tile([&](TilePos, const Tile&) { ++count; });
+    return count;
+}
+
+}  // namespace life_hpc::detail

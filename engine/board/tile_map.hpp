@@ -1,0 +1,130 @@
+// How a board is stored.
+//
+// The cells lie in tiles of 64 x 64 bits. Only tiles with life in them exist. A sector holds the pointers to
+// 16 x 16 tiles, in columns that exist only with a tile, and a hash map holds the sectors that have one. A
+// full board therefore costs 1.02 bits a cell, and a lone glider on the open plane under 1 KiB. Coordinates
+// are always the whole board's, so one MPI rank's part is simply a tile map with no tiles elsewhere.
+//
+// Between calls into the engine, no stored tile is empty and no bit beyond the board's edge is set.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <unordered_map>
+#include <vector>
+
+#include "engine/board/sector.hpp"
+#include "engine/board/tile_pool.hpp"
+#include "engine/model/topology.hpp"
+#include "life_hpc/board.hpp"
+
+namespace life_hpc::detail {
+
+struct Quadtree;
+
+struct PlacedTile {
+    TilePos pos;
+    const Tile* tile;
+};
+
+/// Any number of threads may read a tile map. Its non-const methods are for one thread at a time.
+class TileMap {
+public:
+    using Sectors = std::unordered_map<SectorKey, Sector>;
+
+    explicit TileMap(const Topology& topology) : topology_(topology) {}
+    TileMap(const TileMap& other);
+    TileMap& operator=(const TileMap&) = delete;
+    /// Whether a copy would leave plenty of memory.
+    bool can_be_copied() const;
+    bool operator==(const TileMap& other) const;
+
+    const Topology& topology() const { return topology_; }
+    std::int64_t width() const { return topology_.size().width; }
+    std::int64_t height() const { return topology_.size().height; }
+    Rect area() const { return topology_.area(); }
+
+    /// Says that the cells have changed somewhere else. `update` is called when they are next read through
+    /// the Board.
+    void outdate(std::function<void()> update);
+    TileMap& current();
+
+    /// Null unless the cells of this open plane are held as a quadtree. There are then no tiles until asked
+    /// for.
+    const Quadtree* tree() const { return tree_.get(); }
+    void hold(std::shared_ptr<const Quadtree> tree);
+    /// These expand any tree, or throw TooLargeError. The second then drops it, so that the tiles may change.
+    const TileMap& as_tiles();
+    TileMap& as_own_tiles();
+    void clear() { hold(nullptr); }
+
+    /// Null where there is no life.
+    const Sector* find_sector(SectorKey key) const {
+        const auto found = sectors_.find(key);
+        return found == sectors_.end() ? nullptr : &found->second;
+    }
+    const Tile* find(TilePos pos) const;
+    const Tile& at(TilePos pos) const {
+        const Tile* tile = find(pos);
+        return tile ? *tile : empty_tile;
+    }
+    /// The tile at `pos`, made if need be. The caller must leave a live cell in it.
+    Tile& ensure(TilePos pos);
+    /// Replaces the tile at `pos`; an empty one gives its memory back.
+    void put(TilePos pos, const Tile& tile);
+    /// Brings to life the cells (x + i, y) for each set bit i. They must be on the board.
+    void set_bits(std::int64_t x, std::int64_t y, Word bits);
+
+    /// Calls visit(TilePos, const Tile&) for each tile, in no fixed order.
+    template <class Visit>
+    void for_each_tile(Visit&& visit) const {
+        for (const auto& [key, sector] : sectors_) sector.for_each_tile(key, visit);
+    }
+    std::vector<PlacedTile> tiles_in_reading_order() const;
+    std::size_t tile_count() const;
+
+    // For code that fills or steps a tile map in parallel: make the sectors first, on one thread.
+    Sectors& sectors() { return sectors_; }
+    const Sectors& sectors() const { return sectors_; }
+    TilePool& pool() { return memory_->pool; }
+    /// Makes the slots of all tiles that the cells lie in. They must be pruned afterwards.
+    void make_slots(const Rect& cells);
+    void prune(SectorKey key);
+    void prune();
+
+    /// With a tile map of the same shape, in constant time.
+    void swap_cells(TileMap& other);
+    /// Moves the tiles together, and returns the rest of their memory to the system.
+    void shrink();
+
+private:
+    struct Memory {
+        TilePool pool;
+        TileStock stock{pool, 4};
+    };
+
+    Topology topology_;
+    std::unique_ptr<Memory> memory_ = std::make_unique<Memory>();
+    Sectors sectors_;
+    std::shared_ptr<const Quadtree> tree_;
+
+    std::atomic<bool> outdated_{false};
+    std::mutex updating_;
+    std::function<void()> update_;
+};
+
+struct BoardAccess {
+    static TileMap& map(const Board& board) { return *board.map_; }
+};
+inline TileMap& tiles_of(Board& board) { return BoardAccess::map(board).current().as_own_tiles(); }
+inline const TileMap& tiles_of(const Board& board) { return BoardAccess::map(board).current().as_tiles(); }
+inline const Quadtree* tree_of(const Board& board) { return BoardAccess::map(board).current().tree(); }
+inline const Topology& topology_of(const Board& board) { return BoardAccess::map(board).topology(); }
+inline Board empty_board(const Topology& topology) {
+    return {topology.size().width, topology.size().height, topology.boundary()};
+}
+
+}  // namespace life_hpc::detail

@@ -1,0 +1,129 @@
+// PNG of any colour type and depth, a row at a time.
+
+#include <png.h>
+
+#include <numeric>
+#include <vector>
+
+#include "engine/io/patterns/arrays/raster.hpp"
+#include "engine/io/patterns/formats.hpp"
+
+namespace life_hpc::detail {
+namespace {
+
+class PngReader {
+public:
+    /// libpng expects its error handler to leave by a jump, so an exception does it no harm.
+    explicit PngReader(ByteInput& input)
+        : input_(input),
+          png_(png_create_read_struct(PNG_LIBPNG_VER_STRING, &input, fail,
+                                      [](png_structp, png_const_charp) {})),
+          info_(png_create_info_struct(png_)) {}
+    PngReader(const PngReader&) = delete;
+    PngReader& operator=(const PngReader&) = delete;
+    ~PngReader() { png_destroy_read_struct(&png_, &info_, nullptr); }
+
+    void read(PatternBuilder& builder) {
+        read_header();
+        begin_raster(input_, builder, size_, channels_ * level_bytes_);
+        PixelPainter painter(input_, builder, size_, white(), false);
+        if (png_get_interlace_type(png_, info_) == PNG_INTERLACE_NONE) {
+            for (std::int64_t y = 0; y < size_.height; ++y) {
+                read_row(painter, {0, y}, size_.width, 1);
+                if (zoom_ > 1) note_edges(y);
+            }
+        } else {
+            zoom_ = 1;
+            for (int pass = 0; pass < PNG_INTERLACE_ADAM7_PASSES; ++pass) {
+                const std::int64_t count = PNG_PASS_COLS(size_.width, pass);
+                for (std::int64_t row = 0; count > 0 && row < PNG_PASS_ROWS(size_.height, pass); ++row)
+                    read_row(painter, {PNG_PASS_START_COL(pass), PNG_ROW_FROM_PASS_ROW(row, pass)}, count,
+                             PNG_PASS_COL_OFFSET(pass));
+            }
+        }
+        png_read_end(png_, nullptr);
+        painter.finish();
+        if (zoom_ > 2 && has_edges_)
+            builder.warn(
+                0,
+                fmt::format("each pixel is read as a cell, but the picture looks enlarged {} times", zoom_));
+    }
+
+private:
+    static void fail(png_structp png, png_const_charp cause) {
+        static_cast<ByteInput*>(png_get_error_ptr(png))->fail_at(0, "damaged PNG: {}", excerpt(cause, 80));
+    }
+
+    void read_header() {
+        constexpr std::int64_t widest = 1 << 20;  // libpng holds whole rows
+        if (info_ == nullptr) throw std::bad_alloc();
+        png_set_read_fn(png_, &input_, [](png_structp png, png_bytep into, std::size_t count) {
+            if (!static_cast<ByteInput*>(png_get_io_ptr(png))
+                     ->read_bytes({reinterpret_cast<char*>(into), count}))
+                png_error(png, "the file is cut short");
+        });
+        png_set_user_limits(png_, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+        png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_NEVER, nullptr,
+                                    -1);  // all but the pixels and their colours
+        png_read_info(png_, info_);
+        size_ = {png_get_image_width(png_, info_), png_get_image_height(png_, info_)};
+        if (size_.width > widest)
+            input_.fail_at(0, "too large: a PNG may be {} pixels wide, not {}", widest, size_.width);
+        png_set_expand(png_);
+        png_read_update_info(png_, info_);
+        channels_ = png_get_channels(png_, info_);
+        level_bytes_ = png_get_bit_depth(png_, info_) / 8;
+        row_.resize(png_get_rowbytes(png_, info_));
+        zoom_ = std::gcd(size_.width, size_.height);
+    }
+
+    std::int32_t white() const { return level_bytes_ == 1 ? 255 : 65535; }
+
+    std::int32_t level_of(std::int64_t pixel) const {
+        const auto channel = [&](std::size_t index) {
+            const png_byte* bytes = &row_[(pixel * channels_ + index) * level_bytes_];
+            return level_bytes_ == 1 ? bytes[0] : bytes[0] << 8 | bytes[1];
+        };
+        if (channels_ % 2 == 0 && channel(channels_ - 1) <= white() / 2) return PixelPainter::transparent;
+        return channels_ < 3 ? channel(0)
+                             : (299 * channel(0) + 587 * channel(1) + 114 * channel(2) + 500) / 1000;
+    }
+
+    void read_row(PixelPainter& painter, Point start, std::int64_t count, int step) {
+        png_read_row(png_, row_.data(), nullptr);
+        for (std::int64_t first = 0; first < count; first += raster_piece) {
+            levels_.resize(std::min(raster_piece, count - first));
+            for (std::int64_t i = 0; i < std::ssize(levels_); ++i) levels_[i] = level_of(first + i);
+            painter.paint({start.x + first * step, start.y}, levels_, step);
+        }
+    }
+
+    /// In an enlarged picture, such as `-o x.png` writes of a small board, all edges lie on a coarser grid.
+    void note_edges(std::int64_t y) {
+        if (y > 0 && row_ == row_above_) return;
+        zoom_ = std::gcd(zoom_, y);
+        has_edges_ |= y > 0;
+        for (std::int64_t x = 1; x < size_.width && zoom_ > 1; ++x) {
+            if (level_of(x) != level_of(x - 1)) zoom_ = std::gcd(zoom_, x);
+        }
+        row_above_ = row_;
+    }
+
+    ByteInput& input_;
+    png_structp png_;
+    png_infop info_;
+    Size size_;
+    std::size_t channels_ = 1;
+    std::size_t level_bytes_ = 1;
+    std::vector<png_byte> row_;
+    std::vector<png_byte> row_above_;
+    std::vector<std::int32_t> levels_;
+    std::int64_t zoom_ = 1;
+    bool has_edges_ = false;
+};
+
+}  // namespace
+
+void read_png(ByteInput& input, PatternBuilder& builder) { PngReader(input).read(builder); }
+
+}  // namespace life_hpc::detail
