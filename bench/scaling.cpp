@@ -2,6 +2,7 @@
 
 #include <queue>
 
+#include "engine/backends/table.hpp"
 #include "engine/backends/tiles/stepper.hpp"
 
 namespace life_hpc::bench {

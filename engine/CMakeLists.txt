@@ -2,10 +2,12 @@ add_library(life_hpc STATIC
     base/affinity.cpp
     base/format.cpp
     base/memory.cpp
+    base/message.cpp
     base/pipeline.cpp
     base/stopping.cpp
     base/text_decoder.cpp
     base/threads.cpp
+    model/model.cpp
     model/rule.cpp
     model/rule_reader.cpp
     model/rule_text.cpp
@@ -22,7 +24,9 @@ add_library(life_hpc STATIC
     board/tile_pool.cpp
     board/tile_reader.cpp
     backends/pacer.cpp
+    backends/plane_switcher.cpp
     backends/sampling.cpp
+    backends/table.cpp
     backends/universe.cpp
     backends/hashlife/futures.cpp
     backends/hashlife/garbage.cpp
@@ -78,6 +82,7 @@ add_library(life_hpc STATIC
     io/files/file_lock.cpp
     io/files/growing_file.cpp
     io/files/journal.cpp
+    io/files/series_file.cpp
     io/patterns/builder.cpp
     io/patterns/layout.cpp
     io/patterns/preamble.cpp
@@ -100,34 +105,36 @@ add_library(life_hpc STATIC
     io/patterns/golly/write_macrocell.cpp
     io/patterns/golly/write_rle.cpp
     io/pictures/counts.cpp
-    io/pictures/encoding.cpp
     io/pictures/framing.cpp
     io/pictures/gif.cpp
+    io/pictures/png.cpp
     io/pictures/shading.cpp
     io/pictures/viewfinder.cpp
     io/text/byte_input.cpp
     io/text/stats_file.cpp
     io/text/text_input.cpp
     io/text/text_output.cpp
-    run/algorithms.cpp
     run/census.cpp
+    run/file_names.cpp
     run/identify.cpp
-    run/plane_switcher.cpp
     run/run_state.cpp
+    run/saving.cpp
     run/simulation.cpp
     run/sources.cpp
-    job/frame_recorder.cpp
+    job/animation_output.cpp
+    job/board_outputs.cpp
+    job/checkpoint_output.cpp
+    job/frames_output.cpp
     job/job.cpp
-    job/outputs.cpp
-    job/recording.cpp
     job/resuming.cpp
+    job/stats_output.cpp
     batch/search.cpp
     batch/soup_runner.cpp
-    batch/stack.cpp
     batch/sums_files.cpp
     batch/sweep.cpp
     batch/sweep_file.cpp
     batch/sweep_sums.cpp
+    batch/sweeper.cpp
     $<TARGET_OBJECTS:life_hpc_kernels>)
 add_library(life_hpc::life_hpc ALIAS life_hpc)
 

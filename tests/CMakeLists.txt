@@ -21,14 +21,14 @@ function(life_hpc_test name)
 endfunction()
 
 life_hpc_test(engine_test engine/cells_test.cpp engine/compiler_test.cpp engine/emulated_avx512.cpp engine/hashlife_test.cpp engine/job_test.cpp
-    engine/run_test.cpp engine/simulation_test.cpp engine/sleeping_test.cpp engine/stepping_test.cpp)
+    engine/run_test.cpp engine/simulation_test.cpp engine/sleeping_test.cpp engine/stepping_test.cpp engine/topology_test.cpp)
 target_link_options(engine_test PRIVATE LINKER:--wrap=mprotect)
 set_source_files_properties(engine/emulated_avx512.cpp PROPERTIES COMPILE_OPTIONS "-Wno-psabi;-O1")
 
 life_hpc_test(analysis_test analysis/census_test.cpp analysis/identify_test.cpp analysis/search_test.cpp analysis/sums_test.cpp)
 
 life_hpc_test(cli_test cli/answers_test.cpp cli/cluster_test.cpp cli/frames_test.cpp cli/hashlife_test.cpp cli/interruption_test.cpp cli/losses_test.cpp
-    cli/run_test.cpp promises/release_test.cpp)
+    cli/run_test.cpp cli/release_test.cpp)
 target_link_libraries(cli_test PRIVATE nlohmann_json::nlohmann_json)
 add_dependencies(cli_test life-hpc life-hpc-mpi)
 
@@ -43,8 +43,8 @@ life_hpc_test(formats_test io/arrays_test.cpp io/grid_reading_test.cpp io/patter
     io/pattern_exchange_test.cpp io/pictures_test.cpp io/rule_test.cpp)
 target_link_libraries(formats_test PRIVATE PNG::PNG ZLIB::ZLIB)
 
-# Other builds link these. Here they get the compiler's warnings and clang-tidy.
-add_library(compiled_only OBJECT fuzz/fuzz_patterns.cpp promises/release_1_0.cpp)
+# Another build links this. Here it gets the compiler's warnings and clang-tidy.
+add_library(compiled_only OBJECT fuzz/fuzz_patterns.cpp)
 target_link_libraries(compiled_only PRIVATE life_hpc ZLIB::ZLIB)
 
 add_test(NAME Layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers/check.sh ${PROJECT_SOURCE_DIR})

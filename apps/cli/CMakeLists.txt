@@ -1,12 +1,11 @@
 add_library(life_hpc_cli STATIC
-    commands.cpp
     console.cpp
     lists.cpp
     objects.cpp
     options.cpp
     parser.cpp
-    requests.cpp
     run.cpp
+    run_options.cpp
     signals.cpp
     summary.cpp
     sweep.cpp

@@ -10,6 +10,7 @@
 #include <ostream>
 
 #include "apps/cli/signals.hpp"
+#include "apps/cli/spelling.hpp"
 #include "engine/base/clock.hpp"
 #include "engine/base/format.hpp"
 #include "engine/base/stopping.hpp"
@@ -52,12 +53,12 @@ std::ostream& standard_output() {
     return stream;
 }
 
-void warn(std::string_view message) { tell(fmt::format("life-hpc: warning: {}\n", message)); }
+void warn(const Message& message) { tell(fmt::format("life-hpc: warning: {}\n", with_flags(message))); }
 
 Failure describe(const std::exception& error) {
-    if (dynamic_cast<const CancelledError*>(&error)) return {128 + stop_signal(), error.what()};
+    if (dynamic_cast<const CancelledError*>(&error)) return {128 + stop_signal(), with_flags(error)};
     if (dynamic_cast<const std::bad_alloc*>(&error)) return {1, "out of memory"};
-    return {dynamic_cast<const InputError*>(&error) ? 2 : 1, error.what()};
+    return {dynamic_cast<const InputError*>(&error) ? 2 : 1, with_flags(error)};
 }
 
 int report(const Failure& failure) {

@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "life_hpc/message.hpp"
+
 namespace life_hpc::cli {
 
 /// To stdout. Throws ResourceError if that fails.
@@ -14,7 +16,7 @@ void print(std::string_view text);
 /// For large pieces, which go to print().
 std::ostream& standard_output();
 /// To stderr, as "life-hpc: warning: ...".
-void warn(std::string_view message);
+void warn(const Message& message);
 
 struct Failure {
     int status;

@@ -1,14 +1,24 @@
 // `identify` and `search` under the user's eyes.
 #include <nlohmann/json.hpp>
 
+#include "apps/cli/commands.hpp"
 #include "apps/cli/console.hpp"
-#include "apps/cli/requests.hpp"
+#include "apps/cli/options.hpp"
 #include "apps/cli/signals.hpp"
 #include "engine/base/clock.hpp"
 #include "engine/base/format.hpp"
+#include "life_hpc/search.hpp"
 
 namespace life_hpc::cli {
 namespace {
+
+constexpr auto identify_examples = R"(Examples:
+  life-hpc identify xq4_6frc                  a spaceship, and its speed
+  life-hpc identify acorn.rle --json          a methuselah's lifespan and ash)";
+
+constexpr auto search_examples = R"(Examples:
+  life-hpc search --seed hello --soups 1e6 -o found.csv --resume
+  life-hpc search --seed hello --soup 4711 -o soup.rle      look at an object's first soup)";
 
 template <class Row>
 std::string table_of_objects(const std::vector<Row>& rows, std::size_t most) {
@@ -55,29 +65,67 @@ std::string text_of(const Identity& identity, const Rule& rule, std::uint64_t ca
 
 }  // namespace
 
-int identify(const IdentifyRequest& request) {
-    const Simulation start = start_simulation(request.source, request.options, warn);
+std::string identify(const Arguments& arguments) {
+    Parser parser("life-hpc identify",
+                  "Runs a pattern on the open plane until it is known what becomes of it.",
+                  identify_examples);
+    Source source;
+    std::uint64_t cap = Identity::default_cap;
+    Options options;
+    Placement& placement = source.placement;
+    parser.value("INPUT", " ", "A pattern, matrix, image, checkpoint, apgcode or -", source.input, as_it_is);
+    parser.value("--rule", "RULE", "Default: the file's", placement.rule, as_rule);
+    add_alive_option(parser, placement.alive);
+    parser.value("--gens", "CAP", fmt::format("Give up after so many; default {}", with_commas(cap)), cap,
+                 count_within(0));
+    parser.flag("--json", "As JSON");
+    add_speed_options(parser, options);
+    if (arguments.empty() || !parser.parse(arguments)) return parser.help();
+    if (!parser.given("INPUT")) throw InputError("identify needs an INPUT");
+    placement.boundary = Boundary::open;
+
+    const Simulation start = start_simulation(source, options, warn);
     ProgressBar bar(true);
     const auto cancelled = [&](std::uint64_t generation) {
         if (bar.due()) bar.show(generation, 0, "generation " + with_commas(generation));
         return told_to_stop();
     };
     note_stop_signals();
-    const Identity identity =
-        life_hpc::identify(start.board(), start.rule(), request.cap, request.options, cancelled);
+    const Identity identity = life_hpc::identify(start.board(), start.rule(), cap, options, cancelled);
     bar.clear();
-    print(request.json ? json_of(identity, start.rule()) : text_of(identity, start.rule(), request.cap));
-    return 0;
+    return parser.given("--json") ? json_of(identity, start.rule()) : text_of(identity, start.rule(), cap);
 }
 
-int search(const SearchRequest& request) {
-    const Search& search = request.search;
-    if (request.soup) {
-        save_simulation(request.output,
-                        Simulation(search_soup(search.seed, *request.soup), search.rule, search.options));
-        return 0;
+std::string search(const Arguments& arguments) {
+    Parser parser("life-hpc search",
+                  "Counts the objects that apgsearch's 16x16 soups leave. Nothing is sent anywhere.",
+                  search_examples);
+    Search search;
+    std::optional<std::uint64_t> soup;
+    std::string output;
+    parser.group("The soups");
+    parser.value("--seed", "TEXT", "Any text; required", search.seed, as_it_is);
+    parser.value("--soups", "N", "Runs soups 0 to N-1", search.soups, count_within(1));
+    parser.value("--soup", "I", "Instead writes this one, as a pattern", soup, count_within(0));
+    parser.value("--rule", "RULE", "Default B3/S23", search.rule, as_rule);
+    parser.group("Results");
+    parser.value("-o,--output", "FILE", "A .csv with a row for each object, or the soup's file; required",
+                 output, as_it_is);
+    parser.flag("--resume", "Keep the counts of an interrupted search and do the rest");
+    parser.flag("--overwrite", "Discard the counts of an interrupted search");
+    parser.flag("--quiet", "No progress bar and no closing table");
+    add_speed_options(parser, search.options, false);
+    if (arguments.empty() || !parser.parse(arguments)) return parser.help();
+    for (const auto* option : {"--soups", "--resume", "--overwrite"}) parser.excludes("--soup", option);
+    if (!parser.given("--seed") || !parser.given("--output") || (search.soups == 0 && !soup))
+        throw InputError("search needs --seed TEXT, -o FILE, and --soups N or --soup I");
+    const EarlierWork earlier = earlier_work(parser);
+
+    if (soup) {
+        save_simulation(output, Simulation(search_soup(search.seed, *soup), search.rule, search.options));
+        return "";
     }
-    ProgressBar bar(!request.quiet);
+    ProgressBar bar(!parser.given("--quiet"));
     std::optional<std::uint64_t> kept;
     const auto progress = [&](std::uint64_t done) {
         if (!kept) kept = done;
@@ -87,15 +135,13 @@ int search(const SearchRequest& request) {
     };
     note_stop_signals();
     const double start = detail::now();
-    const std::vector<SearchRow> rows =
-        write_search(request.output, search, request.earlier_work, {progress, told_to_stop});
+    const std::vector<SearchRow> rows = write_search(output, search, earlier, {progress, told_to_stop});
     bar.clear();
-    if (request.quiet) return 0;
+    if (parser.given("--quiet")) return "";
     const double rate = static_cast<double>(search.soups - *kept) / (detail::now() - start);
-    print(table_of_objects(rows, 10) +
-          fmt::format("{} soups, at {} a second. The whole census is in {}.\n", with_commas(search.soups),
-                      with_commas(static_cast<std::uint64_t>(rate)), request.output));
-    return 0;
+    return table_of_objects(rows, 10) + fmt::format("{} soups, at {} a second. The whole census is in {}.\n",
+                                                    with_commas(search.soups),
+                                                    with_commas(static_cast<std::uint64_t>(rate)), output);
 }
 
 }  // namespace life_hpc::cli

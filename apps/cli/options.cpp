@@ -13,8 +13,8 @@ EarlierWork earlier_work(const Parser& parser) {
 void add_speed_options(Parser& parser, Options& options, bool with_hashlife) {
     parser.group("Speed (never the result)");
     if (with_hashlife) {
-        parser.value("--algorithm", "auto|tiles|hashlife", "Default auto, which on the open plane tries both",
-                     options.algorithm, as_it_is);
+        parser.value("--algorithm", detail::join(available_algorithms(), "|"),
+                     "Default auto, which on the open plane tries both", options.algorithm, as_it_is);
         parser.value("--memory", "SIZE", "For HashLife, as 512M or 8G; default: half of what is available",
                      options.memory, parse_bytes);
     }

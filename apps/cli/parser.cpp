@@ -63,6 +63,15 @@ bool Parser::given(const std::string& option) const {
     return flags_.contains(option) ? flags_.at(option) : app_->count(option) > 0;
 }
 
+std::vector<std::string> Parser::settings() const {
+    std::vector<std::string> names;
+    for (const CLI::Option* option : app_->parse_order()) {
+        if (given(option->get_name()))
+            std::ranges::replace(names.emplace_back(option->get_single_name()), '-', '_');
+    }
+    return names;
+}
+
 void Parser::needs(const std::string& option, const std::string& other) const {
     if (given(option) && !given(other)) throw InputError(option + " needs " + other);
 }

@@ -39,6 +39,8 @@ public:
     bool parse(std::vector<std::string> arguments);
     std::string help() const;
     bool given(const std::string& option) const;
+    /// The options that were given, by the names that the library has for them.
+    std::vector<std::string> settings() const;
     /// Both throw InputError.
     void needs(const std::string& option, const std::string& other) const;
     void excludes(const std::string& option, const std::string& other) const;

@@ -1,10 +1,11 @@
 // A job under the user's eyes: its signals, its progress bar or live view, and its summary.
+#include "apps/cli/commands.hpp"
 #include "apps/cli/console.hpp"
-#include "apps/cli/requests.hpp"
 #include "apps/cli/signals.hpp"
 #include "apps/cli/summary.hpp"
 #include "apps/cli/watch.hpp"
 #include "engine/base/clock.hpp"
+#include "engine/base/communicator.hpp"
 #include "engine/base/format.hpp"
 
 namespace life_hpc::cli {
@@ -60,13 +61,12 @@ RunResult run_watched(Job& job, const JobPlan& plan) {
     return result;
 }
 
-void warn_of_ending(const Job& job, const JobPlan& plan, int signal) {
+void warn_of_ending(const Job& job, const JobPlan& plan, int signal, bool has_results) {
     if (job.simulation().reached_edge())
         warn(
             "a live cell has reached the edge of the open plane on tiles, so the result may differ from an "
             "endless one");
-    if (signal != 0 &&
-        (!plan.outputs.empty() || plan.print || plan.animation || plan.stats || plan.frames || plan.census)) {
+    if (signal != 0 && has_results) {
         warn(fmt::format("stopped at generation {}, so no output was written{}",
                          job.simulation().generation(),
                          plan.stats ? "; the rows so far are in " + job.partial_stats().string() : ""));
@@ -78,10 +78,9 @@ void warn_of_ending(const Job& job, const JobPlan& plan, int signal) {
 int run(const RunRequest& request, detail::Communicator& ranks) {
     const JobPlan& plan = request.plan;
     if (plan.watched) Watch::check_terminal();
-    // With nothing else to lose, `--print | head` ends as quietly as any filter.
-    if (!plan.outputs.empty() || plan.stats || plan.animation || plan.frames || plan.checkpoint ||
-        plan.census)
-        outlive_broken_pipes();
+    const std::size_t files = plan.files().size();
+    if (files > 0)
+        outlive_broken_pipes();  // with nothing else to lose, `--print | head` ends as quietly as any filter
     Job job(plan, warn, &ranks);
     const Simulation& simulation = job.simulation();
 
@@ -94,20 +93,21 @@ int run(const RunRequest& request, detail::Communicator& ranks) {
     const std::uint64_t done = simulation.generation() - std::min(begin, simulation.generation());
     const std::string summary =
         summary_of({simulation, result, done, ranks.size(), signal, plan.until_stable}, request.json);
-    std::exception_ptr failure;  // the first, which must not cost the summary
-    const auto attempt = [&](const auto& step) {
-        try {
-            step();
-        } catch (const Error&) {
-            if (!failure) failure = std::current_exception();
-        }
+    const auto sum_up = [&] {
+        if (!ranks.leads()) return;
+        warn_of_ending(job, plan, signal, plan.print || files > (plan.checkpoint ? 1U : 0U));
+        if (request.json || (!plan.print && !request.quiet)) print(summary);
     };
-    if (signal == 0) attempt([&] { job.finish(told_to_stop); });
-    if (ranks.leads()) {
-        warn_of_ending(job, plan, signal);
-        if (request.json || (!plan.print && !request.quiet)) attempt([&] { print(summary); });
+    try {
+        if (signal == 0) job.finish(told_to_stop);
+    } catch (const Error&) {
+        try {
+            sum_up();
+        } catch (const Error&) {  // a lost file matters more than a lost summary
+        }
+        throw;
     }
-    if (failure) std::rethrow_exception(failure);
+    sum_up();
     return signal == 0 ? 0 : 128 + signal;
 }
 

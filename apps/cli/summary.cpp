@@ -2,7 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "apps/cli/commands.hpp"
 #include "apps/cli/console.hpp"
+#include "apps/cli/options.hpp"
 #include "engine/base/format.hpp"
 #include "engine/base/geometry.hpp"
 
@@ -76,9 +78,10 @@ std::string to_text(const InputFacts& board, const RunFacts* run) {
     const bool open = board.boundary == Boundary::open;
     const std::uint64_t population = board.population;
     if (!run) line("format", board.format);
-    line("board", open ? "open plane"
-                       : fmt::format("{}x{}, {}", board.size.width, board.size.height,
-                                     board.boundary == Boundary::torus ? "torus" : "dead edges"));
+    line("board",
+         open ? "open plane"
+              : fmt::format("{}x{}, {}", board.size.width, board.size.height,
+                            board.boundary == Boundary::dead ? "dead edges" : to_string(board.boundary)));
     line("rule", board.rule.to_string());
     line("generation", with_commas(board.generation));
     line("population",
@@ -128,8 +131,16 @@ std::string summary_of(const RunFacts& run, bool json) {
     return json ? to_json(facts, &run) : to_text(facts, &run);
 }
 
-std::string summary_of(const InputFacts& input, bool json) {
-    return (json ? to_json : to_text)(input, nullptr);
+std::string info(const Arguments& arguments) {
+    Parser parser("life-hpc info", "Describes a pattern or checkpoint, verifying all of it.", "");
+    std::string input;
+    parser.value("FILE", " ", "A pattern, matrix, image, checkpoint, apgcode or -", input, as_it_is);
+    std::optional<std::string> alive;
+    add_alive_option(parser, alive);
+    parser.flag("--json", "As JSON");
+    if (!parser.parse(arguments)) return parser.help();
+    if (!parser.given("FILE")) throw InputError("info needs a FILE");
+    return (parser.given("--json") ? to_json : to_text)(describe_input(input, warn, alive), nullptr);
 }
 
 }  // namespace life_hpc::cli

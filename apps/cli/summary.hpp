@@ -17,6 +17,5 @@ struct RunFacts {
 };
 
 std::string summary_of(const RunFacts& run, bool json);
-std::string summary_of(const InputFacts& input, bool json);
 
 }  // namespace life_hpc::cli

@@ -1,14 +1,36 @@
-// A sweep under the user's eyes: its progress bar and its closing table.
+// `sweep`: its options, its progress bar and its closing table.
 #include <cmath>
 
+#include "apps/cli/commands.hpp"
 #include "apps/cli/console.hpp"
-#include "apps/cli/requests.hpp"
+#include "apps/cli/options.hpp"
 #include "apps/cli/signals.hpp"
 #include "engine/base/format.hpp"
 #include "engine/base/geometry.hpp"
 
 namespace life_hpc::cli {
 namespace {
+
+constexpr auto sweep_examples =
+    R"(Lists are separated by commas. A range FIRST:LAST[:STEP] includes LAST if a step lands on it.
+
+Example:
+  life-hpc sweep --size 64,128 --density 0.05:0.95:0.05 --seeds 1:1000 --until-stable -o runs.csv)";
+
+/// A grid in any of the rules holds for the whole sweep.
+void set_rules(Sweep& sweep, const std::vector<std::string>& rules, bool has_boundary) {
+    Placement grid;
+    if (has_boundary) grid.boundary = sweep.boundary;
+    sweep.rules.clear();
+    for (Text rule : rules) {
+        set_rule_and_grid(grid, rule);
+        sweep.rules.push_back(*grid.rule);
+    }
+    if (grid.size && !sweep.sizes.empty() && sweep.sizes != std::vector{*grid.size})
+        throw InputError("the grid of --rule contradicts --size");
+    if (grid.size) sweep.sizes = {*grid.size};
+    sweep.boundary = grid.boundary.value_or(sweep.boundary);
+}
 
 /// Welford's running mean and variance.
 struct Mean {
@@ -56,16 +78,14 @@ std::string table_of(const std::vector<Group>& groups, bool until_stable) {
     return text + "Means over the seeds, +- their standard errors.\n";
 }
 
-}  // namespace
-
-int sweep(const SweepRequest& request) {
-    const Sweep& sweep = request.sweep;
+std::string run_with_progress(const Sweep& sweep, const SweepFiles& files, EarlierWork earlier_work,
+                              bool quiet) {
     const std::uint64_t total = sweep.runs();
     const std::uint64_t seeds = total / sweep.sizes.size() / sweep.rules.size() / sweep.densities.size();
     std::vector<Group> groups;
     std::uint64_t done = 0;
     std::uint64_t kept = 0;
-    ProgressBar bar(!request.quiet);
+    ProgressBar bar(!quiet);
     const auto add = [&](std::span<const SweepRow> rows) {
         for (const SweepRow& row : rows) {
             if (done++ % seeds == 0) groups.push_back({row});
@@ -84,10 +104,50 @@ int sweep(const SweepRequest& request) {
         kept = done;
     };
     note_stop_signals();
-    write_sweep_files(request.files, sweep, request.earlier_work, {add_new, told_to_stop, add_kept});
-    bar.clear();
-    if (!request.quiet) print(table_of(groups, sweep.until_stable));
-    return 0;
+    write_sweep_files(files, sweep, earlier_work, {add_new, told_to_stop, add_kept});
+    return quiet ? "" : table_of(groups, sweep.until_stable);
+}
+
+}  // namespace
+
+std::string sweep(const Arguments& arguments) {
+    Parser parser("life-hpc sweep", "Runs a soup for every combination of size, rule, density and seed.",
+                  sweep_examples);
+    Sweep sweep;
+    SweepFiles files;
+    std::vector<std::string> rules;
+    parser.group("The boards");
+    parser.value("--size", "LIST", "Each N, WxH or a range", sweep.sizes, parse_sizes);
+    parser.option(
+        "--rule", "RULE", "Repeatable; default B3/S23",
+        [&](Text option, Text text) {
+            if (text.find(',') < text.find(':'))
+                refuse_value(option, text, "is not one rule: repeat the option for more");
+            rules.push_back(text);
+        },
+        true);
+    parser.value("--density", "LIST", "Default 0.5", sweep.densities, parse_densities);
+    parser.value("--seeds", "LIST", "Default 1", sweep.seeds, parse_seeds);
+    parser.value("--boundary", "torus|dead|open", "Default torus", sweep.boundary, as_boundary);
+    add_length_options(parser, sweep.generations, true);
+    parser.group("Results");
+    parser.value("-o,--output", "FILE.csv", "A row for each run", files.runs, as_it_is);
+    parser.value("--stats", "FILE.csv", "The mean density through the runs, with its error", files.stats,
+                 as_it_is);
+    add_stats_every(parser, sweep.sampling);
+    parser.value("--census", "FILE.csv", "The final boards' objects, summed over the seeds", files.census,
+                 as_it_is);
+    parser.flag("--resume", "Keep the rows of an interrupted sweep and do the rest");
+    parser.flag("--overwrite", "Discard the rows of an interrupted sweep");
+    parser.flag("--quiet", "No progress bar and no closing table");
+    add_speed_options(parser, sweep.options);
+    if (arguments.empty() || !parser.parse(arguments)) return parser.help();
+    if (!rules.empty()) set_rules(sweep, rules, parser.given("--boundary"));
+    if (sweep.sizes.empty() || (!files.runs && !files.stats && !files.census))
+        throw InputError("sweep needs --size and -o FILE.csv, --stats or --census");
+    parser.needs("--stats-every", "--stats");
+    sweep.until_stable = parser.given("--until-stable");
+    return run_with_progress(sweep, files, earlier_work(parser), parser.given("--quiet"));
 }
 
 }  // namespace life_hpc::cli

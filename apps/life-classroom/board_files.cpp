@@ -4,6 +4,7 @@
 #include <sstream>
 #include <utility>
 
+#include "apps/cli/spelling.hpp"
 #include "biosphere_drawings.hpp"
 #include "engine/base/format.hpp"
 #include "life_hpc/patterns.hpp"
@@ -114,8 +115,10 @@ Cells read_with_library(const TextFile& file, int size, std::optional<std::strin
     std::istringstream stream(alive ? text : with_dots_for_blanks(text));
     const life_hpc::Pattern pattern = life_hpc::read_pattern(
         stream, file.name,
-        {life_hpc::Size{size, size}, life_hpc::Boundary::dead, {}, life_hpc::Point{0, 0}, alive});
-    for (const std::string& warning : pattern.warnings) fmt::print(stderr, "life-classroom: {}\n", warning);
+        {life_hpc::Size{size, size}, life_hpc::Boundary::dead, {}, life_hpc::Point{0, 0}, alive},
+        [](const life_hpc::Message& warning) {
+            fmt::print(stderr, "life-classroom: {}\n", life_hpc::cli::with_flags(warning));
+        });
     if (pattern.rule != life_hpc::Rule())
         refuse("{} is for the rule {}, but critters follow B3/S23", file.name, pattern.rule.to_string());
     Cells cells(size, size);

@@ -2,6 +2,7 @@
 #include <csignal>
 #include <cstdio>
 
+#include "apps/cli/spelling.hpp"
 #include "commands.hpp"
 #include "life_hpc/error.hpp"
 #include "text.hpp"
@@ -124,8 +125,8 @@ int run(int argc, char** argv) {
     return 0;
 }
 
-int fail(int status, const char* cause) {
-    std::fprintf(stderr, "life-classroom: %s\n", cause);
+int fail(int status, const std::string& cause) {
+    std::fprintf(stderr, "life-classroom: %s\n", cause.c_str());
     return status;
 }
 
@@ -137,10 +138,10 @@ int main(int argc, char** argv) {
     try {
         return classroom::run(argc, argv);
     } catch (const life_hpc::InputError& error) {
-        return classroom::fail(2, error.what());
+        return classroom::fail(2, life_hpc::cli::with_flags(error));
     } catch (const std::bad_alloc&) {
         return classroom::fail(1, "out of memory");
     } catch (const std::exception& error) {
-        return classroom::fail(1, error.what());
+        return classroom::fail(1, life_hpc::cli::with_flags(error));
     }
 }

@@ -33,7 +33,9 @@ std::string cleaned(std::string line) {
 TextFile::TextFile(std::string file_name, std::string_view bytes) : name(std::move(file_name)) {
     std::string text;
     life_hpc::detail::TextDecoder decoder;
-    for (const std::string_view block : {bytes, {}}) decoder.decode(block, text);
+    for (const std::string_view block : {bytes, {}}) {
+        if (!decoder.decode(block, text)) throw life_hpc::InputError(name + ": " + decoder.mismatch);
+    }
     std::istringstream stream(std::move(text));
     for (std::string line; std::getline(stream, line);) lines.push_back(cleaned(line));
 }

@@ -1,17 +1,12 @@
 #include <cstdlib>
-#include <filesystem>
 
-#include "apps/cli/requests.hpp"
+#include "apps/cli/commands.hpp"
 #include "apps/cli/signals.hpp"
 #include "apps/life-hpc-mpi/world.hpp"
 #include "engine/base/threads.hpp"
 
 namespace life_hpc::mpi {
 namespace {
-
-void refuse_if(bool asked, const std::string& what) {
-    if (asked) throw InputError(what + " is not distributed: use life-hpc");
-}
 
 /// Of a variable that a launcher sets; 0 if it does not.
 int launcher_says(const char* name) {
@@ -42,24 +37,19 @@ int default_threads(const World& world) {
                      allocated > 0 ? allocated : detail::max_threads});
 }
 
-int execute(cli::Request request, World& world) {
-    refuse_if(std::holds_alternative<cli::InfoRequest>(request), "info");
-    refuse_if(std::holds_alternative<cli::SweepRequest>(request), "sweep");
-    refuse_if(std::holds_alternative<cli::IdentifyRequest>(request), "identify");
-    refuse_if(std::holds_alternative<cli::SearchRequest>(request), "search");
+int execute(const cli::Arguments& arguments, World& world) {
+    for (const auto& [word, command] : cli::commands) {
+        if (!arguments.empty() && arguments[0] == word)
+            detail::refuse("{} is not distributed: use life-hpc", word);
+    }
+    auto request = cli::parse_run("life-hpc-mpi", arguments);
     auto* run = std::get_if<cli::RunRequest>(&request);
     if (run == nullptr) {
         if (world.leads()) cli::print(std::get<std::string>(request));
         return 0;
     }
     check_launch(world);
-    refuse_if(run->plan.until_stable, "--until-stable");
-    refuse_if(run->plan.census.has_value(), "--census");
-    refuse_if(run->plan.watched, "--watch");
-    const std::optional<std::string>& input = run->plan.source.input;
-    std::error_code ignored;
-    refuse_if(input && (*input == "-" || std::filesystem::is_other(*input, ignored)),
-              "INPUT from a pipe or standard input");
+    if (run->plan.watched) throw InputError("--watch is not distributed: use life-hpc");
     if (run->plan.options.threads == 0) run->plan.options.threads = default_threads(world);
     return cli::run(*run, world);
 }
@@ -72,8 +62,7 @@ int main(int argc, char** argv) {
     cli::prepare_signals();
     mpi::World world;
     try {
-        const int status =
-            mpi::execute(cli::parse_command_line("life-hpc-mpi", {argv + 1, argv + argc}), world);
+        const int status = mpi::execute({argv + 1, argv + argc}, world);
         world.meet();
         return status;
     } catch (const std::exception& error) {

@@ -1,20 +1,18 @@
+#include "apps/cli/commands.hpp"
 #include "apps/cli/console.hpp"
-#include "apps/cli/requests.hpp"
 #include "apps/cli/signals.hpp"
-#include "apps/cli/summary.hpp"
+#include "engine/base/communicator.hpp"
 
 int main(int argc, char** argv) {
     using namespace life_hpc::cli;
     prepare_signals();
     try {
-        const Request request = parse_command_line("life-hpc", {argv + 1, argv + argc});
-        if (const auto* asked = std::get_if<InfoRequest>(&request)) {
-            print(summary_of(life_hpc::describe_input(asked->input, warn, asked->alive), asked->json));
+        for (const auto& [word, command] : commands) {
+            if (argc < 2 || std::string_view(argv[1]) != word) continue;
+            print(command({argv + 2, argv + argc}));
             return 0;
         }
-        if (const auto* asked = std::get_if<SweepRequest>(&request)) return sweep(*asked);
-        if (const auto* asked = std::get_if<IdentifyRequest>(&request)) return identify(*asked);
-        if (const auto* asked = std::get_if<SearchRequest>(&request)) return search(*asked);
+        const auto request = parse_run("life-hpc", {argv + 1, argv + argc});
         if (const auto* asked = std::get_if<RunRequest>(&request))
             return run(*asked, life_hpc::detail::Communicator::alone());
         print(std::get<std::string>(request));

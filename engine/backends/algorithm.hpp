@@ -10,17 +10,18 @@
 #include <span>
 #include <vector>
 
-#include "engine/base/communicator.hpp"
 #include "engine/board/measure.hpp"
 #include "life_hpc/stepping.hpp"
 
 namespace life_hpc::detail {
 
+/// What a run asks of its back end.
 struct Setup {
-    Rule rule{};
-    Options options{};  ///< with a count of threads, never 0
-    Communicator* ranks = &Communicator::alone();
+    Model model{};
+    Options options{};          ///< an algorithm gets a count of threads, never 0
     bool reached_edge = false;  ///< already, so there is no need to watch for it
+    bool counts_turnover = false;
+    bool searches_soups = false;  ///< it looks at the tile map after every pass
 };
 
 /// What a generation owes to the one before, which decides all of this. So it repeats when the board does.
@@ -98,7 +99,7 @@ public:
     virtual Workload workload() const = 0;
 };
 
-/// Throws InputError for options that it cannot use.
+/// Throws InputError for a setup that it cannot run.
 using AlgorithmMaker = std::function<std::unique_ptr<Algorithm>(TileMap&, const Setup&)>;
 
 }  // namespace life_hpc::detail

@@ -6,9 +6,8 @@ namespace life_hpc::detail {
 
 Pacer::Pacer(double patience_seconds, const Universe& universe)
     : patience_(patience_seconds), workload_(universe.workload()) {
-    const Setup& setup = universe.setup();
     const auto cells_a_thread =
-        setup.ranks->maximum(static_cast<std::uint64_t>(workload_.cells / setup.options.threads));
+        universe.agreed(static_cast<std::uint64_t>(workload_.cells / universe.setup().options.threads));
     aim(tuning::cautious_cell_rate / static_cast<double>(cells_a_thread + 1),
         static_cast<double>(workload_.usual_stride));
 }

@@ -13,7 +13,6 @@ namespace life_hpc::detail {
 Universe::Universe(Board board, std::uint64_t generation, Setup setup, AlgorithmMaker make)
     : board_(std::move(board)), generation_(generation), setup_(std::move(setup)), make_(std::move(make)) {
     setup_.options.threads = resolve_threads(setup_.options.threads);
-    topology_of(board_).check(setup_.rule);
     algorithm_ = make_(BoardAccess::map(board_), setup_);
     outdate();
 }
@@ -81,7 +80,7 @@ void Universe::step(std::uint64_t generations, SampleLog* log, const Step& step)
     const std::uint64_t first_population = counts_turnover ? saturated(population()) : 0;
     const Recent recent = recent_;
     change(step);
-    if (log && setup_.ranks->size() > 1) add_up_over_ranks(*log, earlier);
+    if (log && ranks().size() > 1) add_up_over_ranks(*log, earlier);
     if (counts_turnover || generation_ == first) recent_ = recent;
     if (counts_turnover) make_activity(*log, earlier, first_population);
 }
@@ -93,7 +92,7 @@ void Universe::add_up_over_ranks(SampleLog& log, std::size_t first) {
         places.insert(places.end(), {&turnover.flips, &turnover.next_activity});
     std::vector<std::uint64_t> sums;
     for (const std::uint64_t* place : places) sums.push_back(*place);
-    setup_.ranks->add_up(sums);
+    ranks().add_up(sums);
     for (std::size_t i = 0; i < sums.size(); ++i) *places[i] = sums[i];
 }
 
@@ -145,7 +144,7 @@ const Board& Universe::board() const {
 }
 
 const Totals& Universe::totals() const {
-    if (!totals_) totals_ = sum_over(*setup_.ranks, algorithm().totals());
+    if (!totals_) totals_ = sum_over(ranks(), algorithm().totals());
     return *totals_;
 }
 

@@ -8,7 +8,7 @@
 namespace life_hpc::detail {
 
 /// A board at some generation, and the algorithm that advances it. It does for every algorithm what they
-/// would all have to: check arguments, add up over the communicator, and keep board() true however the cells
+/// would all have to: check arguments, add up over the processes, and keep board() true however the cells
 /// are held.
 class Universe {
 public:
@@ -45,6 +45,9 @@ public:
     std::uint64_t running_digest() { return algorithm().running_digest(); }
     std::uint64_t generation() const { return generation_; }
     const Setup& setup() const { return setup_; }
+    Communicator& ranks() const { return ranks_of(board_); }
+    /// The largest of all processes' values, for a decision that they must take alike.
+    std::uint64_t agreed(std::uint64_t own) const { return ranks().maximum(own); }
     Status status() const;
     Workload workload() const { return algorithm().workload(); }
 

@@ -2,17 +2,13 @@
 
 #include <cstdint>
 #include <cstring>
-#include <exception>
 #include <functional>
-#include <new>
 #include <span>
 #include <vector>
 
-#include "life_hpc/error.hpp"
-
 namespace life_hpc::detail {
 
-/// The processes that share a run, as one of them sees them. This class is a communicator of one;
+/// The processes that share a run, as one of them sees them. This class is a process alone;
 /// life-hpc-mpi overrides it. All make the same calls in the same order, and only the leader writes files.
 class Communicator {
 public:
@@ -49,55 +45,6 @@ public:
     /// for all the answers.
     virtual void start_swap(int /*other_rank*/, std::vector<std::uint8_t> /*message*/) {}
     virtual void finish_swaps(const Receiver& /*receive*/) {}
-};
-
-/// A failure of the leader's, after which the communicator is still in step and can do something else.
-class LeaderError : public ResourceError {
-public:
-    using ResourceError::ResourceError;
-};
-
-/// The leader's share of a file that a communicator writes together. After a failure the leader must still
-/// take what the others send, so it skips its further steps and throws later. A communicator of one throws at
-/// once.
-class LeaderPart {
-public:
-    explicit LeaderPart(const Communicator& ranks) : ranks_(ranks) {}
-
-    template <class Step>
-    void attempt(const Step& step) {
-        try {
-            if (ranks_.leads() && !failure_) step();
-        } catch (const CancelledError&) {
-            failure_ = std::current_exception();
-        } catch (const std::bad_alloc&) {
-            failure_ = std::make_exception_ptr(LeaderError("out of memory for an output"));
-        } catch (const Error& error) {
-            failure_ = ranks_.size() == 1 ? std::current_exception()
-                                          : std::make_exception_ptr(LeaderError(error.what()));
-        }
-        if (ranks_.size() == 1) check();
-    }
-    /// A step that all take. If it fails, a communicator cannot go on at all, and one alone must not with
-    /// this file.
-    template <class Step>
-    void together(const Step& step) {
-        ranks_.size() == 1 ? attempt(step) : step();
-    }
-    /// The last step, which throws the failure of any.
-    template <class Step>
-    void conclude(const Step& step) {
-        attempt(step);
-        check();
-    }
-
-private:
-    void check() const {
-        if (failure_) std::rethrow_exception(failure_);
-    }
-
-    const Communicator& ranks_;
-    std::exception_ptr failure_;
 };
 
 /// Messages are made of plain values.

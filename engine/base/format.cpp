@@ -1,5 +1,7 @@
 #include "engine/base/format.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 #include <filesystem>
@@ -48,6 +50,10 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
         parts.push_back(text.substr(0, end));
     }
     return parts;
+}
+
+std::string join(std::span<const std::string> parts, std::string_view separator) {
+    return fmt::format("{}", fmt::join(parts, separator));
 }
 
 }  // namespace life_hpc::detail

@@ -10,6 +10,7 @@
 #include <charconv>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,10 +19,23 @@
 
 namespace life_hpc::detail {
 
-/// Throws InputError with this message.
+Message compose_from(std::string_view format, fmt::format_args values,
+                     std::initializer_list<const Message*> inner);
+inline const Message* as_message(const Message* value) { return value; }
+inline const Message* as_message(const void* /*value*/) { return nullptr; }
+
+/// fmt::format for the user, with the `settings` in the format itself and in the values that are Messages.
 template <class... Values>
-[[noreturn]] void refuse(fmt::format_string<Values...> message, Values&&... values) {
-    throw InputError(fmt::format(message, std::forward<Values>(values)...));
+Message compose(fmt::format_string<Values...> format, Values&&... values) {
+    const fmt::string_view text = format;
+    return compose_from({text.data(), text.size()}, fmt::make_format_args(values...),
+                        {as_message(&values)...});
+}
+
+/// Throws InputError with that message.
+template <class... Values>
+[[noreturn]] void refuse(fmt::format_string<Values...> format, Values&&... values) {
+    throw InputError(compose(format, std::forward<Values>(values)...));
 }
 
 /// Quoted for a message: short, and printable.
@@ -34,6 +48,11 @@ inline constexpr std::string_view blanks = " \t";
 std::string_view trim(std::string_view text, std::string_view unwanted = blanks);
 std::string lower_case(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
+std::string join(std::span<const std::string> parts, std::string_view separator);
+/// For example "auto, tiles or hashlife".
+inline std::string one_of(std::span<const std::string> names) {
+    return join(names.first(names.size() - 1), ", ") + " or " + names.back();
+}
 /// In either case.
 bool has_extension(const std::string& path, std::string_view extension);
 inline bool is_digit(char c) { return c >= '0' && c <= '9'; }

@@ -91,15 +91,15 @@ std::uint64_t available_memory(const fs::path& root, int sharers) {
                      room_under_ulimit(root, RLIMIT_DATA, "VmData:")});
 }
 
-void require_memory(double bytes, const std::string& what, int sharers) {
+void require_memory(double bytes, const Message& what, int sharers) {
     constexpr double bookkeeping = 1.2;
     constexpr double fixed_overhead = 32 << 20;
     if (bytes < too_small_to_check) return;
     const double needed = bytes * bookkeeping + fixed_overhead;
     const auto available = static_cast<double>(available_memory("/", sharers));
     if (needed > available)
-        throw TooLargeError(fmt::format("{} needs about {} of memory, but only {} is available", what,
-                                        format_bytes(needed), format_bytes(available)));
+        throw TooLargeError(compose("{} needs about {} of memory, but only {} is available", what,
+                                    format_bytes(needed), format_bytes(available)));
 }
 
 std::uint64_t require_headroom(std::uint64_t reserve) {

@@ -2,7 +2,8 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <string>
+
+#include "life_hpc/message.hpp"
 
 namespace life_hpc::detail {
 
@@ -15,7 +16,7 @@ inline constexpr int too_small_to_check = 4 << 20;
 std::uint64_t available_memory(const std::filesystem::path& root = "/", int sharers = 1);
 
 /// Throws InputError, saying how much `what` would need, unless this many bytes of cells fit in memory.
-void require_memory(double bytes, const std::string& what, int sharers = 1);
+void require_memory(double bytes, const Message& what, int sharers = 1);
 
 /// Linux grants memory that it does not have, and kills the process later. So whatever grows asks this first.
 /// Returns what is available beyond `reserve`, and throws ResourceError if that is under 2 MiB.

@@ -55,8 +55,8 @@ static void try_threads(int threads, Runtime runtime) {
     }
     pthread_attr_destroy(&attributes);
     if (error != 0) {
-        throw ResourceError(fmt::format(
-            "cannot start {} threads, only {}: lower --threads, or raise the limit on processes or memory",
+        throw ResourceError(compose(
+            "cannot start {} threads, only {}: lower `threads`, or raise the limit on processes or memory",
             threads, started + running));
     }
 }

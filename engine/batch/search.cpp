@@ -4,14 +4,14 @@
 
 #include "engine/analysis/objects/apgcode.hpp"
 #include "engine/analysis/objects/counts.hpp"
-#include "engine/base/pipeline.hpp"
+#include "engine/backends/table.hpp"
 #include "engine/base/stopping.hpp"
 #include "engine/base/threads.hpp"
 #include "engine/base/tuning.hpp"
+#include "engine/batch/driver.hpp"
 #include "engine/batch/soup_runner.hpp"
 #include "engine/io/files/journal.hpp"
-#include "engine/job/outputs.hpp"
-#include "engine/run/algorithms.hpp"
+#include "engine/run/file_names.hpp"
 
 namespace life_hpc {
 namespace detail {
@@ -29,8 +29,7 @@ Bitmap soup_of(std::string_view seed, std::uint64_t number) {
 
 /// What some successive soups have left.
 struct Haul {
-    std::uint64_t first = 0;
-    std::uint64_t end = 0;
+    std::uint64_t end = 0;  ///< the first soup that it lacks
     std::unordered_map<std::string, SearchRow> found{};
 
     /// In the order of the soups.
@@ -56,32 +55,37 @@ struct Haul {
     }
 };
 
+Setup setup_of(const Search& search) {
+    return {.model = {search.rule}, .options = search.options, .searches_soups = true};
+}
+
 /// Lends each batch a runner, with all that it has learnt from earlier ones.
 class Runners {
 public:
     explicit Runners(const Search& search) : search_(search) {}
 
-    /// Lowers the batch's end if it is cancelled.
-    void run(Haul& batch, const std::function<bool()>& cancelled) {
+    /// Returns how many it has done before it was cancelled.
+    std::uint64_t run(std::uint64_t first, std::uint64_t count, Haul& batch,
+                      const std::function<bool()>& cancelled) {
         std::unique_ptr<SoupRunner> runner = borrow();
         const StopScope scope(cancelled);
-        std::uint64_t soup = batch.first;
+        std::uint64_t soup = first;
         try {
-            for (; soup < batch.end; ++soup)
+            for (; soup < first + count; ++soup)
                 runner->run(soup_of(search_.seed, soup),
                             [&](const std::string& apgcode) { batch.add(apgcode, 1, soup); });
         } catch (const CancelledError&) {
-            batch.end = soup;
-            return;
+            return soup - first;
         }
         const std::lock_guard lock(mutex_);
         idle_.push_back(std::move(runner));
+        return count;
     }
 
 private:
     std::unique_ptr<SoupRunner> borrow() {
         const std::lock_guard lock(mutex_);
-        if (idle_.empty()) return std::make_unique<SoupRunner>(search_.rule, search_.options);
+        if (idle_.empty()) return std::make_unique<SoupRunner>(setup_of(search_));
         std::unique_ptr<SoupRunner> runner = std::move(idle_.back());
         idle_.pop_back();
         return runner;
@@ -92,38 +96,27 @@ private:
     std::vector<std::unique_ptr<SoupRunner>> idle_;
 };
 
-void check_search(const Search& search) {
-    check_options(search.options);
-    if (search.options.algorithm == "hashlife" || search.options.memory != 0)
-        throw InputError("a search runs on tiles, so it takes neither --algorithm hashlife nor --memory");
-    topology_of(Board::open_plane()).check(search.rule);
-}
-
 /// Takes the haul to the search's end, unless it is cancelled.
 void extend(Haul& haul, const Search& search, const SearchHooks& hooks) {
     const int threads = resolve_threads(search.options.threads);
     Runners runners(search);
-    std::vector<Haul> batches(tuning::batches_a_thread * threads);
-    std::uint64_t next = haul.end;
-    const auto take = [&](std::size_t slot) {
-        if (next == search.soups || (hooks.cancelled && hooks.cancelled())) return false;
-        batches[slot] = {next, next + std::min(tuning::soups_a_batch, search.soups - next)};
-        next = batches[slot].end;
-        return true;
+    const auto deliver = [&](const Haul& batch, std::uint64_t done) {
+        for (const auto& [apgcode, row] : batch.found) haul.add(apgcode, row.count, row.first_soup);
+        if (hooks.progress) hooks.progress(done);
     };
-    const auto finish = [&](std::size_t slot) {
-        if (batches[slot].first != haul.end) return;  // one before it was cut short
-        for (const auto& [apgcode, row] : batches[slot].found) haul.add(apgcode, row.count, row.first_soup);
-        haul.end = batches[slot].end;
-        if (hooks.progress) hooks.progress(haul.end);
-    };
-    run_pipeline(threads, {batches.size(), take,
-                           [&](std::size_t slot) { runners.run(batches[slot], hooks.cancelled); }, finish});
+    haul.end = run_batches<Haul>(
+        haul.end, search.soups, threads,
+        {.most_waiting = tuning::batches_a_thread * threads,
+         .length = [](std::uint64_t) { return tuning::soups_a_batch; },
+         .run = [&](std::uint64_t first, std::uint64_t count,
+                    Haul& batch) { return runners.run(first, count, batch, hooks.cancelled); },
+         .deliver = deliver,
+         .cancelled = hooks.cancelled});
 }
 
 Haul read_haul(Journal& journal) {
     const Journal::Entry entry = journal.resume();
-    Haul haul{0, entry.done};
+    Haul haul{entry.done};
     for (const std::string& line : entry.lines) {
         const std::vector<std::string_view> fields = split(line, ',');
         if (fields.size() != 4 || !read_whole(fields[2]) || !read_whole(fields[3])) journal.refuse_line(line);
@@ -144,7 +137,7 @@ Board search_soup(std::string_view seed, std::uint64_t number) {
 }
 
 std::vector<SearchRow> run_search(const Search& search, const SearchHooks& hooks) {
-    detail::check_search(search);
+    detail::choose_backend(detail::setup_of(search));
     detail::Haul haul;
     detail::extend(haul, search, hooks);
     if (haul.end < search.soups)
@@ -155,7 +148,7 @@ std::vector<SearchRow> run_search(const Search& search, const SearchHooks& hooks
 std::vector<SearchRow> write_search(const std::filesystem::path& path, const Search& search,
                                     EarlierWork earlier_work, const SearchHooks& hooks) {
     using namespace detail;
-    check_search(search);
+    choose_backend(setup_of(search));
     check_csv_name(path);
     // The digest tells apart the seeds that look the same here.
     Journal journal(path, "search",
@@ -165,7 +158,7 @@ std::vector<SearchRow> write_search(const std::filesystem::path& path, const Sea
     earlier_work == EarlierWork::resume ? void(haul = read_haul(journal))
                                         : journal.start(earlier_work == EarlierWork::overwrite);
     if (haul.end > search.soups)
-        refuse("--soups {} contradicts {}, which has {} already", search.soups, journal.partial().string(),
+        refuse("`soups={}` contradicts {}, which has {} already", search.soups, journal.partial().string(),
                haul.end);
     const auto progress = [&](std::uint64_t soups) {
         if (journal.due()) journal.add(soups, haul.lines());
@@ -175,9 +168,8 @@ std::vector<SearchRow> write_search(const std::filesystem::path& path, const Sea
     extend(haul, search, {progress, hooks.cancelled});
     journal.add(haul.end, haul.lines());
     if (haul.end < search.soups)
-        throw CancelledError(
-            fmt::format("stopped after {} of {} soups, which are in {}; --resume does the rest", haul.end,
-                        search.soups, journal.partial().string()));
+        throw CancelledError(compose("stopped after {} of {} soups, which are in {}; `resume` does the rest",
+                                     haul.end, search.soups, journal.partial().string()));
     const StopScope scope(hooks.cancelled);
     journal.publish("apgcode,name,count,first_soup\n" + haul.lines());
     return haul.rows();

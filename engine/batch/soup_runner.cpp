@@ -4,10 +4,9 @@
 
 #include "engine/analysis/objects/ash.hpp"
 #include "engine/analysis/objects/limits.hpp"
-#include "engine/backends/tiles/stepper.hpp"
+#include "engine/backends/table.hpp"
 #include "engine/base/stopping.hpp"
 #include "engine/base/tuning.hpp"
-#include "engine/run/algorithms.hpp"
 #include "life_hpc/census.hpp"
 
 namespace life_hpc::detail {
@@ -19,9 +18,9 @@ void count(const PeriodicObject& periodic, const SoupRunner::Found& found) {
 
 }  // namespace
 
-SoupRunner::SoupRunner(const Rule& rule, const Options& options)
-    : setup_{rule, options},
-      stepper_(rule, kernel_for(options)),
+SoupRunner::SoupRunner(const Setup& setup)
+    : setup_(setup),
+      stepper_(setup.model.rule, find_kernel(setup.options.kernel)),
       catalogue_(stepper_),
       soup_stepper_(stepper_, catalogue_) {
     setup_.options.threads = 1;
@@ -32,7 +31,7 @@ void SoupRunner::run(const Bitmap& soup, const Found& found) {
     soup_stepper_.start(soup);
     for (;;) {
         const SoupStepper::Pause pause = soup_stepper_.run(tuning::generations_in_soup_stepper);
-        TileMap map(topology_of(Board::open_plane()));
+        TileMap map(setup_.model.topology);
         if (pause == SoupStepper::Pause::asleep) {
             soup_stepper_.copy_to(map, false);
             if (count_if_ash(map, found)) {
@@ -57,15 +56,16 @@ bool SoupRunner::count_if_ash(const TileMap& map, const Found& found) {
 
 /// A proof costs most where it fails, so it waits for a steady population, or else until the age has doubled.
 void SoupRunner::finish_on_tiles(TileMap& map, std::uint64_t generation, const Found& found) {
-    TileStepper tiles(map, setup_, stepper_.kernel());
+    const std::unique_ptr<Algorithm> tiles = make_algorithm(map, setup_);
+    const std::uint64_t stride = tiles->workload().usual_stride;
     std::uint64_t population = 0;
     std::uint64_t halfway_population = 0;
     std::uint64_t steady_passes = 0;
     for (std::uint64_t next_try = tuning::generations_in_soup_stepper;
          generation < limits::soup_generations;) {
         StopScope::check();
-        tiles.advance(generation, generation + deep_depth, nullptr);
-        const std::uint64_t before = std::exchange(population, tiles.totals().population);
+        tiles->advance(generation, generation + stride, nullptr);
+        const std::uint64_t before = std::exchange(population, tiles->totals().population);
         if (population > limits::soup_population) return found(growing_code);
         if (2 * generation <= limits::soup_generations) halfway_population = population;
         steady_passes = population == before ? steady_passes + 1 : 0;

@@ -8,7 +8,7 @@ namespace life_hpc::detail {
 /// Takes a search's soups to their end, one after another. For one thread.
 class SoupRunner {
 public:
-    SoupRunner(const Rule& rule, const Options& options);
+    explicit SoupRunner(const Setup& setup);
 
     using Found = std::function<void(const std::string& apgcode)>;
     /// Calls `found` with each object of the ash, or else once with `growing_code` or `unsettled_code`.

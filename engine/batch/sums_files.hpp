@@ -5,7 +5,7 @@
 
 namespace life_hpc::detail {
 
-/// A sweep's --stats and --census, of which it must have one. Their sums so far are in a journal beside the
+/// A sweep's statistics and census, of which it must have one. Their sums so far are in a journal beside the
 /// first.
 class SumsFiles {
 public:

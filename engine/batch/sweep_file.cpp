@@ -5,7 +5,7 @@
 #include "engine/batch/sums_files.hpp"
 #include "engine/batch/sweep.hpp"
 #include "engine/io/files/growing_file.hpp"
-#include "engine/job/outputs.hpp"
+#include "engine/run/file_names.hpp"
 
 namespace life_hpc {
 namespace detail {
@@ -66,7 +66,7 @@ Kept read_rows(const Sweep& sweep, const fs::path& path, const std::vector<std::
         if (!row)
             refuse(
                 "cannot resume: {}, line {}, is from another sweep ('{:.60}'); use its options, or "
-                "--overwrite",
+                "`overwrite`",
                 path.string(), number, line);
         kept.any_settled = kept.any_settled || row->cycle;
         if (take) take({&*row, 1});
@@ -103,8 +103,8 @@ std::uint64_t take_over(GrowingFile& file, const Sweep& sweep, EarlierWork earli
         if (earlier_work == EarlierWork::resume &&
             read_rows(sweep, file.partial(), {settings, header}, {}).runs > 0 && !sums.was_begun())
             refuse(
-                "cannot resume: {} is from a sweep without this --stats or --census; use its options, or "
-                "--overwrite",
+                "cannot resume: {} is from a sweep without this `stats` or `census`; use its options, or "
+                "`overwrite`",
                 file.partial().string());
         return take_over(file, sweep,
                          earlier_work == EarlierWork::resume ? EarlierWork::overwrite : earlier_work, hooks);
@@ -112,10 +112,22 @@ std::uint64_t take_over(GrowingFile& file, const Sweep& sweep, EarlierWork earli
     const Kept kept = read_rows(sweep, file.partial(), {settings, header}, hooks.kept_rows, sums.runs());
     if (kept.runs < sums.runs())
         refuse(
-            "cannot resume: {} lacks the runs that were added up; use that sweep's options, or --overwrite",
+            "cannot resume: {} lacks the runs that were added up; use that sweep's options, or `overwrite`",
             file.partial().string());
     file.truncate(kept.bytes);
     return kept.runs;
+}
+
+void check_sweep_files(const SweepFiles& files) {
+    std::vector<NamedFile> named;
+    for (const auto& [setting, path] :
+         {std::pair{"output", files.runs}, {"stats", files.stats}, {"census", files.census}}) {
+        if (!path) continue;
+        check_csv_name(*path);
+        named.push_back({setting, *path, NamedFile::Beside::partial});
+    }
+    if (named.empty()) refuse("a sweep needs `output`, `stats` or `census`");
+    check_names(named);
 }
 
 }  // namespace
@@ -156,9 +168,8 @@ void write_sweep_files(const SweepFiles& files, const Sweep& asked, EarlierWork 
     const std::uint64_t done = run_sweep(sweep, {append, hooks.cancelled}, kept);
     if (sums) save_sums();
     if (done < sweep.runs()) {
-        throw CancelledError(
-            fmt::format("stopped after {} of {} runs, which are in {}; --resume does the rest", done,
-                        sweep.runs(), file.partial().string()));
+        throw CancelledError(compose("stopped after {} of {} runs, which are in {}; `resume` does the rest",
+                                     done, sweep.runs(), file.partial().string()));
     }
     const StopScope scope(hooks.cancelled);
     if (sums) sums->publish();

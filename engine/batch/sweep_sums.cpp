@@ -15,7 +15,7 @@ std::vector<std::uint64_t> sampled_generations(const Sweep& sweep) {
     std::vector<std::uint64_t> generations{0};
     while (generations.back() < last) {
         if (generations.size() >= most)
-            refuse("--stats would have over {} rows: raise --stats-every, or make it log",
+            refuse("`stats` would have over {} rows: raise `stats_every`, or make it log",
                    Sweep::max_samples);
         generations.push_back(std::min(sweep.sampling->next_after(generations.back()), last));
     }

@@ -1,11 +1,13 @@
 #include "engine/board/band.hpp"
+#include "engine/base/format.hpp"
 
 namespace life_hpc::detail {
 
-Rect band_of(const Topology& topology, int rank, int processes) {
-    if (topology.endless() && processes > 1)
-        throw InputError("--boundary open is not distributed: use torus or dead with a --size, or life-hpc");
-    const auto [width, height] = topology.size();
+Rect band_of(const TileMap& map, int rank) {
+    const int processes = map.ranks().size();
+    if (map.topology().endless() && processes > 1)
+        refuse("`boundary=open` is not distributed: use torus or dead with a `size`, or life-hpc");
+    const auto [width, height] = map.topology().size();
     const std::int64_t rows = divide_up(height, tile_side);
     const std::int64_t top = rows * rank / processes * tile_side;
     return {0, top, width, std::min(rows * (rank + 1) / processes * tile_side, height) - top};
@@ -17,7 +19,7 @@ Totals sum_over(Communicator& ranks, const Totals& band) {
     return {values[0], values[1]};
 }
 
-Rect live_box_over(Communicator& ranks, const TileMap& band) {
+Rect whole_live_box(const TileMap& band) {
     // Each edge as a distance from the opposite side, so that the outermost is the largest.
     const Rect own = live_box_of(band);
     std::array<std::uint64_t, 4> edges{};
@@ -25,11 +27,28 @@ Rect live_box_over(Communicator& ranks, const TileMap& band) {
         edges = {std::uint64_t(max_side - own.x), std::uint64_t(max_side - own.y),
                  std::uint64_t(own.x + own.width), std::uint64_t(own.y + own.height)};
     }
-    ranks.maximise(edges);
+    band.ranks().maximise(edges);
     if (edges[2] == 0) return {};
     const std::int64_t x = max_side - static_cast<std::int64_t>(edges[0]);
     const std::int64_t y = max_side - static_cast<std::int64_t>(edges[1]);
     return {x, y, static_cast<std::int64_t>(edges[2]) - x, static_cast<std::int64_t>(edges[3]) - y};
+}
+
+void gather_tiles(const TileMap& band, const Rect& cells,
+                  const std::function<void(TilePos, const Tile&)>& take) {
+    const auto produce = [&](const Communicator::Receiver& send) {
+        std::vector<std::uint8_t> message;
+        for (const auto& [pos, tile] : band.tiles_in_reading_order(cells)) {
+            message.clear();
+            append_to(message, pos);
+            append_to(message, *tile);
+            send(message);
+        }
+    };
+    band.ranks().gather(Communicator::Order::by_rank, produce, [&](Communicator::Bytes message) {
+        const auto pos = take_from<TilePos>(message);
+        take(pos, take_from<Tile>(message));
+    });
 }
 
 }  // namespace life_hpc::detail

@@ -1,20 +1,20 @@
-// A board that a communicator shares. Each process holds a band of whole tile rows, in a tile map with no
-// tiles elsewhere.
+// A board that several processes share. Each holds a band of whole rows of tiles.
 #pragma once
 
-#include "engine/base/communicator.hpp"
 #include "engine/board/measure.hpp"
 
 namespace life_hpc::detail {
 
 /// With more processes than tile rows, some bands are empty. Throws InputError for a shared open plane.
-Rect band_of(const Topology& topology, int rank, int processes);
-inline Rect own_band(const Topology& topology, const Communicator& ranks) {
-    return band_of(topology, ranks.rank(), ranks.size());
-}
+Rect band_of(const TileMap& map, int rank);
+inline Rect own_band(const TileMap& map) { return band_of(map, map.ranks().rank()); }
 
 /// These give the whole board's, on every process.
 Totals sum_over(Communicator& ranks, const Totals& band);
-Rect live_box_over(Communicator& ranks, const TileMap& band);
+Rect whole_live_box(const TileMap& band);
+
+/// Gives the leader all the bands' tiles that meet these cells, in reading order.
+void gather_tiles(const TileMap& band, const Rect& cells,
+                  const std::function<void(TilePos, const Tile&)>& take);
 
 }  // namespace life_hpc::detail

@@ -21,11 +21,15 @@ static_assert(Board::max_side == detail::max_side);
 Board::Board(std::int64_t width, std::int64_t height, Boundary boundary)
     : map_(std::make_unique<detail::TileMap>(detail::Topology({width, height}, boundary))) {}
 
+Board::Board(std::unique_ptr<detail::TileMap> map) : map_(std::move(map)) {}
+
 Board Board::open_plane() { return {max_side, max_side, Boundary::open}; }
 
 Board Board::random(std::int64_t width, std::int64_t height, Boundary boundary, const Soup& soup,
                     int threads) {
-    return detail::make_soup({width, height}, boundary, soup, threads);
+    Board board = detail::empty_board(detail::Topology::around({width, height}, boundary));
+    detail::seed_soup(tiles_of(board), {width, height}, soup, threads);
+    return board;
 }
 
 Board::Board(const Board& other) : map_(std::make_unique<detail::TileMap>(other.map_->current())) {}

@@ -122,33 +122,29 @@ void fill_soup(TileMap& map, const Rect& extent, const Rect& cells, const Soup& 
 
 }  // namespace
 
-void check_soup(Size size, Boundary boundary, double density, const Communicator& ranks) {
-    const Topology topology = Topology::around(size, boundary);
+void check_soup(const TileMap& map, Size size, double density) {
     if (!(density >= 0 && density <= 1)) refuse("density {} is not between 0 and 1", density);
-    const auto tiles =
-        static_cast<double>(tiles_in(intersect(topology.centre(size), own_band(topology, ranks))));
+    const auto tiles = static_cast<double>(tiles_in(intersect(map.topology().centre(size), own_band(map))));
     if (density == 0) return;
     const double share_with_life = -std::expm1(tile_side * tile_side * std::log1p(-density));
     const double bytes_a_tile =
         share_with_life * sizeof(Tile) + 1.0 * Sector::most_bytes / (sector_side * sector_side);
-    const std::string what = fmt::format("{}a {}x{} soup", ranks.size() > 1 ? "each rank's part of " : "",
-                                         size.width, size.height);
-    require_memory(tiles * bytes_a_tile, what, ranks.size_on_this_machine());
+    const std::string what = fmt::format("a {}x{} soup", size.width, size.height);
+    require_memory(tiles * bytes_a_tile, map.ranks().size() > 1 ? "each rank's part of " + what : what,
+                   map.ranks().size_on_this_machine());
     // Every cell is drawn, however few live, so a thin soup is limited by time rather than memory.
     constexpr double max_tiles = 0x1p32;
     if (tiles > max_tiles) throw InputError(what + " is past the limit of 2^44 cells for one process");
 }
 
-Board make_soup(Size size, Boundary boundary, const Soup& soup, int threads, Communicator& ranks) {
+void seed_soup(TileMap& map, Size size, const Soup& soup, int threads) {
     threads = resolve_threads(threads);
-    check_soup(size, boundary, soup.density, ranks);
-    ranks.maximum(0);  // processes on one machine draw on the same memory, so all must look before any takes
-    const Topology topology = Topology::around(size, boundary);
-    const Rect cells = intersect(topology.centre(size), own_band(topology, ranks));
-    Board board = empty_board(topology);
-    if (soup.density != 0 && cells.width != 0)
-        fill_soup(tiles_of(board), topology.centre(size), cells, soup, threads);
-    return board;
+    check_soup(map, size, soup.density);
+    map.ranks().maximum(
+        0);  // processes on one machine draw on the same memory, so all must look before any takes
+    const Rect extent = map.topology().centre(size);
+    const Rect cells = intersect(extent, own_band(map));
+    if (soup.density != 0 && cells.width != 0) fill_soup(map, extent, cells, soup, threads);
 }
 
 }  // namespace life_hpc::detail

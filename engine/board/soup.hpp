@@ -1,16 +1,13 @@
 #pragma once
 
-#include "engine/base/communicator.hpp"
-#include "life_hpc/board.hpp"
+#include "engine/board/tile_map.hpp"
 
 namespace life_hpc::detail {
 
-/// This process's band of Board::random().
-Board make_soup(Size size, Boundary boundary, const Soup& soup, int threads,
-                Communicator& ranks = Communicator::alone());
+/// Puts Board::random()'s cells in the middle of an empty tile map, as far as they are in its band.
+void seed_soup(TileMap& map, Size size, const Soup& soup, int threads);
 
-/// Throws what make_soup() would, without making anything.
-void check_soup(Size size, Boundary boundary, double density,
-                const Communicator& ranks = Communicator::alone());
+/// Throws what that would.
+void check_soup(const TileMap& map, Size size, double density);
 
 }  // namespace life_hpc::detail

@@ -8,7 +8,7 @@
 
 namespace life_hpc::detail {
 
-TileMap::TileMap(const TileMap& other) : TileMap(other.topology_) {
+TileMap::TileMap(const TileMap& other) : TileMap(other.topology_, other.ranks_) {
     tree_ = other.tree_;
     if (tree_) return;
     for (const auto& [key, source] : other.sectors_) {
@@ -98,10 +98,13 @@ void TileMap::set_bits(std::int64_t x, std::int64_t y, Word bits) {
     }
 }
 
-std::vector<PlacedTile> TileMap::tiles_in_reading_order() const {
+std::vector<PlacedTile> TileMap::tiles_in_reading_order(const Rect& cells) const {
     std::vector<PlacedTile> tiles;
-    tiles.reserve(tile_count());
-    for_each_tile([&](TilePos pos, const Tile& tile) { tiles.push_back({pos, &tile}); });
+    if (contains(cells, area())) tiles.reserve(tile_count());
+    for (const auto& [key, sector] : sectors_) {
+        if (const Rect part = intersect(cells, cells_of(key)); part.width != 0)
+            sector.for_each_tile(part, [&](TilePos pos, const Tile& tile) { tiles.push_back({pos, &tile}); });
+    }
     std::sort(tiles.begin(), tiles.end(),
               [](const PlacedTile& a, const PlacedTile& b) { return a.pos < b.pos; });
     return tiles;

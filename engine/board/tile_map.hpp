@@ -3,7 +3,7 @@
 // The cells lie in tiles of 64 x 64 bits. Only tiles with life in them exist. A sector holds the pointers to
 // 16 x 16 tiles, in columns that exist only with a tile, and a hash map holds the sectors that have one. A
 // full board therefore costs 1.02 bits a cell, and a lone glider on the open plane under 1 KiB. Coordinates
-// are always the whole board's, so one MPI rank's part is simply a tile map with no tiles elsewhere.
+// are always the whole board's, so one MPI rank's band is simply a tile map with no tiles elsewhere.
 //
 // Between calls into the engine, no stored tile is empty and no bit beyond the board's edge is set.
 #pragma once
@@ -16,9 +16,10 @@
 #include <unordered_map>
 #include <vector>
 
+#include "engine/base/communicator.hpp"
 #include "engine/board/sector.hpp"
 #include "engine/board/tile_pool.hpp"
-#include "engine/model/topology.hpp"
+#include "engine/model/model.hpp"
 #include "life_hpc/board.hpp"
 
 namespace life_hpc::detail {
@@ -35,7 +36,8 @@ class TileMap {
 public:
     using Sectors = std::unordered_map<SectorKey, Sector>;
 
-    explicit TileMap(const Topology& topology) : topology_(topology) {}
+    explicit TileMap(const Topology& topology, Communicator& ranks = Communicator::alone())
+        : topology_(topology), ranks_(ranks) {}
     TileMap(const TileMap& other);
     TileMap& operator=(const TileMap&) = delete;
     /// Whether a copy would leave plenty of memory.
@@ -43,6 +45,8 @@ public:
     bool operator==(const TileMap& other) const;
 
     const Topology& topology() const { return topology_; }
+    /// The processes that share the board, for code that swaps halos or gathers results.
+    Communicator& ranks() const { return ranks_; }
     std::int64_t width() const { return topology_.size().width; }
     std::int64_t height() const { return topology_.size().height; }
     Rect area() const { return topology_.area(); }
@@ -83,7 +87,8 @@ public:
     void for_each_tile(Visit&& visit) const {
         for (const auto& [key, sector] : sectors_) sector.for_each_tile(key, visit);
     }
-    std::vector<PlacedTile> tiles_in_reading_order() const;
+    /// Those that meet the cells.
+    std::vector<PlacedTile> tiles_in_reading_order(const Rect& cells = {0, 0, max_side, max_side}) const;
     std::size_t tile_count() const;
 
     // For code that fills or steps a tile map in parallel: make the sectors first, on one thread.
@@ -107,6 +112,7 @@ private:
     };
 
     Topology topology_;
+    Communicator& ranks_;
     std::unique_ptr<Memory> memory_ = std::make_unique<Memory>();
     Sectors sectors_;
     std::shared_ptr<const Quadtree> tree_;
@@ -118,13 +124,16 @@ private:
 
 struct BoardAccess {
     static TileMap& map(const Board& board) { return *board.map_; }
+    static Board wrap(std::unique_ptr<TileMap> map) { return Board(std::move(map)); }
 };
 inline TileMap& tiles_of(Board& board) { return BoardAccess::map(board).current().as_own_tiles(); }
 inline const TileMap& tiles_of(const Board& board) { return BoardAccess::map(board).current().as_tiles(); }
 inline const Quadtree* tree_of(const Board& board) { return BoardAccess::map(board).current().tree(); }
 inline const Topology& topology_of(const Board& board) { return BoardAccess::map(board).topology(); }
-inline Board empty_board(const Topology& topology) {
-    return {topology.size().width, topology.size().height, topology.boundary()};
+inline Communicator& ranks_of(const Board& board) { return BoardAccess::map(board).ranks(); }
+inline Board empty_board(const Topology& topology, Communicator& ranks = Communicator::alone()) {
+    return BoardAccess::wrap(std::make_unique<TileMap>(topology, ranks));
 }
+inline Model model_of(const Board& board, const Rule& rule) { return {rule, topology_of(board)}; }
 
 }  // namespace life_hpc::detail

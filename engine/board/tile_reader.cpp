@@ -12,18 +12,47 @@ struct Segment {
     int to_bit;
 };
 
+/// Consecutive coordinates that stand for consecutive cells of the board, or all for none.
+struct Stretch {
+    bool on_board;
+    std::int64_t first;  ///< the cell that the first stands for
+    std::int64_t length;
+};
+
+/// The longest that begins here, along one side of a board that is not twisted.
+constexpr Stretch stretch_from(std::int64_t at, std::int64_t side, bool joined) {
+    if (joined) at = wrap(at, side);
+    if (at < 0) return {false, 0, -at};
+    return at < side ? Stretch{true, at, side - at} : Stretch{false, 0, 2 * max_side};
+}
+
 }  // namespace
+
+void TileReader::read_images(const TileMap& map, const Rect& wanted, Word* rows) {
+    std::fill_n(rows, wanted.height, 0);
+    map.topology().for_each_image(wanted, [&](const Rect& cells, const Isometry& copy) {
+        for (std::int64_t y = cells.y; y < cells.y + cells.height; ++y) {
+            for (std::int64_t x = cells.x; x < cells.x + cells.width; ++x) {
+                const Word alive =
+                    tile_at(map, TilePos::of_cell(x, y)).rows[y % tile_side] >> x % tile_side & 1;
+                const Rect image = copy({x, y, 1, 1});
+                rows[image.y - wanted.y] |= alive << (image.x - wanted.x);
+            }
+        }
+    });
+}
 
 void TileReader::read(const TileMap& map, std::int64_t x, std::int64_t y, int columns, std::int64_t count,
                       Word* rows) {
-    const Axis across = map.topology().across();
-    const Axis down = map.topology().down();
+    const Gluing& gluing = map.topology().gluing();
+    if (map.topology().is_twisted() && !contains(map.area(), {x, y, columns, count}))
+        return read_images(map, {x, y, columns, count}, rows);
     // No segment needs a mask: each runs to the end of its word, or to the board's edge, past which bits are
     // 0.
     Segment segments[tile_side];  // as many as that on a torus one cell wide
     int segment_count = 0;
     for (std::int64_t bit = 0; bit < columns;) {
-        const auto [on_board, source, length] = across.from(x + bit);
+        const auto [on_board, source, length] = stretch_from(x + bit, map.width(), gluing.joins_sides);
         if (on_board)
             segments[segment_count++] = {static_cast<int>(source / tile_side),
                                          static_cast<int>(source % tile_side), static_cast<int>(bit)};
@@ -31,7 +60,7 @@ void TileReader::read(const TileMap& map, std::int64_t x, std::int64_t y, int co
     }
 
     for (std::int64_t run = 0; count > 0; y += run, rows += run, count -= run) {
-        const Stretch stretch = down.from(y);
+        const Stretch stretch = stretch_from(y, map.height(), gluing.joins_ends);
         run = std::min(count, stretch.length);
         if (!stretch.on_board) {
             std::fill_n(rows, run, 0);

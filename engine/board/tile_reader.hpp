@@ -56,6 +56,9 @@ private:
         const Sector* sector = nullptr;
     };
 
+    /// Cell by cell.
+    void read_images(const TileMap& map, const Rect& wanted, Word* rows);
+
     const Ghosts& ghosts_;
     const kernels::RowFunctions& functions_;
     std::array<Remembered, 32> remembered_{};

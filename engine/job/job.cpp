@@ -1,70 +1,98 @@
 #include "life_hpc/job.hpp"
 
-#include "engine/base/format.hpp"
 #include "engine/base/stopping.hpp"
-#include "engine/job/outputs.hpp"
-#include "engine/job/recording.hpp"
-#include "engine/run/starting.hpp"
+#include "engine/io/files/growing_file.hpp"
+#include "engine/job/output.hpp"
+#include "engine/run/sources.hpp"
+
+#include <utility>
 
 namespace life_hpc {
 namespace detail {
-
-struct JobState {
-    JobPlan plan;
-    std::list<CheckpointLock> locks;  // on the leader only
-    Simulation simulation;
-    RunGoal goal{};
-    std::optional<Recording> recording{};  // until the job is finished
-    bool can_run = true;
-};
-
 namespace {
 
-void check_plan(const JobPlan& plan) {
+/// The checkpoint comes last, since it holds the state of the others.
+constexpr std::array kinds_of_output{add_boards, add_census,    add_stats,
+                                     add_frames, add_animation, add_checkpoint};
+
+/// The one check of a job's settings, as far as that needs no file. It also makes the outputs.
+void read_plan(JobState& job) {
+    const JobPlan& plan = job.plan;
     check_options(plan.options);
-    if (plan.stats_every.every == 0 || plan.animate_every == 0U || plan.frames_every == 0U ||
-        !(plan.checkpoint_seconds >= 0))
-        refuse(
-            "--stats-every, --frames-every and --animate-every must be at least 1, and --checkpoint-every at "
-            "least 0");
-    const auto require = [](bool fine, std::string_view option, std::string_view need) {
-        if (!fine) refuse("{} needs {}", option, need);
-    };
-    const bool timed = plan.checkpoint_every != 0 || plan.checkpoint_seconds != JobPlan().checkpoint_seconds;
-    require(plan.checkpoint || !timed, "--checkpoint-every", "--checkpoint");
-    require(plan.checkpoint || plan.earlier_work == EarlierWork::refuse, "--overwrite or --resume",
-            "--checkpoint");
-    require(plan.stats || (plan.stats_every.every == 1 && !plan.stats_every.logarithmic), "--stats-every",
-            "--stats");
-    require(plan.stats || plan.stats_columns.empty(), "--stats-columns", "--stats");
-    require(plan.options.algorithm != "hashlife" || plan.stats_columns.empty(), "--stats-columns",
-            "tiles, not --algorithm hashlife");
-    for (const std::string& name : plan.stats_columns) {
-        Activity::column(name);
-        if (std::ranges::count(plan.stats_columns, name) > 1) refuse("--stats-columns names {} twice", name);
+    for (const auto add : kinds_of_output) add(job);
+    check_source(plan.source);
+    const Message a_picture = compose("a picture: `output=FILE.png`, `animate` or `watch`");
+    job.require("view", plan.view.cells.has_value(), plan.makes_pictures() || plan.frames,
+                compose("{}; or `frames`", a_picture));
+    job.require("image_size", plan.view.image_size != View().image_size, plan.makes_pictures(), a_picture);
+    if (plan.until_stable) job.refuse_distributed(compose("`until_stable`"));
+    if (std::error_code ignored;
+        plan.source.input &&
+        (plan.source.input == "-" || std::filesystem::is_other(*plan.source.input, ignored)))
+        job.refuse_distributed(compose("`input` from a pipe or standard input"));
+}
+
+std::vector<NamedFile> files_of(const JobState& job) {
+    std::vector<NamedFile> files;
+    for (const auto& output : job.outputs) {
+        if (output->file.setting != "print") files.push_back(output->file);
     }
-    const bool moves = plan.animation || plan.watched;
-    require(moves || !plan.animate_every, "--animate-every", "--animate");
-    require(plan.frames || !plan.frames_every, "--frames-every", "--frames");
-    const std::string a_picture = "a picture: -o FILE.png, --animate or --watch";
-    require(plan.makes_pictures() || plan.frames || !plan.view.cells, "--view", a_picture + "; or --frames");
-    require(plan.makes_pictures() || plan.view.image_size == View().image_size, "--image-size", a_picture);
+    return files;
 }
 
-JobStart start_afresh(const JobPlan& plan, const WarningHook& warn, Communicator& ranks) {
-    if (plan.earlier_work == EarlierWork::resume && !plan.source.input && !plan.source.placement.size)
-        refuse("there is no checkpoint {} to resume, and no --size or INPUT to start with", *plan.checkpoint);
-    return {start_simulation(plan.source, plan.options, warn, ranks)};
+void start(JobState& job) {
+    const JobPlan& plan = job.plan;
+    const bool may_resume = plan.earlier_work == EarlierWork::resume;
+    if (may_resume && job.finds(*plan.checkpoint)) return resume_job(job);
+    if (may_resume && !plan.source.input && !plan.source.placement.size)
+        refuse("there is no checkpoint {} to resume, and no `size` or `input` to start with",
+               *plan.checkpoint);
+    job.simulation = start_simulation(plan.source, plan.options, job.warn, job.ranks);
 }
 
-std::uint64_t last_generation(const JobPlan& plan, const Simulation& simulation) {
-    const std::uint64_t first = state_of(simulation).origin.generation;
-    if (!plan.generations) return plan.until_stable || plan.watched ? UINT64_MAX : simulation.generation();
-    if (*plan.generations > UINT64_MAX - first) refuse("--gens would take generation {} past 2^64", first);
+std::uint64_t last_generation(const JobState& job) {
+    const JobPlan& plan = job.plan;
+    const std::uint64_t first = job.run().origin.generation;
+    if (!plan.generations) return plan.until_stable || plan.watched ? UINT64_MAX : job.generation();
+    if (*plan.generations > UINT64_MAX - first) refuse("`gens` would take generation {} past 2^64", first);
     return first + *plan.generations;
 }
 
+void warn_of_dropped_series(const JobState& job) {
+    for (const auto& [name, state] : job.resumed.value_or(NamedArrays())) {
+        const auto is_its = [&, &setting = name](const auto& output) {
+            return output->file.setting == setting;
+        };
+        if (!job.was_over && !RunState::owns_array(name) && std::ranges::none_of(job.outputs, is_its))
+            job.warn(compose("without `{}`, the {} of the checkpoint's run end here and cannot be resumed",
+                             name, name == "stats" ? "statistics" : name));
+    }
+}
+
 }  // namespace
+
+void JobState::require(std::string_view setting, bool is_set, bool has_need, const Message& need) const {
+    if (!has_need && (is_set || std::ranges::count(plan.typed, setting) != 0))
+        refuse("`{}` needs {}", setting, need);
+}
+
+void JobState::refuse_distributed(const Message& what) const {
+    if (&ranks != &Communicator::alone()) refuse("{} is not distributed: use life-hpc", what);
+}
+
+void JobState::keep_going(Output& output, const std::function<void()>& work) {
+    Message cause;
+    try {
+        const StopScope scope(cancelled);
+        cause = failures.outlive(work);
+    } catch (const CancelledError&) {  // the run is about to hear of it too, and to save its checkpoint
+    }
+    if (cause.empty() || std::exchange(output.failure, cause) == cause) return;
+    const auto is_sound = [](const auto& other) { return other->failure.empty(); };
+    if ((output.is_series() && plan.checkpoint) || std::ranges::none_of(outputs, is_sound)) failures.check();
+    warn(compose("{}; the run goes on for its other outputs", cause));
+}
+
 }  // namespace detail
 
 bool JobPlan::makes_pictures() const {
@@ -73,61 +101,87 @@ bool JobPlan::makes_pictures() const {
            });
 }
 
-Job::Job(const JobPlan& plan, const WarningHook& warn, detail::Communicator* ranks) {
+std::vector<std::string> JobPlan::files() const {
     using namespace detail;
-    Communicator& members = ranks ? *ranks : Communicator::alone();
-    const WarningHook warn_once = [warn, &members](const std::string& message) {
-        if (warn && members.leads()) warn(message);
-    };
-    check_plan(plan);
-    auto locks = members.leads() ? claim_outputs(plan, warn_once) : std::list<CheckpointLock>();
-    const bool resumes = plan.earlier_work == EarlierWork::resume && team_finds(members, *plan.checkpoint);
-    JobStart start = (resumes ? resume_job : start_afresh)(plan, warn_once, members);
-    check_outputs_suit(plan, start.simulation.board(), members);
+    JobState job{*this};
+    read_plan(job);
+    std::vector<std::string> paths;
+    for (const NamedFile& file : files_of(job)) paths.push_back(file.path);
+    return paths;
+}
 
-    state_.reset(new JobState{plan, std::move(locks), std::move(start.simulation)});
-    state_->plan.stats_every.first = state_of(simulation()).origin.generation;
-    state_->goal = {last_generation(plan, simulation()), plan.until_stable};
-    const bool is_over =
-        start.continues && (simulation().generation() == goal().generation || state_of(simulation()).cycle());
-    state_->recording.emplace(state_->plan, simulation(), start, is_over, warn_once);
+Job::Job(const JobPlan& plan, const WarningHook& warn, detail::Communicator* ranks)
+    : state_(new detail::JobState{plan, {}, ranks ? *ranks : detail::Communicator::alone()}) {
+    using namespace detail;
+    JobState& job = *state_;
+    job.warn = warn && job.ranks.leads() ? warn : [](const Message&) {};
+    read_plan(job);
+    if (job.ranks.leads()) {
+        check_names(files_of(job), plan.source.input);
+        for (const auto& output : job.outputs) output->claim();
+    }
+    start(job);
+    for (const auto& output : job.outputs) output->check_board();
+    job.goal = {last_generation(job), plan.until_stable};
+    job.was_over = job.resumed && (job.generation() == job.goal.generation || job.run().cycle());
+    warn_of_dropped_series(job);
+    for (const auto& output : job.outputs) output->begin();
 }
 Job::Job(Job&& other) noexcept = default;
 Job& Job::operator=(Job&& other) noexcept = default;
 Job::~Job() = default;
 
-RunResult Job::run(const RunHooks& hooks) {
-    if (!state_->can_run) throw InputError("cannot run a job after finish()");
-    const RunResult result = state_->simulation.run(goal(), state_->recording->hooks(hooks));
-    state_->recording->end_run(result.cancelled);
+RunResult Job::run(const RunHooks& theirs) {
+    detail::JobState& job = *state_;
+    if (!job.can_run) throw InputError("cannot run a job after finish()");
+    job.cancelled = theirs.cancelled;
+    const auto record = [&](detail::Output& output) { job.keep_going(output, [&] { output.record(); }); };
+    RunHooks hooks = theirs;
+    hooks.progress = [&](const Simulation& simulation) {
+        if (theirs.progress) theirs.progress(simulation);
+        for (const auto& output : job.outputs) record(*output);
+    };
+    hooks.next_stop = [&](std::uint64_t generation) {
+        std::uint64_t stop = theirs.next_stop ? theirs.next_stop(generation) : UINT64_MAX;
+        for (const auto& output : job.outputs) stop = std::min(stop, output->next_due());
+        return stop;
+    };
+    for (const auto& output : job.outputs) output->listen(hooks);
+    const RunResult result = job.simulation->run(job.goal, hooks);
+    for (const auto& output : job.outputs) {
+        if (output->is_series()) record(*output);
+        output->end_run(result.cancelled);
+    }
     return result;
 }
 
-void Job::request_checkpoint() {
-    if (state_->recording) state_->recording->request_checkpoint();
-}
+void Job::request_checkpoint() { state_->wants_checkpoint = true; }
 
 void Job::finish(const std::function<bool()>& cancelled) {
-    detail::JobState& job = *state_;
-    detail::SimulationAccess::state(job.simulation).idle().end_search();  // an output is just the board
+    using namespace detail;
+    JobState& job = *state_;
+    SimulationAccess::state(*job.simulation).idle().end_search();  // an output is just the board
     job.can_run = false;
-    if (!job.recording) return;
-    const detail::StopScope scope(cancelled);
-    detail::Failures failures = job.recording->failures();
-    // Streams come last: they may block for ever.
-    for (const bool streams : {false, true}) {
-        detail::write_outputs(job.plan, simulation(), streams, failures, cancelled);
-        job.recording->finish(streams, failures);
+    job.cancelled = cancelled;
+    const StopScope scope(cancelled);
+    std::multimap<std::uint64_t, Output*> turns;
+    for (const auto& output : job.outputs)
+        turns.emplace(job.ranks.maximum(job.ranks.leads() ? output->turn() : Output::ordinary), output.get());
+    LeaderPart failures(job.ranks);
+    for (const auto& turn : turns) {
+        Output& output = *turn.second;
+        output.is_finished = output.is_finished || failures.outlive([&] { output.finish(); }).empty();
     }
     failures.check();
-    job.recording.reset();
-    job.locks.clear();
+    job.outputs.clear();
 }
 
-const Simulation& Job::simulation() const { return state_->simulation; }
+const Simulation& Job::simulation() const { return *state_->simulation; }
 RunGoal Job::goal() const { return state_->goal; }
 std::filesystem::path Job::partial_stats() const {
-    return state_->recording ? state_->recording->partial_stats() : "";
+    return state_->plan.stats && !state_->outputs.empty()
+               ? detail::GrowingFile::partial_of(*state_->plan.stats)
+               : "";
 }
 
 }  // namespace life_hpc

@@ -1,55 +1,58 @@
-#include "engine/base/format.hpp"
-#include "engine/run/run_state.hpp"
-#include "engine/run/starting.hpp"
+#include "engine/job/output.hpp"
+#include "engine/run/sources.hpp"
 
 namespace life_hpc::detail {
 namespace {
 
 void check_agreement(const JobPlan& plan, const CheckpointHeader& header) {
-    const auto check = [&](std::string_view option, const auto& asked, const auto& saved,
+    const auto check = [&](std::string_view setting, const auto& asked, const auto& saved,
                            const std::string& text) {
         if (asked && !(*asked == saved))
-            refuse("{} contradicts the checkpoint {}, which has {}", option, *plan.checkpoint, text);
+            refuse("`{}` contradicts the checkpoint {}, which has {}", setting, *plan.checkpoint, text);
     };
     const Source& source = plan.source;
     const Origin& origin = header.origin;
     const Size size =
-        origin.soup ? Size{origin.soup_width, origin.soup_height} : Size{header.width, header.height};
-    check("--size", source.placement.size, size, fmt::format("{}x{}", size.width, size.height));
-    check("--boundary", source.placement.boundary, header.boundary, std::string(to_string(header.boundary)));
-    check("--rule", source.placement.rule, header.rule, header.rule.to_string());
+        origin.soup ? Size{origin.soup_width, origin.soup_height} : header.model.topology.size();
+    const Boundary boundary = header.model.topology.boundary();
+    check("size", source.placement.size, size, fmt::format("{}x{}", size.width, size.height));
+    check("boundary", source.placement.boundary, boundary, std::string(to_string(boundary)));
+    check("rule", source.placement.rule, header.model.rule, header.model.rule.to_string());
     if (origin.soup) {
-        check("--density", source.density, origin.soup->density, fmt::format("{}", origin.soup->density));
-        check("--seed", source.seed, origin.soup->seed, std::to_string(origin.soup->seed));
+        check("density", source.density, origin.soup->density, fmt::format("{}", origin.soup->density));
+        check("seed", source.seed, origin.soup->seed, std::to_string(origin.soup->seed));
     } else if (source.density || source.seed) {
-        refuse("{} contradicts the checkpoint {}, whose run did not begin with a soup",
-               source.seed ? "--seed" : "--density", *plan.checkpoint);
+        refuse("`{}` contradicts the checkpoint {}, whose run did not begin with a soup",
+               source.seed ? "seed" : "density", *plan.checkpoint);
     }
     const std::uint64_t done = header.generation - origin.generation;
     if (plan.generations.value_or(done) < done)
         refuse(
-            "--gens {} contradicts the checkpoint {}, whose run has done {} generations; --gens counts from "
+            "`gens={}` contradicts the checkpoint {}, whose run has done {} generations; `gens` counts from "
             "the run's start",
             *plan.generations, *plan.checkpoint, done);
 }
 
 /// The source that would begin the checkpoint's run again.
 Source original_source(Source source, const CheckpointHeader& header, bool from_input) {
-    source.placement.boundary = header.boundary;
-    source.placement.rule = header.rule;
-    if (!header.topology().endless()) source.placement.size = header.topology().size();
+    const auto& [rule, topology] = header.model;
+    source.placement.boundary = topology.boundary();
+    source.placement.rule = rule;
+    if (!topology.endless()) source.placement.size = topology.size();
     if (from_input) return source;
     const Size size{header.origin.soup_width, header.origin.soup_height};
-    return {{}, {size, header.boundary, header.rule}, header.origin.soup->density, header.origin.soup->seed};
+    return {{}, {size, topology.boundary(), rule}, header.origin.soup->density, header.origin.soup->seed};
 }
 
 }  // namespace
 
-JobStart resume_job(const JobPlan& plan, const WarningHook& warn, Communicator& ranks) {
+void resume_job(JobState& job) {
+    const JobPlan& plan = job.plan;
     const std::string& path = *plan.checkpoint;
     const CheckpointReader reader(path);
     const CheckpointHeader& header = reader.header();
     check_agreement(plan, header);
+    job.saved_generation = header.generation;
     NamedArrays arrays = reader.arrays();
     if (!plan.until_stable) arrays.erase(search_array);  // or it would take the memory of two more boards
 
@@ -59,30 +62,33 @@ JobStart resume_job(const JobPlan& plan, const WarningHook& warn, Communicator& 
     const bool must_replay = plan.until_stable && !arrays.contains(search_array);
     if (must_replay && !has_input && !header.origin.soup) {
         if (header.origin.input.empty())
-            refuse("--until-stable cannot resume {}, which does not say how its run began; give it as INPUT",
-                   path);
-        refuse("--until-stable needs the run's INPUT, {}, since {} was saved without that option",
+            refuse(
+                "`until_stable` cannot resume {}, which does not say how its run began; give it as `input`",
+                path);
+        refuse("`until_stable` needs the run's `input`, {}, since {} was saved without that option",
                header.origin.input, path);
     }
     if (has_input || must_replay) {
         const Source source = original_source(plan.source, header, has_input);
-        Simulation first = start_simulation(source, plan.options, warn, ranks);
+        Simulation first = start_simulation(source, plan.options, job.warn, job.ranks);
         if (state_of(first).origin.digest != header.origin.digest ||
             first.generation() != header.origin.generation)
             refuse(
-                "{} contradicts the checkpoint {}, whose run began with another board or --at; to resume, "
-                "INPUT may be left out",
+                "{} contradicts the checkpoint {}, whose run began with another board or `at`; to resume, "
+                "`input` may be left out",
                 source.input.value_or("the soup"), path);
         if (must_replay) {
             reader.verify(plan.options.threads);
-            warn(
-                fmt::format("{} was saved without --until-stable, so the run is replayed from its start to "
-                            "find its first repeat",
-                            path));
-            return {std::move(first), header.generation};
+            job.warn(
+                compose("{} was saved without `until_stable`, so the run is replayed from its start to "
+                        "find its first repeat",
+                        path));
+            job.simulation = std::move(first);
+            return;
         }
     }
-    return {make_simulation(reader, arrays, plan.options, ranks), header.generation, true, arrays};
+    job.simulation = make_simulation(reader, arrays, plan.options, job.ranks);
+    job.resumed = std::move(arrays);
 }
 
 }  // namespace life_hpc::detail

@@ -16,11 +16,6 @@ Rule::Rule(const Table& table, unsigned cells, bool as_map)
     for (const bool alive : {false, true}) undecided_[alive] &= masks_[alive];
 }
 
-Rule Rule::from_masks(unsigned birth, unsigned survival) {
-    if ((birth | survival) >> 9 != 0) throw InputError("a rule's neighbour counts run from 0 to 8");
-    return from_table(RuleTable::by_count({birth, survival}).bits);
-}
-
 Rule Rule::from_table(const Table& table) {
     Rule rule(table, detail::moore.cells, false);
     rule.as_map_ = !rule.is_life_like();

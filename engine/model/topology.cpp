@@ -1,24 +1,49 @@
 #include "engine/model/topology.hpp"
 
+#include <array>
+
 #include "engine/base/format.hpp"
 
 namespace life_hpc {
+namespace {
+
+using detail::Gluing;
+
+/// In the order of Boundary.
+constexpr std::array gluings{
+    Gluing{Boundary::torus, "torus", "toroidal", 'T', true, true},
+    Gluing{Boundary::dead, "dead", "bounded", 'P', false, false},
+    Gluing{Boundary::open, "open", "open", '\0', false, false},
+};
+
+}  // namespace
 
 Boundary parse_boundary(std::string_view name) {
-    if (name == "torus" || name == "toroidal") return Boundary::torus;
-    if (name == "dead" || name == "bounded") return Boundary::dead;
-    if (name == "open") return Boundary::open;
-    detail::refuse("unknown boundary '{}': use torus, dead or open", name);
+    std::vector<std::string> names;
+    for (const Gluing& gluing : gluings) {
+        if (name == gluing.name || name == gluing.other_name) return gluing.boundary;
+        names.emplace_back(gluing.name);
+    }
+    detail::refuse("unknown boundary '{}': use {}", name, detail::one_of(names));
 }
 
-std::string_view to_string(Boundary boundary) {
-    return boundary == Boundary::torus ? "torus" : boundary == Boundary::dead ? "dead" : "open";
-}
+std::string_view to_string(Boundary boundary) { return gluings.at(static_cast<std::size_t>(boundary)).name; }
 
 namespace detail {
 
-Topology::Topology(Size size, Boundary boundary) : size_(size), boundary_(boundary) {
+const Gluing* Gluing::of_golly_letter(char letter) {
+    const auto* found = std::ranges::find(gluings, letter, &Gluing::golly_letter);
+    return found == gluings.end() ? nullptr : found;
+}
+
+Topology::Topology(Size size, Boundary boundary)
+    : Topology(size, gluings.at(static_cast<std::size_t>(boundary))) {}
+
+Topology::Topology(Size size, const Gluing& gluing) : size_(size), gluing_(&gluing) {
     const auto [width, height] = size;
+    const Rect across = gluing.joins_sides ? everywhere : area();
+    const Rect down = gluing.joins_ends ? everywhere : area();
+    bounds_ = {across.x, down.y, across.width, down.height};
     if (std::min(width, height) < 1 || std::max(width, height) > max_side)
         refuse("a board cannot be {}x{}: each side must be from 1 to {}", width, height, max_side);
     if (endless() && std::min(width, height) != max_side)
@@ -29,7 +54,7 @@ Topology Topology::choose(const std::optional<Size>& size, const std::optional<B
     const Boundary chosen = boundary.value_or(size ? Boundary::torus : Boundary::open);
     if (chosen == Boundary::open) {
         if (size) throw InputError("the open plane has no size: drop the size, or choose torus or dead");
-        return {{max_side, max_side}, chosen};
+        return open_plane();
     }
     if (!size) refuse("the boundary '{}' needs a size, and the pattern names none", to_string(chosen));
     return {*size, chosen};
@@ -63,12 +88,6 @@ Rect Topology::centre(Size size) const {
 
 bool Topology::near_edge(const Rect& cells, std::int64_t distance) const {
     return cells.width != 0 && !contains(grown(area(), -distance), cells);
-}
-
-void Topology::check(const Rule& rule) const {
-    if (endless() && fills_empty_space(rule))
-        refuse("the B0 rule {} would fill the open plane: give the board a size and a torus or dead boundary",
-               rule.to_string());
 }
 
 }  // namespace detail

@@ -7,95 +7,89 @@
 #include <optional>
 
 #include "engine/base/geometry.hpp"
-#include "life_hpc/rule.hpp"
 
 namespace life_hpc::detail {
 
 inline constexpr std::int64_t max_side = std::int64_t{1} << 31;
 
-/// Consecutive coordinates that stand for consecutive cells of the board, or all for none.
-struct Stretch {
-    bool on_board;
-    std::int64_t first;  ///< the cell that the first stands for
-    std::int64_t length;
+/// Further than anything gets from a board.
+inline constexpr Rect everywhere{-4 * max_side, -4 * max_side, 8 * max_side, 8 * max_side};
+
+/// Joining a board's edges covers the plane with copies of it. This takes the board's cells to those of one
+/// copy: it swaps x and y, negates them, and shifts, as far as it says so and in that order.
+struct Isometry {
+    Point shift{};
+    bool negates_x = false;
+    bool negates_y = false;
+    bool swaps = false;
+
+    constexpr Rect operator()(const Rect& cells) const { return moved(negated(swapped(cells)), shift); }
+    constexpr Rect undo(const Rect& image) const {
+        return swapped(negated(moved(image, {-shift.x, -shift.y})));
+    }
+
+private:
+    constexpr Rect swapped(const Rect& box) const {
+        return swaps ? Rect{box.y, box.x, box.height, box.width} : box;
+    }
+    constexpr Rect negated(const Rect& box) const {
+        return {negates_x ? -box.x - box.width : box.x, negates_y ? -box.y - box.height : box.y, box.width,
+                box.height};
+    }
 };
 
-/// One direction of a board, as a mapping from any coordinate to the cell that it stands for.
-struct Axis {
-    std::int64_t side;
-    bool wraps;
+/// A way of joining a board's edges: a row of the table in topology.cpp.
+struct Gluing {
+    Boundary boundary;
+    std::string_view name;
+    std::string_view other_name;
+    char golly_letter;
+    bool joins_sides;
+    bool joins_ends;  ///< the top and the bottom
+    /// The copy that a cell of the plane lies in. Null if the copies lie upright in rows and columns.
+    /// Several generations at once are right on a turned copy only under a rule with that symmetry.
+    Isometry (*copy_at)(Size board, Point cell) = nullptr;
 
-    /// The longest stretch that begins at `at`.
-    constexpr Stretch from(std::int64_t at) const {
-        if (wraps) at = wrap(at, side);
-        if (at < 0) return {false, 0, -at};
-        return at < side ? Stretch{true, at, side - at} : Stretch{false, 0, 2 * max_side};
-    }
-
-    /// Calls visit(first, length) with the cells that these coordinates stand for, each once.
-    template <class Visit>
-    void for_each_part(std::int64_t begin, std::int64_t end, Visit&& visit) const {
-        if (wraps && end - begin >= side) return visit(0, side);
-        for_each_image(begin, end,
-                       [&](std::int64_t first, std::int64_t length, std::int64_t) { visit(first, length); });
-    }
-
-    /// Calls visit(first, length, shift) with every stretch of them, and how far on it lies from its cells.
-    template <class Visit>
-    void for_each_image(std::int64_t begin, std::int64_t end, Visit&& visit) const {
-        for (Stretch stretch{}; begin < end; begin += stretch.length) {
-            stretch = from(begin);
-            if (stretch.on_board)
-                visit(stretch.first, std::min(stretch.length, end - begin), begin - stretch.first);
-        }
-    }
-
-    /// Calls visit with the walls among these coordinates: the lines just beyond a dead edge. Keeping them
-    /// dead is enough, since whatever is born further out cannot get past them.
-    template <class Visit>
-    void for_each_wall(std::int64_t begin, std::int64_t end, Visit&& visit) const {
-        if (!wraps && begin < 0) visit(-1);
-        if (!wraps && end > side) visit(side);
-    }
+    /// Null if there is none.
+    static const Gluing* of_golly_letter(char letter);
 };
 
 class Topology {
 public:
     /// Throws InputError.
     Topology(Size size, Boundary boundary);
+    /// The gluing must outlive it.
+    Topology(Size size, const Gluing& gluing);
+    static Topology open_plane() { return {{max_side, max_side}, Boundary::open}; }
     /// The boundary is torus by default if there is a size, else open. Throws InputError.
     static Topology choose(const std::optional<Size>& size, const std::optional<Boundary>& boundary);
     /// For a soup of this size, which on the open plane lies in the middle.
     static Topology around(Size soup, Boundary boundary);
 
     Size size() const { return size_; }
-    Boundary boundary() const { return boundary_; }
+    const Gluing& gluing() const { return *gluing_; }
+    Boundary boundary() const { return gluing_->boundary; }
     Rect area() const { return {0, 0, size_.width, size_.height}; }
-    bool wraps() const { return boundary_ == Boundary::torus; }
+    bool is_twisted() const { return gluing_->copy_at != nullptr; }
+    bool is_torus() const { return gluing_->joins_sides && gluing_->joins_ends && !is_twisted(); }
     /// Whether the edges are only a limit of the engine, which a pattern is not meant to reach.
-    bool endless() const { return boundary_ == Boundary::open; }
-    Axis across() const { return {size_.width, wraps()}; }
-    Axis down() const { return {size_.height, wraps()}; }
+    bool endless() const { return boundary() == Boundary::open; }
+    /// The part of the plane that the board's copies cover. Keeping the lines just beyond it dead is enough,
+    /// since whatever is born further out cannot get past those walls.
+    const Rect& bounds() const { return bounds_; }
 
-    /// Calls visit(Rect) with the cells that a rectangle stands for, each once.
-    template <class Visit>
-    void for_each_part(const Rect& any, Visit&& visit) const {
-        across().for_each_part(any.x, any.x + any.width, [&](std::int64_t x, std::int64_t width) {
-            down().for_each_part(any.y, any.y + any.height, [&](std::int64_t y, std::int64_t height) {
-                visit(Rect{x, y, width, height});
-            });
-        });
-    }
-    /// Calls visit(Rect, Point) with them as often as they show in it, and with their shift to that place.
+    /// Calls visit(cells, copy) with each piece of the board that shows in a rectangle of the plane, as often
+    /// as it does. It lies at copy(cells).
     template <class Visit>
     void for_each_image(const Rect& any, Visit&& visit) const {
-        across().for_each_image(
-            any.x, any.x + any.width, [&](std::int64_t x, std::int64_t width, std::int64_t dx) {
-                down().for_each_image(any.y, any.y + any.height,
-                                      [&](std::int64_t y, std::int64_t height, std::int64_t dy) {
-                                          visit(Rect{x, y, width, height}, Point{dx, dy});
-                                      });
-            });
+        contains(area(), any) ? visit(any, Isometry{}) : visit_images(intersect(any, bounds_), visit);
+    }
+    /// Calls visit(cells) with those pieces, without repeating them on a torus.
+    template <class Visit>
+    void for_each_part(Rect any, Visit&& visit) const {
+        if (is_torus() && any.width >= size_.width) any = {0, any.y, size_.width, any.height};
+        if (is_torus() && any.height >= size_.height) any = {any.x, 0, any.width, size_.height};
+        for_each_image(any, [&](const Rect& cells, const Isometry&) { visit(cells); });
     }
 
     /// Where users have 0, on both axes.
@@ -114,14 +108,24 @@ public:
     /// What a picture or a printout shows by default.
     Rect shown(const Rect& live_box) const { return endless() ? live_box : area(); }
 
-    /// Throws InputError if the rule cannot run here.
-    void check(const Rule& rule) const;
-
 private:
-    Size size_;
-    Boundary boundary_;
-};
+    template <class Visit>
+    void visit_images(Rect rest, Visit& visit) const {
+        while (rest.width > 0 && rest.height > 0) {
+            const Isometry copy =
+                is_twisted()
+                    ? gluing_->copy_at(size_, {rest.x, rest.y})
+                    : Isometry{{rest.x - wrap(rest.x, size_.width), rest.y - wrap(rest.y, size_.height)}};
+            const Rect image = intersect(rest, copy(area()));
+            visit(copy.undo(image), copy);
+            visit_images({rest.x, rest.y + image.height, image.width, rest.height - image.height}, visit);
+            rest = {rest.x + image.width, rest.y, rest.width - image.width, rest.height};
+        }
+    }
 
-inline bool fills_empty_space(const Rule& rule) { return rule.next_state(false, 0); }
+    Size size_;
+    const Gluing* gluing_;
+    Rect bounds_;
+};
 
 }  // namespace life_hpc::detail

@@ -1,18 +1,18 @@
 #include "life_hpc/census.hpp"
 
 #include "engine/analysis/objects/counts.hpp"
+#include "engine/backends/table.hpp"
 #include "engine/base/threads.hpp"
 #include "engine/io/files/atomic_file.hpp"
-#include "engine/job/outputs.hpp"
-#include "engine/run/algorithms.hpp"
+#include "engine/run/file_names.hpp"
 
 namespace life_hpc {
 
 Census take_census(const Board& board, const Rule& rule, const Options& options,
                    const std::function<bool()>& cancelled) {
     detail::check_options(options);
-    detail::topology_of(board).check(rule);
-    return detail::count_objects(board, rule, detail::kernel_for(options),
+    detail::model_of(board, rule).check();
+    return detail::count_objects(board, rule, detail::find_kernel(options.kernel),
                                  detail::resolve_threads(options.threads), cancelled);
 }
 

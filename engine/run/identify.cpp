@@ -30,7 +30,7 @@ public:
                const std::function<bool(std::uint64_t)>& cancelled)
         : first_(near_middle(board), rule, options),
           run_(first_.copy()),
-          stepper_(rule, kernel_for(options)),
+          stepper_(rule, find_kernel(options.kernel)),
           catalogue_(stepper_),
           cancelled_([&] { return cancelled && cancelled(run_.generation()); }) {}
 

@@ -32,8 +32,9 @@ RunState::RunState(Board board, const Origin& start, const Setup& setup, Algorit
 
 RunState::RunState(const CheckpointReader& checkpoint, const NamedArrays& arrays, const Options& options,
                    Communicator& ranks)
-    : universe(checkpoint.board(options.threads, Layer::cells, ranks), checkpoint.header().generation,
-               {checkpoint.header().rule, options, &ranks, arrays.contains(edge_array)}, choose_algorithm),
+    : universe(checkpoint.read_into(empty_board(checkpoint.header().model.topology, ranks), options.threads),
+               checkpoint.header().generation,
+               {checkpoint.header().model, options, arrays.contains(edge_array)}, make_algorithm),
       origin(checkpoint.header().origin) {
     if (const auto saved = arrays.find(recent_array); saved != arrays.end())
         universe.recall(recent_from(saved->second));
@@ -44,9 +45,9 @@ RunState::RunState(const CheckpointReader& checkpoint, const NamedArrays& arrays
 
 RunState::RunState(const RunState& other)
     : universe(copy_of(other.universe.board()), other.universe.generation(),
-               {other.universe.setup().rule, other.universe.setup().options, &other.ranks(),
+               {other.universe.setup().model, other.universe.setup().options,
                 other.universe.status().reached_edge},
-               choose_algorithm),
+               make_algorithm),
       origin(other.origin) {
     universe.recall(other.universe.recent());
     if (other.first_board_) first_board_ = copy_of(*other.first_board_);
@@ -75,6 +76,11 @@ bool RunState::skip_cycles(std::uint64_t goal, const SampleLog* log) {
     if (period == 0 || (log && log->counts_turnover) || goal - universe.generation() < period) return false;
     advance((goal - universe.generation()) / period * period, nullptr);
     return true;
+}
+
+void RunState::check_counts_turnover() const {
+    choose_backend(
+        {.model = universe.setup().model, .options = universe.setup().options, .counts_turnover = true});
 }
 
 Activity RunState::recent_counts() const {
@@ -111,9 +117,9 @@ void RunState::save(const std::filesystem::path& path, NamedArrays arrays) const
     if (universe.recent().births) arrays[recent_array] = array_of(universe.recent());
     if (universe.status().reached_edge) arrays[edge_array] = {1};
     write_checkpoint(path,
-                     {universe.board(), universe.setup().rule, universe.generation(), origin,
+                     {universe.board(), universe.setup().model.rule, universe.generation(), origin,
                       std::move(arrays), first_board_ ? &*first_board_ : nullptr},
-                     threads(), ranks());
+                     threads());
 }
 
 }  // namespace life_hpc::detail

@@ -1,18 +1,16 @@
 #pragma once
 
 #include "engine/analysis/cycle_search.hpp"
+#include "engine/backends/table.hpp"
 #include "engine/io/checkpoint/file.hpp"
-#include "engine/run/algorithms.hpp"
 #include "life_hpc/simulation.hpp"
 
 namespace life_hpc::detail {
 
-/// The names of a checkpoint's arrays.
+/// The names of a checkpoint's arrays. A job adds those of its outputs.
 inline constexpr auto search_array = "until_stable";
 inline constexpr auto edge_array = "reached_edge";
 inline constexpr auto recent_array = "recent_turnover";
-inline constexpr auto stats_array = "stats";
-inline constexpr auto frames_array = "frames";
 
 /// What stands behind a Simulation: all that a checkpoint holds of it.
 ///
@@ -21,12 +19,16 @@ inline constexpr auto frames_array = "frames";
 class RunState {
 public:
     /// At the first generation of `start`.
-    RunState(Board board, const Origin& start, const Setup& setup, AlgorithmMaker make = choose_algorithm);
+    RunState(Board board, const Origin& start, const Setup& setup, AlgorithmMaker make = make_algorithm);
     /// As the checkpoint has it, with as much as is left in its `arrays`.
     RunState(const CheckpointReader& checkpoint, const NamedArrays& arrays, const Options& options,
-             Communicator& ranks);
+             Communicator& ranks = Communicator::alone());
     RunState(const RunState& other);
 
+    /// Whether a checkpoint's array of this name is the run's, and not a job's.
+    static bool owns_array(std::string_view name) {
+        return name == search_array || name == edge_array || name == recent_array;
+    }
     /// For whoever would change it. Throws InputError from inside a run's hook.
     RunState& idle();
     /// Without the search, which cannot go on afterwards.
@@ -42,7 +44,8 @@ public:
     /// `arrays` are the caller's own.
     void save(const std::filesystem::path& path, NamedArrays arrays = {}) const;
 
-    Communicator& ranks() const { return *universe.setup().ranks; }
+    /// Throws InputError unless the back end can count births, deaths and activity.
+    void check_counts_turnover() const;
     int threads() const { return universe.setup().options.threads; }
     /// Simulation::activity(), but with no population.
     Activity recent_counts() const;

@@ -6,22 +6,17 @@
 #include "engine/base/clock.hpp"
 #include "engine/base/format.hpp"
 #include "engine/run/run_state.hpp"
-#include "kernels/kernel.hpp"
 
 namespace life_hpc {
 
 using detail::now;
 using detail::refuse;
 
-std::vector<std::string> available_kernels() {
-    std::vector<std::string> names;
-    for (const kernels::Kernel* kernel : kernels::supported_kernels()) names.emplace_back(kernel->name);
-    return names;
+Simulation::Simulation(Board board, const Rule& rule, const Options& options, std::uint64_t generation) {
+    const detail::Setup setup{detail::model_of(board, rule), options};
+    state_ =
+        std::make_unique<detail::RunState>(std::move(board), detail::Origin{.generation = generation}, setup);
 }
-
-Simulation::Simulation(Board board, const Rule& rule, const Options& options, std::uint64_t generation)
-    : Simulation(detail::make_simulation(std::move(board), Origin{.generation = generation},
-                                         detail::Setup{rule, options})) {}
 Simulation::Simulation(std::unique_ptr<detail::RunState> state) : state_(std::move(state)) {}
 Simulation::Simulation(Simulation&& other) noexcept = default;
 Simulation& Simulation::operator=(Simulation&& other) noexcept = default;
@@ -37,18 +32,12 @@ std::vector<Sample> Simulation::advance_sampling(std::uint64_t generations, cons
     return std::move(log.samples);
 }
 
-std::optional<Cycle> Simulation::advance_until_stable(std::uint64_t cap) {
-    state_->idle().end_search();
-    const RunResult result = run({generation() + std::min(cap, UINT64_MAX - generation()), true});
-    state_->end_search();
-    return result.cycle;
-}
-
 RunResult Simulation::run(const RunGoal& goal, const RunHooks& hooks) {
     detail::RunState& state = state_->idle();
     if (goal.generation < generation())
         refuse("generation {} is behind the present {}", goal.generation, generation());
     if (!(hooks.patience >= 0)) refuse("patience cannot be {} seconds", hooks.patience);
+    if (hooks.activity) state.check_counts_turnover();
     if (goal.until_stable) state.begin_search();
     state.running = true;
     const std::unique_ptr<bool, void (*)(bool*)> guard(&state.running,
@@ -67,7 +56,7 @@ RunResult Simulation::run(const RunGoal& goal, const RunHooks& hooks) {
     detail::Pacer pacer(hooks.patience, state.universe);
     while (generation() < goal.generation && !(goal.until_stable && state.cycle()) && !thrown) {
         if (hooks.progress) hooks.progress(*this);
-        result.cancelled = state.ranks().maximum(cancelled()) != 0;
+        result.cancelled = state.universe.agreed(cancelled()) != 0;
         if (result.cancelled) break;
 
         const std::uint64_t stop = hooks.next_stop ? hooks.next_stop(generation()) : goal.generation;
@@ -85,10 +74,10 @@ RunResult Simulation::run(const RunGoal& goal, const RunHooks& hooks) {
 
         if (hooks.samples && !samples.samples.empty()) hooks.samples(samples.samples);
         if (!samples.activity.empty()) hooks.activity(samples.activity);
-        // A communicator must agree on every slice, so all go by the slowest.
+        // All processes must take the same slices, so they go by the slowest.
         const auto nanoseconds = static_cast<std::uint64_t>(1e9 * (now() - start));
         pacer.record(std::min(slice, generation() - first),
-                     1e-9 * static_cast<double>(state.ranks().maximum(nanoseconds)));
+                     1e-9 * static_cast<double>(state.universe.agreed(nanoseconds)));
     }
     if (goal.until_stable && !result.cancelled) {
         const double start = now();
@@ -125,7 +114,7 @@ Activity Simulation::activity() const {
     return counts;
 }
 const Board& Simulation::board() const { return state_->universe.board(); }
-const Rule& Simulation::rule() const { return state_->universe.setup().rule; }
+const Rule& Simulation::rule() const { return state_->universe.setup().model.rule; }
 std::uint64_t Simulation::generation() const { return state_->universe.generation(); }
 std::string Simulation::kernel() const { return std::string(state_->universe.status().kernel); }
 std::string Simulation::algorithm() const { return std::string(state_->universe.status().algorithm); }

@@ -1,5 +1,5 @@
 // What a run can begin with: a soup, a pattern, or a checkpoint's board.
-#include "engine/run/starting.hpp"
+#include "engine/run/sources.hpp"
 
 #include <bit>
 
@@ -7,8 +7,7 @@
 #include "engine/base/threads.hpp"
 #include "engine/board/band.hpp"
 #include "engine/board/soup.hpp"
-#include "engine/io/patterns/layout.hpp"
-#include "engine/io/patterns/reader.hpp"
+#include "engine/io/patterns/builder.hpp"
 #include "engine/run/run_state.hpp"
 
 namespace life_hpc {
@@ -22,35 +21,21 @@ struct Start {
     bool reached_edge = false;
 };
 
-void refuse_alive(const std::optional<std::string>& alive, std::string_view source) {
-    if (alive) refuse("--alive is for drawings, matrices and images, and this is {}", source);
+void refuse_alive(const std::optional<std::string>& alive) {
+    if (alive) refuse("`alive` is for drawings, matrices and images, and this is a checkpoint");
 }
 
 Start from_soup(const Source& source, const Options& options, Communicator& ranks) {
     const Placement& placement = source.placement;
-    if (!placement.size) throw InputError("a random soup needs --size; or give a pattern as INPUT");
-    if (placement.at) throw InputError("a random soup cannot be placed: --at needs an INPUT");
-    refuse_alive(placement.alive, "a soup");
+    if (!placement.size) refuse("a random soup needs `size`; or give a pattern as `input`");
     const Soup soup{source.density.value_or(Soup().density), source.seed.value_or(Soup().seed)};
-    const Rule rule = placement.rule.value_or(Rule());
-    const Boundary boundary = placement.boundary.value_or(Boundary::torus);
-    const Topology topology = Topology::around(*placement.size, boundary);
-    topology.check(rule);  // before the work of seeding
-    check_algorithm_suits(options, topology);
-    const Origin origin{soup, placement.size->width, placement.size->height};
-    return {make_soup(*placement.size, boundary, soup, options.threads, ranks), rule, origin};
-}
-
-Pattern read_band(const std::string& input, const Placement& placement, const WarningHook& warn,
-                  const Communicator& ranks) {
-    const auto band = [&](const Board& board) { return own_band(topology_of(board), ranks); };
-    Pattern pattern = ranks.size() == 1
-                          ? read_pattern(input, placement)
-                          : read_pattern_part(input, placement, band, ranks.size_on_this_machine());
-    for (const std::string& warning : pattern.warnings) {
-        if (warn) warn(warning);
-    }
-    return pattern;
+    const Size size = *placement.size;
+    const Model model{placement.rule.value_or(Rule()),
+                      Topology::around(size, placement.boundary.value_or(Boundary::torus))};
+    choose_backend({model, options});  // before the work of seeding
+    Board board = empty_board(model.topology, ranks);
+    seed_soup(tiles_of(board), size, soup, options.threads);
+    return {std::move(board), model.rule, {soup, size.width, size.height}};
 }
 
 /// Copies the saved cells to where a pattern with this layout would go.
@@ -72,17 +57,17 @@ void place(const TileMap& saved, Board& target, const Layout& layout, const Plac
 
 Start from_checkpoint(const std::string& input, const Placement& placement, int threads,
                       Communicator& ranks) {
-    refuse_alive(placement.alive, "a checkpoint");
+    refuse_alive(placement.alive);
     const CheckpointReader reader(input);
     const CheckpointHeader& header = reader.header();
-    const Topology saved = header.topology();
+    const Topology saved = header.model.topology;
     // By default the two boards' middles lie together.
-    Layout layout{.position = Point{-(header.width / 2), -(header.height / 2)},
+    Layout layout{.position = Point{-(saved.size().width / 2), -(saved.size().height / 2)},
                   .corner = saved.endless() ? Corner::of_live_cells : Corner::at_zero};
     if (!saved.endless()) layout.grid = NamedGrid{saved.size(), saved.boundary()};
-    Board board = empty_board_for(layout, placement);
+    Board board = empty_board(topology_for(layout, placement), ranks);
     if (topology_of(board).size() == saved.size() && !placement.at) {
-        board = reader.board(threads, Layer::cells, ranks, board.boundary());
+        board = reader.read_into(std::move(board), threads);
     } else if (header.tree_population && placement.at && ranks.size() == 1) {
         // Moved first, since only then may it fit the tiles.
         const bool endless = topology_of(board).endless();
@@ -92,20 +77,18 @@ Start from_checkpoint(const std::string& input, const Placement& placement, int 
     } else if (ranks.size() == 1) {
         place(tiles_of(reader.board(threads)), board, layout, placement, input);
     } else {
-        throw InputError("--size and --at cannot move a checkpoint's cells under MPI");
+        refuse("`size` and `at` cannot move a checkpoint's cells under MPI");
     }
     const Origin origin{.input = input, .generation = header.generation};
     // Cells that an edge has touched stay in doubt, wherever they are put.
-    return {std::move(board), placement.rule.value_or(header.rule), origin,
+    return {std::move(board), placement.rule.value_or(header.model.rule), origin,
             reader.arrays().contains(edge_array)};
 }
 
 Start from_input(const Source& source, int threads, const WarningHook& warn, Communicator& ranks) {
     const std::string& input = *source.input;
-    if (source.density || source.seed)
-        throw InputError("--density and --seed are for a soup, not for an INPUT");
     if (is_checkpoint(input)) return from_checkpoint(input, source.placement, threads, ranks);
-    Pattern pattern = read_band(input, source.placement, warn, ranks);
+    Pattern pattern = read_source(input, {source.placement, warn, ranks});
     return {std::move(pattern.board), pattern.rule, {.input = input, .generation = pattern.generation}};
 }
 
@@ -126,16 +109,24 @@ InputFacts with_cells(InputFacts facts, const Board& board) {
 
 }  // namespace
 
+void check_source(const Source& source) {
+    if (source.input && (source.density || source.seed))
+        refuse("`{}` cannot be used with `input`", source.density ? "density" : "seed");
+    if (!source.input && (source.placement.at || source.placement.alive))
+        refuse("`{}` needs `input`", source.placement.at ? "at" : "alive");
+}
+
 Simulation start_simulation(const Source& source, const Options& options, const WarningHook& warn,
                             Communicator& ranks) {
+    check_source(source);
     check_options(options);
     const int threads = resolve_threads(options.threads);
     Start start = source.input ? from_input(source, threads, warn, ranks) : from_soup(source, options, ranks);
     const Quadtree* tree = tree_of(start.board);
     start.origin.digest =
         tree ? tree->fingerprint() : sum_over(ranks, measure(tiles_of(start.board), threads)).digest;
-    return make_simulation(std::move(start.board), start.origin,
-                           Setup{start.rule, options, &ranks, start.reached_edge});
+    const Setup setup{model_of(start.board, start.rule), options, start.reached_edge};
+    return make_simulation(std::move(start.board), start.origin, setup);
 }
 
 }  // namespace detail
@@ -147,28 +138,28 @@ Simulation start_simulation(const Source& source, const Options& options, const 
 Simulation resume_simulation(const std::filesystem::path& path, const Options& options) {
     detail::check_options(options);
     const detail::CheckpointReader reader(path);
-    return detail::make_simulation(reader, reader.arrays(), options, detail::Communicator::alone());
+    return detail::make_simulation(reader, reader.arrays(), options);
 }
 
 InputFacts describe_input(const std::string& input, const WarningHook& warn,
                           const std::optional<std::string>& alive) {
     using namespace detail;
     if (!is_checkpoint(input)) {
-        const Pattern pattern = read_band(input, {.alive = alive}, warn, Communicator::alone());
+        const Pattern pattern = read_pattern(input, {.alive = alive}, warn);
         return with_cells({.format = pattern.format, .rule = pattern.rule, .generation = pattern.generation},
                           pattern.board);
     }
-    refuse_alive(alive, "a checkpoint");
+    refuse_alive(alive);
     const CheckpointReader reader(input);
     const CheckpointHeader& header = reader.header();
     const InputFacts facts{"checkpoint",
-                           header.topology().size(),
-                           header.boundary,
-                           header.rule,
+                           header.model.topology.size(),
+                           header.model.topology.boundary(),
+                           header.model.rule,
                            header.generation,
                            header.totals.population,
                            header.totals.digest,
-                           header.topology().to_user(reader.verify(0)),
+                           header.model.topology.to_user(reader.verify(0)),
                            reader.arrays().contains(edge_array),
                            std::to_string(header.totals.population)};
     return header.tree_population ? with_cells(facts, reader.board(0)) : facts;

@@ -27,6 +27,9 @@ void bind_simulation(nb::module_& module);
 void bind_ensembles(nb::module_& module);
 void bind_objects(nb::module_& module);
 
+/// With its settings as keyword arguments.
+nb::str with_keywords(const Message& message);
+
 using Bytes = nb::ndarray<std::uint8_t, nb::c_contig, nb::device::cpu>;
 using Pair = std::pair<std::int64_t, std::int64_t>;
 using Report = std::optional<nb::typed<nb::callable, void(double)>>;
@@ -81,6 +84,7 @@ inline void require_some_memory() {
 struct Task {
     std::atomic<bool> cancelled = false;
     std::atomic<double> done = 0;
+    const std::function<bool()> is_cancelled = [this] { return cancelled.load(); };
 };
 
 /// Many of the library's hooks are called on any thread, but only this one can take Python's signals. So it

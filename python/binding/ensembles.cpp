@@ -16,9 +16,8 @@ void evolve(const Bytes& cells, const Placement& placement, std::uint64_t genera
         return advance_stack(stack, generations, options);
     }
     supervise(report, [&](Task& task) {
-        advance_stack(
-            stack, generations, options, [&] { return task.cancelled.load(); },
-            [&](double share) { task.done += share; });
+        advance_stack(stack, generations, options, task.is_cancelled,
+                      [&](double share) { task.done += share; });
     });
 }
 
@@ -40,7 +39,7 @@ std::vector<Ensemble> ensembles_of(const Sweep& plan, const Report& report) {
         const auto count = [&](std::span<const SweepRow> rows) {
             task.done += static_cast<double>(rows.size());
         };
-        ensembles = sum_sweep(plan, {count, [&] { return task.cancelled.load(); }});
+        ensembles = sum_sweep(plan, {count, task.is_cancelled});
     });
     return ensembles;
 }
@@ -85,7 +84,7 @@ auto sweep(const Sweep& plan, const Report& report) {
             }
             task.done += static_cast<double>(rows.size());
         };
-        run_sweep(plan, {add, [&] { return task.cancelled.load(); }});
+        run_sweep(plan, {add, task.is_cancelled});
     });
     return std::tuple(names, std::string(to_string(plan.boundary)), as_array(std::move(results)));
 }

@@ -1,23 +1,12 @@
-#include <algorithm>
 #include <system_error>
 
+#include "engine/base/format.hpp"
 #include "python/binding/binding.hpp"
 
 namespace life_hpc::python {
 namespace {
 
-/// A file's name in it need not be UTF-8. The library's messages name options as the command does.
-nb::object message_of(const std::exception& error) {
-    std::string text = error.what();
-    for (const std::string option :
-         {"alive", "at", "boundary", "gens", "rule", "size", "threads", "until-stable"}) {
-        std::string keyword = option + "=";
-        std::ranges::replace(keyword, '-', '_');
-        for (std::size_t at = 0; (at = text.find(" --" + option, at)) != std::string::npos;)
-            text.replace(at + 1, option.size() + 2, keyword);
-    }
-    return nb::steal(PyUnicode_DecodeFSDefault(text.c_str()));
-}
+nb::str message_of(const Error& error) { return with_keywords(error.message()); }
 
 void translate(const std::exception_ptr& thrown, void*) {
     const auto raise = [](PyObject* type, const nb::object& value) { PyErr_SetObject(type, value.ptr()); };
@@ -34,11 +23,25 @@ void translate(const std::exception_ptr& thrown, void*) {
     } catch (const ResourceError& error) {
         raise(PyExc_OSError, message_of(error));
     } catch (const std::system_error& error) {
-        raise(PyExc_OSError, nb::make_tuple(error.code().value(), message_of(error)));
+        raise(PyExc_OSError, nb::make_tuple(error.code().value(), error.what()));
     }
 }
 
 }  // namespace
+
+nb::str with_keywords(const Message& message) {
+    const std::string text = message.spelt([](const Setting& setting) {
+        const std::string_view name = setting.name == "stats_every"     ? "every"
+                                      : setting.name == "stats_columns" ? "columns"
+                                      : setting.name == "input"         ? "source"
+                                                                        : setting.name;
+        const bool is_literal =
+            detail::made_of(setting.value, "0123456789") || setting.value.starts_with('\'');
+        return fmt::format("{0}={2}{1}{2}", name, setting.value, is_literal ? "" : "'");
+    });
+    return nb::steal<nb::str>(PyUnicode_DecodeFSDefault(text.c_str()));  // a file's name need not be UTF-8
+}
+
 }  // namespace life_hpc::python
 
 NB_MODULE(_engine, module) {

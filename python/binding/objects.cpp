@@ -16,8 +16,7 @@ Counts dict_of(const Census& census) {
 Counts census(const Simulation& simulation, const Options& options) {
     Census found;
     supervise({}, [&](Task& task) {
-        found = take_census(simulation.board(), simulation.rule(), options,
-                            [&] { return task.cancelled.load(); });
+        found = take_census(simulation.board(), simulation.rule(), options, task.is_cancelled);
     });
     return dict_of(found);
 }
@@ -49,7 +48,7 @@ auto search(const nb::bytes& seed, std::uint64_t soups, const std::string& rule,
     std::vector<std::tuple<std::string, std::string, std::uint64_t, std::uint64_t>> rows;
     supervise(report, [&](Task& task) {
         const SearchHooks hooks{[&](std::uint64_t done) { task.done = static_cast<double>(done); },
-                                [&] { return task.cancelled.load(); }};
+                                task.is_cancelled};
         for (const SearchRow& row : run_search(plan, hooks))
             rows.emplace_back(row.apgcode, row.name, row.count, row.first_soup);
     });

@@ -24,17 +24,17 @@ Simulation empty_simulation(const Placement& placement, const Options& options) 
                       placement.rule.value_or(Rule()), options);
 }
 
-std::pair<Simulation, std::vector<nb::bytes>> load(const nb::bytes& name, const Placement& placement,
-                                                   const Options& options) {
+std::pair<Simulation, std::vector<nb::str>> load(const nb::bytes& name, const Placement& placement,
+                                                 const Options& options) {
     const Source source{path_of(name), placement};
-    std::vector<std::string> warnings;
+    std::vector<Message> warnings;
     const auto start = [&] {
         const Unlocked unlocked;
         return start_simulation(source, options,
-                                [&](const std::string& warning) { warnings.push_back(warning); });
+                                [&](const Message& warning) { warnings.push_back(warning); });
     };
-    std::pair<Simulation, std::vector<nb::bytes>> loaded(start(), std::vector<nb::bytes>());
-    for (const std::string& warning : warnings) loaded.second.emplace_back(warning.data(), warning.size());
+    std::pair<Simulation, std::vector<nb::str>> loaded(start(), std::vector<nb::str>());
+    for (const Message& warning : warnings) loaded.second.push_back(with_keywords(warning));
     return loaded;
 }
 

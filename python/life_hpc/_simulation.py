@@ -424,5 +424,5 @@ def load(
         _arguments.path(source), placement, _arguments.options(threads, algorithm, memory)
     )
     for doubt in doubts:
-        warnings.warn(os.fsdecode(doubt), stacklevel=2)
+        warnings.warn(doubt, stacklevel=2)
     return _wrap(engine, Speed(threads, algorithm, memory))

@@ -4,6 +4,7 @@
 #include "life_hpc/simulation.hpp"
 #include "tests/analysis/specimens.hpp"
 #include "tests/support/random_rules.hpp"
+#include "tests/support/seeds.hpp"
 
 namespace life_hpc::test {
 namespace {
@@ -67,7 +68,7 @@ TEST(Census, ASparkFindsTheFarSideOfItsOscillator) {
 }
 
 TEST(Census, FindsWhatWasPlantedAcrossSeamsAndTiles) {
-    std::mt19937_64 random(19);
+    std::mt19937_64 random(seed_or(19));
     for (const std::string& kernel : available_kernels()) {
         constexpr int plot = 91;
         const int across = kernel == "reference" ? 3 : 13;
@@ -152,7 +153,7 @@ TEST(Census, ShipsFarBeyondTheTilesAreCounted) {
 }
 
 TEST(Census, EveryCellCountsOnceWhereverTheSeamLies) {
-    std::mt19937_64 random(20);
+    std::mt19937_64 random(seed_or(20));
     for (int round = 0; round < 60; ++round) {
         const Rule rule =
             round % 3 == 0

@@ -4,6 +4,7 @@
 #include "tests/analysis/specimens.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/random_rules.hpp"
+#include "tests/support/seeds.hpp"
 
 namespace life_hpc::test {
 namespace {
@@ -18,7 +19,7 @@ TEST(Search, SoupsAreTheBitsOfTheirHash) {
 }
 
 TEST(Search, TheSoupStepperHoldsThePlanesCellsWhileShipsLeaveAndComeBack) {
-    std::mt19937_64 random(21);
+    std::mt19937_64 random(seed_or(21));
     int left = 0;
     int came_back = 0;
     for (const kernels::Kernel* kernel : kernels::supported_kernels()) {

@@ -8,6 +8,7 @@
 
 #include "engine/base/format.hpp"
 #include "tests/classroom/classroom.hpp"
+#include "tests/support/seeds.hpp"
 
 namespace life_hpc::test {
 namespace {
@@ -150,7 +151,7 @@ TEST(Torus, TheHandoutsExampleIsABeehiveFromGenerationThree) {
 }
 
 TEST(Torus, EveryAlgorithmMatchesTheOracleOnEveryShape) {
-    std::mt19937 random(5);
+    std::mt19937_64 random(seed_or(5));
     for (const auto& [rows, columns] :
          RowsAndColumns{{1, 1}, {1, 9}, {8, 1}, {2, 2}, {2, 7}, {3, 3}, {9, 14}, {67, 130}}) {
         for (const unsigned percent : {0, 30, 60, 100}) {

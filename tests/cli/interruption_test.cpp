@@ -7,6 +7,8 @@
 #include "engine/base/format.hpp"
 #include "life_hpc/checkpoint.hpp"
 #include "tests/cli/command.hpp"
+#include "tests/support/runs.hpp"
+#include "tests/support/seeds.hpp"
 
 namespace life_hpc::test {
 namespace {
@@ -17,7 +19,7 @@ constexpr auto endless = " --size 300 --rule B34/S34 --gens 1e15 --checkpoint c.
 class Interruption : public Command {
 protected:
     std::uint64_t saved_generation() const {
-        return exists("c.h5") ? load_checkpoint(folder_ / "c.h5", 1).generation : 0;
+        return exists("c.h5") ? load_board(folder_ / "c.h5", 1).generation : 0;
     }
 
     /// Kills and restarts a job at seeded moments until it ends by itself, and returns its result.
@@ -44,7 +46,7 @@ protected:
         }
     }
 
-    std::mt19937_64 random_{7};
+    std::mt19937_64 random_{seed_or(7)};
 };
 
 TEST_F(Interruption, KillsAtAnyMomentChangeNeitherTheResultNorTheStats) {

@@ -4,6 +4,7 @@
 
 #include "life_hpc/simulation.hpp"
 #include "tests/support/naive_life.hpp"
+#include "tests/support/seeds.hpp"
 
 namespace life_hpc::test {
 namespace {
@@ -15,7 +16,7 @@ std::int64_t row_bytes(const Rect& cells, CellPacking packing) {
 }
 
 TEST(Cells, RectanglesAtAnyOffsetAreReadAndWrittenAsCellByCell) {
-    std::mt19937_64 random(5);
+    std::mt19937_64 random(seed_or(5));
     for (int round = 0; round < 200; ++round) {
         const bool wide = round % 10 == 0;
         const auto below = [&](std::int64_t limit) { return static_cast<std::int64_t>(random() % limit); };

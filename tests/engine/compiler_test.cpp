@@ -9,6 +9,7 @@
 #include "tests/support/files.hpp"
 #include "tests/support/naive_life.hpp"
 #include "tests/support/random_rules.hpp"
+#include "tests/support/seeds.hpp"
 
 namespace {
 bool refuses_executable_memory = false;
@@ -40,7 +41,7 @@ std::vector<Rule> rules_to_compile() {
         rules.push_back(Rule::from_table(
             kernels::RuleTable::of([&](unsigned around) { return (around >> cell / 2 ^ cell) & 1; }).bits));
     }
-    std::mt19937_64 random(17);
+    std::mt19937_64 random(seed_or(17));
     for (const RuleKind kind : rule_kinds) {
         for (int i = 0; i < (kind <= RuleKind::hexagonal ? 100 : 6); ++i)
             rules.push_back(random_rule(kind, random));

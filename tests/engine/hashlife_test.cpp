@@ -1,13 +1,15 @@
 // HashLife against tiles, which the stepping tests hold to NaiveLife, and boards that are quadtrees.
 #include <random>
 
+#include "engine/backends/plane_switcher.hpp"
 #include "engine/io/pictures/counts.hpp"
-#include "engine/run/plane_switcher.hpp"
 #include "engine/run/run_state.hpp"
 #include "life_hpc/simulation_io.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/objects.hpp"
 #include "tests/support/random_rules.hpp"
+#include "tests/support/runs.hpp"
+#include "tests/support/seeds.hpp"
 
 namespace life_hpc::test {
 namespace {
@@ -40,7 +42,7 @@ protected:
         return simulation;
     }
 
-    std::mt19937_64 random_{18};
+    std::mt19937_64 random_{seed_or(18)};
 };
 
 TEST_F(HashLifeTest, EqualsTheOracleOnEveryKernelUnderRulesOfEveryKind) {
@@ -64,12 +66,13 @@ TEST_F(HashLifeTest, EqualsTilesAmongEditsSamplesAndForcedMoves) {
         SCOPED_TRACE(rule.to_string());
         const Board start = scattered_soups();
         detail::PlaneSwitcher* switcher = nullptr;
-        Simulation moved = detail::make_simulation(
-            start, Origin{}, detail::Setup{rule}, [&](detail::TileMap& map, const detail::Setup& setup) {
-                auto made = std::make_unique<detail::PlaneSwitcher>(map, setup, detail::find_kernel(""));
-                switcher = made.get();
-                return made;
-            });
+        Simulation moved = detail::make_simulation(start, detail::Origin{}, detail::Setup{{rule}},
+                                                   [&](detail::TileMap& map, const detail::Setup& setup) {
+                                                       auto made = std::make_unique<detail::PlaneSwitcher>(
+                                                           map, setup, detail::find_kernel(""));
+                                                       switcher = made.get();
+                                                       return made;
+                                                   });
         Simulation hashed(start, rule, {.algorithm = "hashlife"});
         Simulation tiled(start, rule, {.algorithm = "tiles"});
         for (int call = 0; call < 6; ++call) {
@@ -103,7 +106,7 @@ TEST_F(HashLifeTest, CollectsGarbageAllTheTimeAndResumesBrokenOffSteps) {
         Simulation tiled(board, rule, {.algorithm = "tiles"});
         const std::uint64_t goal = 1500 + up_to(1000);
         tiled.advance(goal);
-        detail::HashLife hashlife(detail::tiles_of(board), {rule, {.memory = 400 << 10}},
+        detail::HashLife hashlife(detail::tiles_of(board), {{rule}, {.memory = 400 << 10}},
                                   detail::find_kernel(""));
         int calls = 0;
         for (std::uint64_t generation = 0; generation < goal; ++calls)
@@ -164,7 +167,7 @@ TEST_F(HashLifeTest, AGliderLeavesTheTilesPlaneAndFliesToTheLastGeneration) {
 
 TEST_F(HashLifeTest, FindsRepeatsAsTilesDo) {
     Simulation simulation(with(Picture{"......O", "OO", ".O...OOO"}), Rule(), {.algorithm = "hashlife"});
-    EXPECT_EQ(simulation.advance_until_stable(), (Cycle{130, 1}));
+    EXPECT_EQ(until_stable(simulation), (Cycle{130, 1}));
     EXPECT_EQ(simulation.algorithm(), "hashlife");
 }
 

@@ -6,12 +6,13 @@
 #include <atomic>
 #include <sstream>
 
-#include "engine/base/communicator.hpp"
+#include "engine/base/leader_part.hpp"
 #include "life_hpc/checkpoint.hpp"
 #include "life_hpc/sweep.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/gif_player.hpp"
 #include "tests/support/naive_life.hpp"
+#include "tests/support/runs.hpp"
 
 namespace life_hpc::test {
 namespace {
@@ -40,7 +41,7 @@ TEST(Jobs, OneThatIsCancelledAndResumedEndsAsAnUnbrokenOne) {
         done = !job.run({.cancelled = [&] { return slices++ == 1; },
                          .next_stop = [](std::uint64_t now) { return now + 150; }})
                     .cancelled;
-        EXPECT_EQ(load_checkpoint(*plan.checkpoint).generation, job.simulation().generation());
+        EXPECT_EQ(load_board(*plan.checkpoint).generation, job.simulation().generation());
         if (!done) continue;
         EXPECT_THROW(save_simulation(*plan.checkpoint, job.simulation()), InputError);
         job.finish();
@@ -109,13 +110,13 @@ TEST(Jobs, RecordOnScheduleOnRequestAndAtTheEnd) {
     std::vector<std::uint64_t> saved;
     const auto progress = [&](const Simulation& simulation) {
         if (simulation.generation() == 10) job.request_checkpoint();
-        if (is_checkpoint(checkpoint)) saved.push_back(load_checkpoint(checkpoint).generation);
+        if (is_checkpoint(checkpoint)) saved.push_back(load_board(checkpoint).generation);
     };
     job.run({.progress = progress});
     job.finish();
     saved.erase(std::unique(saved.begin(), saved.end()), saved.end());
     EXPECT_EQ(saved, (std::vector<std::uint64_t>{8, 10, 16}));
-    EXPECT_EQ(load_checkpoint(checkpoint).generation, 25);
+    EXPECT_EQ(load_board(checkpoint).generation, 25);
     EXPECT_EQ(play_gif(folder / "a.gif").size(), 4);
     EXPECT_EQ(printed.str(), "OOO\n");
 }
@@ -137,6 +138,23 @@ TEST(Jobs, ABadPlanOrACancelledFinishWritesNothing) {
     EXPECT_THROW(Job({.source = glider, .outputs = {folder / "a.rle"}}).finish([] { return true; }),
                  CancelledError);
     EXPECT_TRUE(folder.names().empty());
+}
+
+TEST(Jobs, ErrorsCarryTheirSettingsAndLeaveNamesAlone) {
+    const TempDir folder;
+    const std::string name = folder / "`gens` {} --size.csv";
+    try {
+        const Job job({.source = {.input = "xq4_153"}, .stats = name, .census = name});
+        FAIL();
+    } catch (const InputError& error) {
+        const auto spell = [](const Setting& setting) {
+            return fmt::format("<{}|{}>", setting.name, setting.value);
+        };
+        EXPECT_EQ(error.message().spelt(spell),
+                  fmt::format("{0} is named for two outputs: <census|{0}> and <stats|{0}>", name));
+        EXPECT_EQ(error.what(),
+                  fmt::format("{0} is named for two outputs: `census={0}` and `stats={0}`", name));
+    }
 }
 
 TEST(Jobs, AFileThatMissedAStepIsNeverFinished) {
@@ -194,7 +212,7 @@ TEST(Sweeps, RowsAreThoseOfSingleRunsAndGoOnAfterACancel) {
             Simulation single(Board::random(size.width, size.height, Boundary::dead, soup),
                               sweep.rules[i / 6 % 2]);
             std::optional<Cycle> cycle;
-            if (until_stable) cycle = single.advance_until_stable(70);
+            if (until_stable) cycle = single.run({70, true}).cycle;
             if (!until_stable) single.advance(70);
             expected.push_back({size, single.rule(), soup, single.generation(), single.board().population(),
                                 single.board().digest(), cycle});

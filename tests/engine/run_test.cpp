@@ -8,6 +8,8 @@
 #include "life_hpc/simulation_io.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/naive_life.hpp"
+#include "tests/support/runs.hpp"
+#include "tests/support/seeds.hpp"
 
 namespace life_hpc::test {
 namespace {
@@ -67,9 +69,9 @@ Board after(const Board& board, std::uint64_t generations) {
 }
 
 Simulation byte_a_cell(const Board& board, int& updates) {
-    return detail::make_simulation(board, Origin{}, detail::Setup{},
+    return detail::make_simulation(board, detail::Origin{}, detail::Setup{detail::model_of(board, {})},
                                    [&](detail::TileMap& map, const detail::Setup& setup) {
-                                       return std::make_unique<ByteACell>(map, setup.rule, updates);
+                                       return std::make_unique<ByteACell>(map, setup.model.rule, updates);
                                    });
 }
 
@@ -162,7 +164,7 @@ TEST_P(Running, AHookCannotChangeTheRun) {
     Simulation simulation = simulate(soup_);
     const std::vector<std::function<void()>> changes{
         [&] { simulation.set(1, 1, !simulation.board().get(1, 1)); }, [&] { simulation.advance(1); },
-        [&] { simulation.advance_sampling(1); }, [&] { simulation.advance_until_stable(); },
+        [&] { simulation.advance_sampling(1); }, [&] { until_stable(simulation); },
         [&] { simulation.run({50}); }};
     for (const auto& change : changes) {
         EXPECT_THROW(simulation.run({50, true}, {.progress = [&](const Simulation&) { change(); }}),
@@ -173,13 +175,13 @@ TEST_P(Running, AHookCannotChangeTheRun) {
 }
 
 TEST_P(Running, ASearchSurvivesCancellingSavingAndResuming) {
-    std::mt19937_64 random(6);
+    std::mt19937_64 random(seed_or(6));
     const std::string path = folder_ / "run.h5";
     int resumes = 0;
     for (std::uint64_t seed = 1; seed <= 12; ++seed) {
         const Board board = Board::random(18, 17, Boundary::torus, {0.4, seed});
         Simulation whole(board);
-        const std::optional<Cycle> expected = whole.advance_until_stable();
+        const std::optional<Cycle> expected = until_stable(whole);
         Simulation simulation = simulate(board);
         // True only once, as a check for Ctrl-C may be.
         const RunHooks hooks{.cancelled = [&] { return random() % 60 == 0; },
@@ -225,9 +227,8 @@ TEST(Sources, ASoupIsSeededAgainOnlyWhileItStillLeadsToTheBoard) {
     simulation.run({50, true});
     simulation.write_cells({}, {});
     save_simulation(path, simulation);
-    EXPECT_EQ(load_checkpoint(path).origin, (Origin{Soup{0.4, 8}, 30, 20, "", 0, board.digest()}));
-    EXPECT_EQ(resume_simulation(path).run({.until_stable = true}).cycle,
-              Simulation(board).advance_until_stable());
+    EXPECT_EQ(load_board(path).origin, (detail::Origin{Soup{0.4, 8}, 30, 20, "", 0, board.digest()}));
+    EXPECT_EQ(resume_simulation(path).run({.until_stable = true}).cycle, until_stable(Simulation(board)));
 
     // A block is left, which repeats at once; the soup does not.
     simulation = start_simulation(source);
@@ -235,7 +236,7 @@ TEST(Sources, ASoupIsSeededAgainOnlyWhileItStillLeadsToTheBoard) {
     simulation.write_cells({0, 0, 2, 2}, std::vector<std::uint8_t>(4, 1));
     EXPECT_TRUE(simulation.run({.until_stable = true}, {.cancelled = [] { return true; }}).cancelled);
     save_simulation(path, simulation);
-    EXPECT_FALSE(load_checkpoint(path).origin.soup);
+    EXPECT_FALSE(load_board(path).origin.soup);
     EXPECT_EQ(resume_simulation(path).run({.until_stable = true}).cycle, (Cycle{0, 1}));
 }
 

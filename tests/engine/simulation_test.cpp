@@ -13,6 +13,8 @@
 #include "tests/support/naive_life.hpp"
 #include "tests/support/objects.hpp"
 #include "tests/support/random_rules.hpp"
+#include "tests/support/runs.hpp"
+#include "tests/support/seeds.hpp"
 
 namespace life_hpc::test {
 namespace {
@@ -25,7 +27,7 @@ double density_of(const Board& board) {
 
 TEST(KnownAnswers, Methuselahs) {
     Simulation diehard(with({"......O", "OO", ".O...OOO"}));
-    EXPECT_EQ(diehard.advance_until_stable(), (Cycle{130, 1}));
+    EXPECT_EQ(until_stable(diehard), (Cycle{130, 1}));
     EXPECT_EQ(diehard.board().population(), 0);
     Simulation r_pentomino(with({".OO", "OO", ".O"}));
     r_pentomino.advance(1103);
@@ -98,17 +100,16 @@ TEST(Sampling, Logarithmic) {
 }
 
 TEST(UntilStable, KnownPeriods) {
-    EXPECT_EQ(Simulation(Board(5, 5)).advance_until_stable(), (Cycle{0, 1}));
-    EXPECT_EQ(Simulation(with({"..O....O..", "OO.OOOO.OO", "..O....O.."})).advance_until_stable(),
-              (Cycle{0, 15}));
-    EXPECT_EQ(Simulation(with(glider, Board(20, 20))).advance_until_stable(), (Cycle{0, 80}));
-    EXPECT_EQ(Simulation(with(glider, Board(101, 103)), Rule(), {}, 7).advance_until_stable(),
+    EXPECT_EQ(until_stable(Simulation(Board(5, 5))), (Cycle{0, 1}));
+    EXPECT_EQ(until_stable(Simulation(with({"..O....O..", "OO.OOOO.OO", "..O....O.."}))), (Cycle{0, 15}));
+    EXPECT_EQ(until_stable(Simulation(with(glider, Board(20, 20)))), (Cycle{0, 80}));
+    EXPECT_EQ(until_stable(Simulation(with(glider, Board(101, 103)), Rule(), {}, 7)),
               (Cycle{7, 4 * 101 * 103}));
-    EXPECT_EQ(Simulation(with(glider)).advance_until_stable(5000), std::nullopt);
+    EXPECT_EQ(until_stable(Simulation(with(glider)), 5000), std::nullopt);
 }
 
 TEST(UntilStable, AgreesWithRememberingEveryBoard) {
-    std::mt19937_64 random(3);
+    std::mt19937_64 random(seed_or(3));
     int long_periods = 0;
     for (int round = 0; round < 400; ++round) {
         const RuleKind kind =
@@ -125,7 +126,7 @@ TEST(UntilStable, AgreesWithRememberingEveryBoard) {
         SCOPED_TRACE(fmt::format("round {}", round));
         for (const std::uint64_t cap : {end - 1, end, std::uint64_t{3000}}) {
             Simulation simulation(board, rule);
-            ASSERT_EQ(simulation.advance_until_stable(cap), cap < end ? std::nullopt : truth);
+            ASSERT_EQ(until_stable(simulation, cap), cap < end ? std::nullopt : truth);
             ASSERT_EQ(simulation.generation(), std::min(cap, end));
             NaiveLife naive(board, rule);
             naive.advance(simulation.generation());
@@ -136,13 +137,13 @@ TEST(UntilStable, AgreesWithRememberingEveryBoard) {
 }
 
 TEST(UntilStable, SurvivesThinnedLandmarksInterruptionsAndResuming) {
-    std::mt19937_64 random(4);
+    std::mt19937_64 random(seed_or(4));
     for (int round = 0; round < 20; ++round) {
         const Board board = round % 2 == 0 ? Board::random(40, 36, Boundary::torus, {0.4, random()})
                                            : with(glider, Board(17 + round, 11));
         const auto first_board = [&] { return Board(board); };
         const auto cancelled = [&] { return random() % 400 == 0; };
-        detail::Universe universe(board, 0, {}, detail::choose_algorithm);
+        detail::Universe universe(board, 0, {detail::model_of(board, {})}, detail::make_algorithm);
         detail::CycleSearch first(universe, first_board, 5);
         first.advance(random() % 700, nullptr, cancelled);
         std::vector<std::uint64_t> state = first.state();
@@ -161,8 +162,9 @@ TEST(UntilStable, SurvivesThinnedLandmarksInterruptionsAndResuming) {
 
 TEST(Pacer, KeepsWholePassesUnlessTheyTakeTooLong) {
     const auto settled_slice = [](double seconds_a_generation) {
-        detail::Pacer pacer(0.7,
-                            detail::Universe(Board::random(1000, 1000), 0, {}, detail::choose_algorithm));
+        const Board board = Board::random(1000, 1000);
+        detail::Pacer pacer(
+            0.7, detail::Universe(board, 0, {detail::model_of(board, {})}, detail::make_algorithm));
         for (int i = 0; i < 30; ++i)
             pacer.record(pacer.slice(), static_cast<double>(pacer.slice()) * seconds_a_generation);
         return pacer.slice();

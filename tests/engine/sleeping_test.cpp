@@ -5,6 +5,9 @@
 #include "life_hpc/error.hpp"
 #include "tests/engine/stepper_under_test.hpp"
 #include "tests/support/objects.hpp"
+#include "tests/support/random_rules.hpp"
+#include "tests/support/runs.hpp"
+#include "tests/support/seeds.hpp"
 
 namespace life_hpc::test {
 namespace {
@@ -152,7 +155,7 @@ TEST(Tracking, ManyEditsBetweenSingleStepsAreNotAllKept) {
 TEST(Tracking, TheAwakeShareIsRightBeforeAnyStepAndAfterASearch) {
     Simulation simulation(with(blinker));
     EXPECT_LT(simulation.awake_share(), 1e-14);
-    EXPECT_EQ(simulation.advance_until_stable(), (Cycle{0, 2}));
+    EXPECT_EQ(until_stable(simulation), (Cycle{0, 2}));
     EXPECT_EQ(simulation.awake_share(), 0);
 }
 
@@ -174,10 +177,10 @@ TEST(Tracking, APatternThatShrinksGivesItsMemoryBack) {
 }
 
 TEST(Cycles, AFiniteBoardThatRepeatsReachesAnyGenerationExactly) {
-    std::mt19937_64 random(5);
+    std::mt19937_64 random(seed_or(5));
     int long_periods = 0;
     for (int round = 0; round < 120; ++round) {
-        const Rule rule = round % 2 == 0 ? Rule() : Rule::from_masks(random() % 512, random() % 512);
+        const Rule rule = round % 2 == 0 ? Rule() : life_like(random() % 512, random() % 512);
         const auto side = [&] {
             return static_cast<std::int64_t>(round % 2 == 0 ? 7 + random() % 20 : 2 + random() % 4);
         };
@@ -241,7 +244,7 @@ TEST(Cycles, AnEditEndsOne) {
 
 TEST(Cycles, EqualSignaturesProveNothing) {
     Board board = with(glider, Board(100, 100));
-    detail::Recurrence recurrence(detail::Communicator::alone());
+    detail::Recurrence recurrence;
     detail::SectorNotes notes;
     int suspicions = 0;
     for (int pass = 1; pass < 100; ++pass) {

@@ -11,13 +11,13 @@ public:
     SteppedSimulation(Board board, const Rule& rule, const kernels::Kernel& kernel,
                       const Options& options = {}, const detail::Tactics& tactics = {})
         : Simulation(Board(1, 1)) {
-        const auto make = [this, &kernel, tactics](detail::TileMap& map, const detail::Setup& setup) {
-            auto stepper = std::make_unique<detail::TileStepper>(map, setup, kernel, tactics);
+        const auto make = [this, &kernel, tactics](detail::TileMap& map, const detail::Setup& asked) {
+            auto stepper = std::make_unique<detail::TileStepper>(map, asked, kernel, tactics);
             stepper_ = stepper.get();
             return stepper;
         };
-        Simulation::operator=(
-            detail::make_simulation(std::move(board), Origin{}, detail::Setup{rule, options}, make));
+        const detail::Setup setup{detail::model_of(board, rule), options};
+        Simulation::operator=(detail::make_simulation(std::move(board), detail::Origin{}, setup, make));
     }
 
     detail::PassReport last_pass() const { return stepper_->last_pass(); }

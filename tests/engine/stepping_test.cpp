@@ -9,6 +9,7 @@
 #include "tests/support/naive_life.hpp"
 #include "tests/support/objects.hpp"
 #include "tests/support/random_rules.hpp"
+#include "tests/support/seeds.hpp"
 
 namespace life_hpc::test {
 namespace {
@@ -24,9 +25,7 @@ protected:
     }
 
     Boundary any_boundary() { return one_of({Boundary::torus, Boundary::dead}); }
-    Rule any_rule() {
-        return between(0, 1) == 0 ? Rule() : Rule::from_masks(random_() % 512, random_() % 512);
-    }
+    Rule any_rule() { return between(0, 1) == 0 ? Rule() : life_like(random_() % 512, random_() % 512); }
     Board soup(std::int64_t width, std::int64_t height, Boundary boundary) {
         return Board::random(width, height, boundary, {one_of({0.2, 0.37, 0.5}), random_()});
     }
@@ -76,7 +75,7 @@ protected:
         const auto when = [](std::optional<bool> choice) {
             return choice ? (*choice ? "always" : "never") : "at will";
         };
-        SCOPED_TRACE(fmt::format("{}x{} {} {}, {} threads, tracking {}, whole {}, hops {}, deepest {}",
+        SCOPED_TRACE(fmt::format("{}x{} {} {}, {} threads, tracking {}, whole {}, sparse {}, deepest {}",
                                  start.width(), start.height(), to_string(start.boundary()), rule.to_string(),
                                  options.threads, options.tracking, when(plan.whole), when(plan.sparse),
                                  plan.deepest));
@@ -149,8 +148,8 @@ protected:
         kernel_.circuits = GetParam()->circuits;
     }
 
-    std::mt19937_64 random_{20261225};
-    std::mt19937_64 activity_random_{19};
+    std::mt19937_64 random_{seed_or(20261225)};
+    std::mt19937_64 activity_random_{seed_or(19)};
     kernels::Kernel kernel_ = *GetParam();
     detail::PassReport seen_;                         // in the last passes of all calls
     std::optional<detail::Preferences> preferences_;  // else check() draws them
@@ -167,9 +166,8 @@ TEST_P(Stepping, All512NeighbourhoodsInEveryPositionOfTheCircuit) {
                     board.set(i % 32 * 4 + bit % 3 + round % 2, i / 32 * 4 + bit / 3 + round / 2 % 2);
             }
         }
-        in_both_ways([&] {
-            check(board, round < 4 ? Rule() : Rule::from_masks(random_() % 512, random_() % 512), {1});
-        });
+        in_both_ways(
+            [&] { check(board, round < 4 ? Rule() : life_like(random_() % 512, random_() % 512), {1}); });
     }
 }
 
@@ -178,8 +176,8 @@ TEST_P(Stepping, EachNeighbourCountAloneAsARule) {
         const unsigned mask = 1U << count;
         in_both_ways([&] {
             for (const double density : {0.2, 0.8})
-                check(Board::random(70, 60, Boundary::torus, {density, 5}),
-                      Rule::from_masks(mask & 511, mask >> 9), {1});
+                check(Board::random(70, 60, Boundary::torus, {density, 5}), life_like(mask & 511, mask >> 9),
+                      {1});
         });
     }
 }
@@ -434,8 +432,8 @@ TEST_P(Stepping, GrowthAtTheSpeedOfLight) {
     for (int round = 0; round < rounds(12); ++round) {
         Board board(between(380, 460), between(380, 460), any_boundary());
         scatter(board, {0, 0, board.width(), board.height()}, 1, {block, r_pentomino});
-        const Rule rule = one_of({Rule::parse("B2/S"), Rule::parse("B1/S1"),
-                                  Rule::from_masks(random_() % 256 * 2, random_() % 512)});
+        const Rule rule = one_of(
+            {Rule::parse("B2/S"), Rule::parse("B1/S1"), life_like(random_() % 256 * 2, random_() % 512)});
         check(board, rule, {72, 120, between(1, 60)});
     }
 }
@@ -445,7 +443,7 @@ TEST_P(Stepping, EmptinessIsNotRestUnderB0) {
         Board board(between(200, 1100), between(60, 140), any_boundary());
         scatter(board, {0, 0, board.width(), board.height()}, 2, {r_pentomino, glider});
         // The last rule is Life with the colours swapped, so it settles and sleeps on a full board.
-        const Rule rule = one_of({Rule::from_masks(random_() % 512 | 1, random_() % 512), Rule::parse("B0/S"),
+        const Rule rule = one_of({life_like(random_() % 512 | 1, random_() % 512), Rule::parse("B0/S"),
                                   Rule::parse("B0123478/S01234678")});
         check(board, rule, {120, between(1, 13), 72});
     }

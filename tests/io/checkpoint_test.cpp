@@ -17,6 +17,8 @@
 #include "life_hpc/error.hpp"
 #include "tests/support/naive_life.hpp"
 #include "tests/support/process.hpp"
+#include "tests/support/runs.hpp"
+#include "tests/support/seeds.hpp"
 
 namespace life_hpc::test {
 namespace {
@@ -38,14 +40,14 @@ std::string refusal(const std::function<void()>& action) {
 }
 
 struct FullCheckpoint {
-    Checkpoint checkpoint;
+    SavedBoard checkpoint;
     NamedArrays arrays;
     std::optional<Board> first_board;
 };
 
 FullCheckpoint load_full_checkpoint(const fs::path& path, int threads) {
     const CheckpointReader reader(path);
-    FullCheckpoint full{load_checkpoint(path, threads), reader.arrays(), std::nullopt};
+    FullCheckpoint full{load_board(path, threads), reader.arrays(), std::nullopt};
     if (reader.header().first_totals) full.first_board = reader.board(threads, Layer::first_cells);
     return full;
 }
@@ -68,8 +70,8 @@ std::ptrdiff_t open_descriptors() { return std::distance(fs::directory_iterator(
 class CheckpointTest : public testing::Test {
 protected:
     void expect_round_trip(const Board& board, int threads = 0) {
-        save_checkpoint(path, board, {}, 0, {}, threads);
-        const Board loaded = load_checkpoint(path, threads).board;
+        save_board(path, board, {}, 0, {}, threads);
+        const Board loaded = load_board(path, threads).board;
         EXPECT_TRUE(loaded == board) << board.width() << "x" << board.height();
         EXPECT_EQ(topology_of(board).to_user(CheckpointReader(path).verify(threads)), board.live_box());
     }
@@ -117,7 +119,7 @@ TEST_F(CheckpointTest, SparseBoardsCostWhatIsAlive) {
     constexpr std::int64_t half = Board::max_side / 2;
     Board plane = Board::open_plane();
     expect_round_trip(plane);
-    std::mt19937_64 random(1);
+    std::mt19937_64 random(seed_or(1));
     std::uniform_int_distribution<std::int64_t> anywhere(-half, half - 1);
     for (int i = 0; i < 1000; ++i) plane.set(anywhere(random), anywhere(random));
     for (const std::int64_t x : {-half, half - 1}) {
@@ -140,7 +142,7 @@ TEST_F(CheckpointTest, KeepsTheRunAndTheExtras) {
         save_full_checkpoint(path, full, 0);
         EXPECT_TRUE(same(load_full_checkpoint(path, 0), full));
     }
-    save_checkpoint(path, Board(3, 3), {}, 0);
+    save_board(path, Board(3, 3), {}, 0);
     EXPECT_FALSE(load_full_checkpoint(path, 0).first_board);
     EXPECT_THROW(CheckpointReader(path).board(0, Layer::first_cells), InputError);
     EXPECT_THROW(write_checkpoint(path, {.board = Board(3, 3), .arrays = {{"a b", {}}}}, 0), InputError);
@@ -162,7 +164,7 @@ TEST_F(CheckpointTest, ReadsVersion1ForGood) {
 }
 
 TEST_F(CheckpointTest, ReadsVersion2ForGood) {
-    const Checkpoint stored = load_checkpoint(fs::path(fixture).replace_filename("checkpoint-v2.h5"));
+    const SavedBoard stored = load_board(fs::path(fixture).replace_filename("checkpoint-v2.h5"));
     const Rule rule = Rule::parse("B2-a/S12");
     NaiveLife naive(Board::random(100, 70), rule);
     naive.advance(30);
@@ -173,14 +175,14 @@ TEST_F(CheckpointTest, ReadsVersion2ForGood) {
 TEST_F(CheckpointTest, IsWrittenInTheOldestVersionThatHoldsItsRule) {
     for (const auto& [rule, version] :
          {std::pair("B036/S23", "1"), {"B2-a/S12", "2"}, {"B2/S34H", "2"}, {"MAPAAD+/w", "2"}}) {
-        save_checkpoint(path, Board::random(9, 9), Rule::parse(rule), 0);
-        EXPECT_EQ(load_checkpoint(path).rule.to_string(), rule);
+        save_board(path, Board::random(9, 9), Rule::parse(rule), 0);
+        EXPECT_EQ(load_board(path).rule.to_string(), rule);
         EXPECT_EQ(h5py("r", "print(f.attrs['format_version'], end='')"), version);
     }
 }
 
 TEST_F(CheckpointTest, CallsARuleThatItDoesNotKnowNewer) {
-    save_checkpoint(path, Board::random(9, 9), {}, 0);
+    save_board(path, Board::random(9, 9), {}, 0);
     const std::string lines = h5py("r+", R"python(
 f.attrs["rule"] = numpy.bytes_("B2/S/C3")
 for name, value in sorted(f.attrs.items()):
@@ -188,13 +190,13 @@ for name, value in sorted(f.attrs.items()):
     h5py("r+", fmt::format("f.attrs['checksum'] = numpy.bytes_('{:016x}')",
                            XXH3_64bits(lines.data(), lines.size())));
     EXPECT_PRED_FORMAT2(testing::IsSubstring, "has the rule 'B2/S/C3', which needs a newer life-hpc",
-                        refusal([&] { load_checkpoint(path); }));
+                        refusal([&] { load_board(path); }));
 }
 
 TEST_F(CheckpointTest, IsWrittenAndReadInBands) {
     const Board board = Board::random(4500, 1300);
     std::vector<std::pair<ChunkEntry, std::vector<std::uint8_t>>> chunks;
-    CheckpointHeader header{4500, 1300};
+    CheckpointHeader header{model_of(board, {})};
     header.totals = pack_chunks(tiles_of(board), 2, [&](const ChunkEntry& entry, auto bytes) {
         chunks.push_back({entry, {bytes.begin(), bytes.end()}});
     });
@@ -217,10 +219,10 @@ TEST_F(CheckpointTest, IsWrittenAndReadInBands) {
             values[1] += first.digest;
         }
     } second;
-    EXPECT_THROW(reader.board(2, Layer::cells, second), InputError);
+    EXPECT_THROW(reader.read_into(empty_board(topology_of(board), second), 2), InputError);
     const Board upper = Board::random(4500, 640);
     second.first = {upper.population(), upper.digest()};
-    const Board lower = reader.board(2, Layer::cells, second);
+    const Board lower = reader.read_into(empty_board(topology_of(board), second), 2);
     EXPECT_EQ(lower.live_box(), (Rect{0, 640, 4500, 660}));
     EXPECT_EQ(lower.digest() + upper.digest(), board.digest());
 }
@@ -230,7 +232,7 @@ TEST_F(CheckpointTest, PlainH5pyReadsIt) {
     for (int x = 0; x < 4096; ++x) {
         for (int y = 64; y < 70; ++y) board.set(x, y, false);
     }
-    save_checkpoint(path, board, Rule::parse("B36/S23"), 99, {Soup{0.5, 1}, 4203, 70});
+    save_board(path, board, Rule::parse("B36/S23"), 99, {Soup{0.5, 1}, 4203, 70});
     std::string expected = fmt::format("life-hpc B36/S23 dead {:016x} 1 4203 70 99 {} 1 0.5\n",
                                        board.digest(), board.population());
     expected += "uint8 (70, 526) gzip 3\n";
@@ -290,7 +292,7 @@ TEST_F(CheckpointTest, RefusesChunksThatBelieTheHeader) {
         CheckpointWriter writer(path, width, 10);
         pack_chunks(tiles_of(board), 1,
                     [&](const ChunkEntry& entry, auto bytes) { writer.add(entry, bytes); });
-        writer.commit({.width = width, .height = 10, .totals = totals});
+        writer.commit({.model = {{}, {{width, 10}, Boundary::torus}}, .totals = totals});
         return refusal_of("run.h5");
     };
     EXPECT_PRED_FORMAT2(testing::IsSubstring, "beyond the board's edge", refusal_with(60, {}));
@@ -311,7 +313,7 @@ TEST_F(CheckpointTest, RefusesWhatIsNoCheckpoint) {
     }
     EXPECT_TRUE(is_checkpoint(folder.write("named.rle", read_file(fixture))));
     for (const char* name : {"pipe", ".", "absent/run.h5"}) {
-        EXPECT_THROW(save_checkpoint(folder / name, Board(1, 1), {}, 0), InputError);
+        EXPECT_THROW(save_board(folder / name, Board(1, 1), {}, 0), InputError);
         EXPECT_THROW(check_checkpoint_writable(folder / name), InputError);
     }
 }
@@ -331,7 +333,7 @@ TEST_F(CheckpointTest, DamageIsRefusedInOneLineOrHarmless) {
     save_full_checkpoint(path, original, 1);
     const std::string bytes = read_file(path);
     const auto descriptors = open_descriptors();
-    std::mt19937 random(1);
+    std::mt19937_64 random(seed_or(1));
     int refused = 0;
     testing::internal::CaptureStderr();
     for (std::size_t at = 0; at < bytes.size(); at += 1 + random() % 12) {
@@ -354,15 +356,15 @@ TEST_F(CheckpointTest, DamageIsRefusedInOneLineOrHarmless) {
 
 TEST_F(CheckpointTest, AnOpenReaderKeepsItsFile) {
     const Board old_board = Board::random(200, 200);
-    save_checkpoint(path, old_board, {}, 1);
+    save_board(path, old_board, {}, 1);
     const CheckpointReader reader(path);
     const Process python(
         {"/usr/bin/python3", "-c",
          "import h5py, sys, time\nf = h5py.File(sys.argv[1])\nopen(sys.argv[2], 'w')\ntime.sleep(99)", path,
          folder / "opened"});
     ASSERT_TRUE(eventually([&] { return fs::exists(folder / "opened"); }));
-    save_checkpoint(path, Board(5, 5), {}, 2);
-    EXPECT_EQ(load_checkpoint(path).generation, 2);
+    save_board(path, Board(5, 5), {}, 2);
+    EXPECT_EQ(load_board(path).generation, 2);
     EXPECT_TRUE(same_cells(reader.board(0), old_board));
 }
 
@@ -385,7 +387,7 @@ private:
 // A crash at exit would fail this too, since each test is a process of its own.
 TEST_F(CheckpointTest, AFullDiskLeavesThePreviousOne) {
     const Board board = Board::random(300, 3000);
-    save_checkpoint(path, board, {}, 1);
+    save_board(path, board, {}, 1);
     const std::string before = read_file(path);
     const auto descriptors = open_descriptors();
     std::signal(SIGXFSZ, SIG_IGN);
@@ -394,7 +396,7 @@ TEST_F(CheckpointTest, AFullDiskLeavesThePreviousOne) {
         for (const std::size_t size : {before.size() - missing, missing - 1}) {
             const std::string message = refusal<ResourceError>([&] {
                 const Limit limit(RLIMIT_FSIZE, size);
-                save_checkpoint(path, board, {}, 2);
+                save_board(path, board, {}, 2);
             });
             EXPECT_EQ(message, fmt::format("cannot write {}: File too large", path));
         }
@@ -402,8 +404,8 @@ TEST_F(CheckpointTest, AFullDiskLeavesThePreviousOne) {
     EXPECT_TRUE(read_file(path) == before);
     EXPECT_EQ(folder.names(), std::vector<std::string>{"run.h5"});
     EXPECT_EQ(open_descriptors(), descriptors);
-    save_checkpoint(path, board, {}, 3);
-    EXPECT_EQ(load_checkpoint(path).generation, 3);
+    save_board(path, board, {}, 3);
+    EXPECT_EQ(load_board(path).generation, 3);
 }
 
 TEST_F(CheckpointTest, RefusesABoardTooBigForTheMemory) {
@@ -416,7 +418,7 @@ TEST_F(CheckpointTest, RefusesABoardTooBigForTheMemory) {
     pack_chunks(tiles_of(band), 1, [&](ChunkEntry entry, auto bytes) {
         for (; entry.row < rows; ++entry.row) writer.add(entry, bytes);
     });
-    writer.commit({4096, 64 * rows});
+    writer.commit({{{}, {{4096, 64 * rows}, Boundary::torus}}});
     const Limit limit(RLIMIT_DATA, 1 << 30);
     EXPECT_PRED_FORMAT2(testing::IsSubstring, "needs about 1.5 GiB of memory", refusal_of("run.h5"));
 }

@@ -1,6 +1,5 @@
 // Matrices, drawings and lists of points, as people write them.
 #include "engine/base/format.hpp"
-#include "engine/io/patterns/reader.hpp"
 #include "tests/io/reading.hpp"
 #include "tests/support/naive_life.hpp"
 
@@ -218,11 +217,9 @@ TEST(Grids, AMatrixIsATorusUnlessOverridden) {
     EXPECT_EQ(read("   \n * \n * \n", {.boundary = Boundary::torus}).board.area(), (Rect{0, 0, 3, 3}));
 
     const TempDir dir;
-    const Board part = detail::read_pattern_part(dir.write("m", text), {}, [](const Board&) {
-                           return Rect{0, 2, 4, 1};
-                       }).board;
-    EXPECT_EQ(part.live_cells(), (std::vector<Point>{{3, 2}}));
-    EXPECT_EQ(part.area(), (Rect{0, 0, 4, 3}));
+    const Board part = read_band(dir.write("m", repeated("1 0 0 0\n", 64) + "0 0 0 1\n"), {}, 1, 2);
+    EXPECT_EQ(part.live_cells(), (std::vector<Point>{{3, 64}}));
+    EXPECT_EQ(part.area(), (Rect{0, 0, 4, 65}));
 }
 
 TEST(Points, FollowTheirHeader) {

@@ -13,6 +13,7 @@
 #include "tests/support/objects.hpp"
 #include "tests/support/process.hpp"
 #include "tests/support/random_rules.hpp"
+#include "tests/support/seeds.hpp"
 
 namespace life_hpc::test {
 namespace {
@@ -165,7 +166,7 @@ TEST_F(Golly, OpensOurRleAtTheSamePlaceAndGeneration) {
 
 TEST_F(Golly, SpellsAndRunsRandomRulesOfEveryKindAsWeDo) {
     const TempDir dir;
-    std::mt19937_64 random(9);
+    std::mt19937_64 random(seed_or(9));
     for (int round = 0; round < 48; ++round) {
         std::string text;
         // Golly only imitates B0.

@@ -5,7 +5,6 @@
 #include <sstream>
 
 #include "engine/base/format.hpp"
-#include "engine/io/patterns/reader.hpp"
 #include "life_hpc/error.hpp"
 #include "life_hpc/patterns.hpp"
 #include "tests/io/memory_limit.hpp"
@@ -87,8 +86,8 @@ TEST(Reading, TakesAGliderHoweverItWasSavedOrPasted) {
     }
     for (const std::string& text : std::vector<std::string>{
              utf16,
-             "\xfe\xff" + std::string("\0#\0C\xd8\x3d\0\n", 8) + big_endian,
-             "#C caf\xe9 \xc2\xa0 \xe2\x96\xa0\nx\xa0= 3, y = 3\nbo$2bo$3o!",
+             "\xfe\xff" + std::string("\0#\0C\xd8\x3d\xde\x00\0\n", 10) + big_endian,
+             "#C caf\xe9 \xc2\xa0 \xe2\x96\xa0\nx = 3, y = 3\nbo$2bo$3o!",
              "```text\n.O.\r\r\n..O\r\r\nOOO\r\r\n```\nand a remark",
              ".O\n2.O\n3O\x1a\x1a",
              gzipped(rle.substr(0, 33)) + gzipped(rle.substr(33)) + std::string(9, '\0'),
@@ -107,6 +106,15 @@ TEST(Reading, TakesAGliderHoweverItWasSavedOrPasted) {
          }) {
         EXPECT_EQ(live_rows(read(text).board), ".O.\n..O\nOOO\n") << text.substr(0, 80);
     }
+}
+
+TEST(Reading, RepairsNoBytes) {
+    EXPECT_TRUE(refused(std::string("\xfe\xff\0o\xd8\x3d\0!", 8), "in: its byte-order mark declares UTF-16"));
+    EXPECT_TRUE(refused(std::string("\xff\xfeo\0!", 5), "damaged or cut short"));
+    EXPECT_TRUE(
+        refused("x = 3, y = 3\nbo$\xa0"
+                "2bo$3o!",
+                "line 2: unexpected byte 0xa0"));
 }
 
 TEST(Reading, FindsARuleWithNoBlankBeforeIt) {
@@ -269,20 +277,17 @@ TEST(Placement, ARuleReplacesAnUnsupportedOneOnlyForTwoStateCells) {
 TEST(Reading, StoresOnlyThePartAskedForButChecksAll) {
     const TempDir dir;
     const Placement placement{.size = Size{300, 200}};
-    const Rect part{70, 90, 100, 50};
-    const auto keep = [&](const Board&) { return part; };
     const std::string cells = repeated("100ob" + repeated("2o3b", 20) + "$", 150);
     for (const std::string& text : {cells + "!", "#CXRLE Pos=-99,-70\n" + cells + "!", full_macrocell(7)}) {
         Board expected = read(text, placement).board;
         for (int y = 0; y < 200; ++y) {
             for (int x = 0; x < 300; ++x) {
-                if (x < 70 || x >= 170 || y < 90 || y >= 140) expected.set(x, y, false);
+                if (y < 64 || y >= 128) expected.set(x, y, false);
             }
         }
-        EXPECT_TRUE(
-            same_cells(detail::read_pattern_part(dir.write("p", text), placement, keep).board, expected));
+        EXPECT_TRUE(same_cells(read_band(dir.write("p", text), placement, 1, 4), expected));
     }
-    EXPECT_THROW(detail::read_pattern_part(dir.write("p", cells + "301o!"), placement, keep), InputError);
+    EXPECT_THROW(read_band(dir.write("p", cells + "301o!"), placement, 1, 4), InputError);
 }
 
 TEST(Limits, RefuseWhatExpandsTooFar) {

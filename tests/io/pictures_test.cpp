@@ -129,6 +129,11 @@ TEST(Png, RefusesAnUnusableViewAndWritesNothing) {
     EXPECT_TRUE(dir.names().empty());
 }
 
+Raster frame_of(const Board& board) {
+    std::optional<Rect> window;
+    return detail::render(board, detail::frame_moving_picture(board, {}, {.image_size = 300}, window), 0);
+}
+
 TEST(Gif, LoopsOverEveryFrame) {
     const TempDir dir;
     std::vector<Board> boards;
@@ -136,12 +141,12 @@ TEST(Gif, LoopsOverEveryFrame) {
         boards.push_back(Board::random(150, 100, Boundary::torus, {0.5, seed}));
     boards.push_back(boards.back());
     boards.back().set(70, 30, !boards.back().get(70, 30));
-    Animation animation(dir / "a.gif", {.image_size = 300});
-    for (const Board& board : boards) animation.add_frame(board);
-    EXPECT_THROW(animation.add_frame(Board(9, 9)), InputError);
+    GifWriter animation(dir / "a.gif", detail::palette(), 8);
+    for (const Board& board : boards) animation.add_frame(frame_of(board));
+    EXPECT_THROW(animation.add_frame(frame_of(Board(9, 9))), InputError);
     EXPECT_FALSE(std::filesystem::exists(dir / "a.gif"));
     animation.finish();
-    EXPECT_THROW(animation.add_frame(boards[0]), InputError);
+    EXPECT_THROW(animation.add_frame(frame_of(boards[0])), InputError);
 
     const std::string gif = read_file(dir / "a.gif");
     EXPECT_NE(gif.find(std::string("NETSCAPE2.0\3\1\0\0", 15)), std::string::npos);
@@ -158,9 +163,9 @@ TEST(Gif, LoopsOverEveryFrame) {
 
 TEST(Gif, LeavesNoFileUnlessFinished) {
     const TempDir dir;
-    Animation(dir / "a.gif").add_frame(Board(5, 5));
-    EXPECT_THROW(Animation(dir / "b.gif").finish(), InputError);
-    EXPECT_THROW(Animation(dir / "missing/c.gif"), InputError);
+    GifWriter(dir / "a.gif", detail::palette(), 8).add_frame(frame_of(Board(5, 5)));
+    EXPECT_THROW(GifWriter(dir / "b.gif", detail::palette(), 8).finish(), InputError);
+    EXPECT_THROW(GifWriter(dir / "missing/c.gif", detail::palette(), 8), InputError);
     EXPECT_TRUE(dir.names().empty());
 }
 

@@ -5,14 +5,22 @@
 
 #include <sstream>
 
+#include "apps/cli/spelling.hpp"
+#include "engine/io/patterns/builder.hpp"
 #include "life_hpc/patterns.hpp"
 #include "tests/support/files.hpp"
 
 namespace life_hpc::test {
 
+/// With its warnings as the command words them.
 inline Pattern read(const std::string& text, const Placement& placement = {}) {
     std::istringstream stream(text);
-    return read_pattern(stream, "in", placement);
+    std::vector<std::string> said;
+    Pattern pattern = read_pattern(stream, "in", placement,
+                                   [&](const Message& doubt) { said.push_back(cli::with_flags(doubt)); });
+    EXPECT_EQ(pattern.warnings.size(), said.size());
+    pattern.warnings = said;
+    return pattern;
 }
 
 inline std::string live_rows(const Board& board) {
@@ -29,8 +37,9 @@ testing::AssertionResult throws_saying(const std::string& words, Action&& action
     try {
         action();
     } catch (const InputError& error) {
-        if (std::string(error.what()).find(words) != std::string::npos) return testing::AssertionSuccess();
-        return testing::AssertionFailure() << "'" << words << "' is not in: " << error.what();
+        const std::string said = cli::with_flags(error);
+        if (said.find(words) != std::string::npos) return testing::AssertionSuccess();
+        return testing::AssertionFailure() << "'" << words << "' is not in: " << said;
     }
     return testing::AssertionFailure() << "accepted, instead of: " << words;
 }
@@ -38,6 +47,20 @@ testing::AssertionResult throws_saying(const std::string& words, Action&& action
 inline testing::AssertionResult refused(const std::string& text, const std::string& words,
                                         const Placement& placement = {}) {
     return throws_saying(words, [&] { read(text, placement); });
+}
+
+/// As one of so many MPI ranks stores it.
+inline Board read_band(const std::string& path, const Placement& placement, int rank, int ranks) {
+    struct Member : detail::Communicator {
+        int own = 0;
+        int all = 1;
+        int rank() const override { return own; }
+        int size() const override { return all; }
+    };
+    static Member member;  // the board refers to it
+    member.own = rank;
+    member.all = ranks;
+    return detail::read_source(path, {placement, {}, member}).board;
 }
 
 inline std::string gzipped(const std::string& text) {

@@ -4,6 +4,7 @@
 #include "kernels/rule_table.hpp"
 #include "tests/io/reading.hpp"
 #include "tests/support/random_rules.hpp"
+#include "tests/support/seeds.hpp"
 
 namespace life_hpc::test {
 namespace {
@@ -41,7 +42,7 @@ TEST(Rule, TakesEverySpelling) {
     for (const auto& [name, rule] : detail::named_rules)
         EXPECT_EQ(Rule::parse(name).to_string(), rule) << name;
     for (unsigned mask = 0; mask < 512; ++mask) {
-        const Rule rule = Rule::from_masks(mask, mask * 37 % 512);
+        const Rule rule = life_like(mask, mask * 37 % 512);
         EXPECT_EQ(Rule::parse(rule.to_string()), rule);
     }
 }
@@ -87,7 +88,7 @@ TEST(Rule, RefusesAFaultWithItsPlace) {
 }
 
 TEST(Rule, IsWrittenSoThatItReadsTheSame) {
-    std::mt19937_64 random(1);
+    std::mt19937_64 random(seed_or(1));
     for (int round = 0; round < 600; ++round) {
         const Rule rule = random_rule(rule_kinds[round % std::size(rule_kinds)], random);
         const Rule again = Rule::parse(rule.to_string());

@@ -19,7 +19,9 @@ kernels/a.cpp "engine/base/format.hpp" may not include
 engine/board/a.cpp "engine/backends/algorithm.hpp" may not include
 engine/backends/a.hpp "engine/backends/tiles/stepper.hpp" may not include
 engine/analysis/a.hpp <life_hpc/simulation.hpp> may not include
-engine/analysis/a.hpp "engine/backends/tiles/stepper.hpp" only engine/run
+engine/analysis/a.hpp "engine/backends/tiles/stepper.hpp" only the table
+engine/run/a.cpp "engine/backends/plane_switcher.hpp" only the table
+engine/job/a.cpp "--stats" spells a flag
 engine/run/a.cpp "apps/cli/console.hpp" may not include
 engine/model/a.cpp "engine/base/../run/sweep.hpp" in no layer
 engine/include/life_hpc/job.hpp "engine/base/communicator.hpp" a public header

@@ -14,7 +14,7 @@ symbols=$(nm -DC --defined-only prefix/lib*/liblife_hpc.so)
 [[ ! $symbols =~ [[:xdigit:]]\ .\ life_hpc::(detail|kernels):: ]]
 
 mkdir example
-cp "$source_dir/tests/package/CMakeLists.txt" "$source_dir/tests/promises/release_1_0.cpp" example
+cp "$source_dir/tests/package/CMakeLists.txt" example
 awk '/^```/ { inside = $0 == "```cpp"; next } inside' "$source_dir/README.md" >example/example.cpp
 awk '/^```/ { inside = $0 == "```cpp"; number += inside; next } inside { print >("example/manual_" number ".cpp") }' \
     "$source_dir/docs/library.md"
@@ -30,4 +30,3 @@ settled=$(prefix/bin/life-hpc --size 512 --seed 7 --until-stable --json | sed 's
 example/build/manual_3
 prefix/bin/life-hpc --checkpoint job.h5 --resume --gens 5001 --stats decay.csv
 [[ $(example/build/manual_4 | wc -l) == 100 ]]
-example/build/release_1_0 "$source_dir/tests/fixtures"

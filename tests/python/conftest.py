@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 import textwrap
@@ -54,6 +55,14 @@ def naive():
         return cells
 
     return advance
+
+
+@pytest.fixture
+def random():
+    """A fixed sequence, or another for each value of LIFE_HPC_SEED."""
+    seed = int(os.environ.get("LIFE_HPC_SEED", 0))
+    print(f"To repeat this test: scripts/test --python --seed {seed}")
+    return np.random.default_rng(seed + 1)
 
 
 @pytest.fixture

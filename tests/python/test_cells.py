@@ -22,8 +22,8 @@ def test_any_array_of_0_and_1_goes_in(board):
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (3, 100_003), (100_003, 3), (6001, 6003)])
-def test_arrays_of_many_blocks(shape):
-    cells = np.random.default_rng(2).integers(0, 2, shape, np.uint8).astype(np.float32)
+def test_arrays_of_many_blocks(shape, random):
+    cells = random.integers(0, 2, shape, np.uint8).astype(np.float32)
     for form in (cells, cells.T):
         assert np.array_equal(life.Simulation(form, threads=3).to_numpy(), form)
     cells[-1, -1] = 0.5
@@ -56,8 +56,7 @@ def test_anything_else_is_named(cells, error, words):
             take(cells)
 
 
-def test_windows_read_and_write_as_in_numpy(board, naive):
-    random = np.random.default_rng(3)
+def test_windows_read_and_write_as_in_numpy(board, naive, random):
     sim = life.Simulation(board)
 
     def index(length):

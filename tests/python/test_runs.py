@@ -25,8 +25,7 @@ def assert_same_table(table, path):
 @pytest.mark.parametrize(
     ("rule", "birth", "survival"), [("B3/S23", (3,), (2, 3)), ("B013/S2", (0, 1, 3), (2,))]
 )
-def test_simulations_and_stacks_equal_naive_life(naive, boundary, rule, birth, survival):
-    random = np.random.default_rng(4)
+def test_simulations_and_stacks_equal_naive_life(naive, boundary, rule, birth, survival, random):
     for shape, gens in [
         ((1, 1, 1), 3),
         ((700, 5, 9), 7),
@@ -45,8 +44,8 @@ def test_simulations_and_stacks_equal_naive_life(naive, boundary, rule, birth, s
             assert np.array_equal(sim.to_numpy(), last)
 
 
-def test_a_stack_goes_on_past_its_head_start(naive):
-    stack = np.random.default_rng(5).integers(0, 2, (3, 20, 21), np.uint8)
+def test_a_stack_goes_on_past_its_head_start(naive, random):
+    stack = random.integers(0, 2, (3, 20, 21), np.uint8)
     assert np.array_equal(life.evolve(stack, 3007, "B34/S34"), naive(stack, 3007, (3, 4), (3, 4)))
 
 
@@ -139,6 +138,20 @@ def test_files_go_out_and_come_back(board):
     assert life.load("drawn", alive="O").population == 3
     with pytest.raises(ValueError, match="say which with alive="):
         life.load("drawn")
+
+
+def test_messages_spell_keywords_and_leave_names_alone():
+    for name in ["my --size.rle", "my `size`.rle"]:
+        Path(name).write_text("XO\nOO\n")
+        with pytest.raises(ValueError, match=f"^{name}: .* say which with alive=$"):
+            life.load(name)
+    Path("ruled --rule").write_text("rule: B36/S23\n010\n010\n")
+    with pytest.warns(UserWarning, match="^ruled --rule: .* give it with rule=$"):
+        life.load("ruled --rule")
+    with pytest.raises(ValueError, match="^algorithm='hashlife' needs the open plane"):
+        life.soup(8, algorithm="hashlife")
+    with pytest.raises(ValueError, match="^memory= is for HashLife"):
+        life.soup(8, memory=2**30)
 
 
 @pytest.mark.parametrize(

@@ -21,6 +21,9 @@ public:
     NaiveLife(const Board& board, const Rule& rule, const Rect& window);
 
     void advance(std::uint64_t generations);
+    bool get(std::int64_t x, std::int64_t y) const {
+        return cells_[index(x - window_.x, y - window_.y)] != 0;
+    }
     void set(std::int64_t x, std::int64_t y, bool alive) {
         cells_[index(x - window_.x, y - window_.y)] = alive;
     }

@@ -3,6 +3,7 @@
 #include <bit>
 #include <random>
 
+#include "kernels/rule_table.hpp"
 #include "life_hpc/rule.hpp"
 
 namespace life_hpc::test {
@@ -11,6 +12,11 @@ namespace life_hpc::test {
 enum class RuleKind { life_like, hexagonal, von_neumann, isotropic, map, near_life };
 inline constexpr RuleKind rule_kinds[]{RuleKind::life_like, RuleKind::hexagonal, RuleKind::von_neumann,
                                        RuleKind::isotropic, RuleKind::map,       RuleKind::near_life};
+
+/// Bit n of each mask stands for n live neighbours.
+inline Rule life_like(unsigned birth, unsigned survival) {
+    return Rule::from_table(kernels::RuleTable::by_count({birth, survival}).bits);
+}
 
 /// As people might write it, so not always in the canonical form.
 inline std::string random_rule_text(RuleKind kind, std::mt19937_64& random) {

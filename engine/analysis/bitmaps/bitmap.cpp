@@ -137,11 +137,11 @@ std::size_t Bitmap::hash() const {
 }
 
 void paint(TileMap& map, const Bitmap& bitmap, bool alive) {
-    map.topology().for_each_image(bitmap.box(), [&](const Rect& cells, Point shift) {
-        const Bitmap part = bitmap.within(moved(cells, shift));
+    map.topology().for_each_image(bitmap.box(), [&](const Rect& cells, const Isometry& copy) {
+        const Bitmap part = bitmap.within(copy(cells));
         for_each_tile_in(cells, [&](TilePos pos) {
             Tile tile;
-            part.read({pos.left() + shift.x, pos.top() + shift.y}, tile.rows);
+            part.read({pos.left() + copy.shift.x, pos.top() + copy.shift.y}, tile.rows);
             if (tile.empty()) return;
             const Tile& old = map.at(pos);
             for (int y = 0; y < tile_side; ++y)

@@ -7,9 +7,6 @@
 
 namespace life_hpc::detail {
 
-/// Further than any bitmap gets.
-inline constexpr Rect everywhere{-4 * max_side, -4 * max_side, 8 * max_side, 8 * max_side};
-
 /// How a bitmap comes back to itself.
 struct Orbit {
     std::int64_t period = 0;  ///< 0 if it does not

@@ -5,7 +5,7 @@ namespace life_hpc::detail {
 ClusterReader::ClusterReader(const TileMap& map, BitmapStepper& stepper)
     : map_(map),
       stepper_(stepper),
-      bounds_(map.topology().boundary() == Boundary::dead ? map.area() : everywhere),
+      bounds_(map.topology().endless() ? everywhere : map.topology().bounds()),
       reader_(no_ghosts_, stepper.kernel().rows) {}
 
 Bitmap ClusterReader::read(const Rect& cells) {

@@ -35,11 +35,11 @@ void LargeClusters::take_cluster(Point seed, const Visit& visit) {
     for (; !frontier.empty(); frontier.pop_front()) {
         StopScope::check();
         const Bitmap& near = frontier.front();
-        envelopes_.topology().for_each_image(near.box(), [&](const Rect& cells, Point shift) {
+        envelopes_.topology().for_each_image(near.box(), [&](const Rect& cells, const Isometry& copy) {
             for_each_tile_in(cells, [&](TilePos pos) {
                 const Tile* tile = envelopes_.find(pos);
                 if (tile == nullptr) return;
-                Bitmap piece(moved(cells_of(pos), shift));
+                Bitmap piece(copy(cells_of(pos)));
                 Tile seeds;
                 near.read(piece.corner(), seeds.rows);
                 for (int y = 0; y < tile_side; ++y) seeds.rows[y] &= tile->rows[y];
@@ -61,7 +61,7 @@ void LargeClusters::visit_all(ClusterReader& reader, const ClusterVisit& visit,
                               const OversizedVisit& visit_oversized) {
     const Topology& topology = envelopes_.topology();
     const auto most = [&](std::int64_t side) {
-        return topology.wraps() ? std::min(side - 2, limits::object_side) : limits::object_side;
+        return topology.is_torus() ? std::min(side - 2, limits::object_side) : limits::object_side;
     };
     for (const PlacedTile& placed : envelopes_.tiles_in_reading_order()) {
         while (const Tile* tile = envelopes_.find(placed.pos)) {

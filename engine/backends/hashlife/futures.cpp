@@ -188,8 +188,8 @@ void Futures::make_room() {
     }
     if (share_used() > most_share_kept || !has_room())
         throw OutOfMemoryError(
-            fmt::format("out of memory: HashLife cannot hold the pattern in {}; --memory sets that limit",
-                        format_bytes(static_cast<double>(memory_))));
+            compose("out of memory: HashLife cannot hold the pattern in {}; `memory` sets that limit",
+                    format_bytes(static_cast<double>(memory_))));
 }
 
 }  // namespace life_hpc::detail

@@ -28,7 +28,7 @@ std::uint64_t HashLife::memory_for(const Options& options) {
 HashLife::HashLife(TileMap& map, const Setup& setup, const kernels::Kernel& kernel)
     : map_(map),
       kernel_(kernel),
-      rule_(kernels::compile({setup.rule.table()}, kernel)),
+      rule_(kernels::compile({setup.model.rule.table()}, kernel)),
       reached_edge_(setup.reached_edge),
       futures_(tree_, kernel, *rule_, memory_for(setup.options)) {
     load();
@@ -50,8 +50,6 @@ void HashLife::advance_slice(std::uint64_t& generation, std::uint64_t /*suggeste
 }
 
 void HashLife::advance_until(double deadline, std::uint64_t& generation, std::uint64_t goal, SampleLog* log) {
-    if (log && log->counts_turnover)
-        throw InputError("births, deaths and activity are counted on tiles, not by --algorithm hashlife");
     for (double start = now(); generation < goal;) {
         const std::uint64_t sample = log ? log->sampling.next_after(generation) : UINT64_MAX;
         // The short steps come first, while the pattern is still small.

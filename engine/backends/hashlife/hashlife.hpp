@@ -10,7 +10,6 @@ namespace life_hpc::detail {
 /// Takes the open plane through steps that are powers of two, and that double for as long as that pays.
 class HashLife final : public Algorithm {
 public:
-    static constexpr std::uint64_t least_memory = 1 << 20;
     static std::uint64_t memory_for(const Options& options);
 
     /// Copies the tile map's cells. Throws OutOfMemoryError if they do not fit.

@@ -8,28 +8,25 @@
 namespace life_hpc::detail {
 namespace {
 
-static_assert(deep_depth < tile_side, "an edge is one row of tiles, or two at a torus's partial last row");
-
 /// The tile rows of `owner` that lie within a deep pass of `band`, and its look ahead.
-std::vector<int> rows_near(const Rect& band, const Rect& owner, const Axis& down) {
+std::vector<int> rows_near(const Rect& band, const Rect& owner, const Topology& topology) {
+    if (band.height == 0) return {};
     std::set<int> rows;
-    for (int distance = 1; distance <= deep_depth + 1 && band.height > 0; ++distance) {
-        for (const std::int64_t at : {band.y - distance, band.y + band.height - 1 + distance}) {
-            const auto [on_board, y, length] = down.from(at);
-            if (on_board && y >= owner.y && y < owner.y + owner.height)
-                rows.insert(static_cast<int>(y / tile_side));
-        }
-    }
+    topology.for_each_part(grown(band, deep_depth + 1), [&](const Rect& part) {
+        const Rect cells = intersect(part, owner);
+        for_each_tile_in({0, cells.y, std::min<std::int64_t>(cells.width, 1), cells.height},
+                         [&](TilePos pos) { rows.insert(pos.y); });
+    });
     return {rows.begin(), rows.end()};
 }
 
 }  // namespace
 
-Halo::Halo(Communicator& ranks, const Topology& topology)
-    : ranks_(ranks), band_(own_band(topology, ranks)), ghosts_(topology) {
-    for (int rank = 0; rank < ranks.size(); ++rank) {
-        std::vector<int> rows = rows_near(band_of(topology, rank, ranks.size()), band_, topology.down());
-        if (rank != ranks.rank() && !rows.empty()) neighbours_.push_back({rank, std::move(rows)});
+Halo::Halo(const TileMap& map) : ranks_(map.ranks()), band_(own_band(map)), ghosts_(map.topology()) {
+    for (int rank = 0; rank < ranks_.size(); ++rank) {
+        if (rank == ranks_.rank()) continue;
+        std::vector<int> rows = rows_near(band_of(map, rank), band_, map.topology());
+        if (!rows.empty()) neighbours_.push_back({rank, std::move(rows)});
     }
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "engine/backends/tiles/plan/change_map.hpp"
-#include "engine/base/communicator.hpp"
 #include "engine/board/tile_reader.hpp"
 
 namespace life_hpc::detail {
@@ -10,7 +9,7 @@ namespace life_hpc::detail {
 /// pass, and only if they have changed.
 class Halo {
 public:
-    Halo(Communicator& ranks, const Topology& topology);
+    explicit Halo(const TileMap& map);
 
     Ghosts ghosts() const { return {band_, &ghosts_}; }
     /// Sends the edge tiles that the change map has as changed, or with `everything` all of them, and takes

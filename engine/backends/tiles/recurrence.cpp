@@ -37,7 +37,7 @@ void Recurrence::before_pass(const TileMap& map, std::span<SectorNotes* const> a
         trial.bytes += Sector::least_bytes;
         if (trial.bytes < too_small_to_check) continue;
         if (trial.most_bytes == 0)
-            trial.most_bytes = available_memory("/", ranks_->size_on_this_machine()) / 3;
+            trial.most_bytes = available_memory("/", map.ranks().size_on_this_machine()) / 3;
         trial.too_large = trial.bytes > trial.most_bytes;
     }
 }
@@ -45,7 +45,7 @@ void Recurrence::before_pass(const TileMap& map, std::span<SectorNotes* const> a
 void Recurrence::observe(const TileMap& map, std::uint64_t generation, std::uint64_t signature) {
     if (period_ != 0) return;
     if (trial_ && generation == next_stop()) {
-        if (ranks_->maximum(!trial_->matches(map)) == 0) period_ = trial_->period;
+        if (map.ranks().maximum(!trial_->matches(map)) == 0) period_ = trial_->period;
         trial_.reset();
     } else if (!trial_ && !anchor_tried_ && signature == anchor_signature_) {
         anchor_tried_ = true;

@@ -4,7 +4,6 @@
 #include <unordered_set>
 
 #include "engine/backends/tiles/plan/change_map.hpp"
-#include "engine/base/communicator.hpp"
 #include "engine/board/tile_map.hpp"
 
 namespace life_hpc::detail {
@@ -17,18 +16,16 @@ namespace life_hpc::detail {
 /// the shortest one.
 class Recurrence {
 public:
-    explicit Recurrence(Communicator& ranks) : ranks_(&ranks) {}
-
     /// 0 until one is proved.
     std::uint64_t period() const { return period_; }
     /// A later generation at which a pass must end, or UINT64_MAX.
     std::uint64_t next_stop() const { return trial_ ? trial_->began + trial_->period : UINT64_MAX; }
 
     void before_pass(const TileMap& map, std::span<SectorNotes* const> awake);
-    /// After a pass. The signature is the whole communicator's.
+    /// After a pass. The signature is the whole board's.
     void observe(const TileMap& map, std::uint64_t generation, std::uint64_t signature);
     /// After an edit, or generations that were not observed.
-    void forget() { *this = Recurrence(*ranks_); }
+    void forget() { *this = Recurrence(); }
 
 private:
     struct Trial {
@@ -43,7 +40,6 @@ private:
         bool matches(const TileMap& map) const;
     };
 
-    Communicator* ranks_;
     std::uint64_t period_ = 0;
 
     std::uint64_t anchor_signature_ = 0;

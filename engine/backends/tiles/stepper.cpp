@@ -25,30 +25,19 @@ void log_samples(SampleLog& log, std::uint64_t generation, std::uint64_t end, in
 
 }  // namespace
 
-const kernels::Kernel& find_kernel(std::string_view name) {
-    std::string names;
-    for (const kernels::Kernel* kernel : kernels::supported_kernels()) {
-        if (name.empty() || name == kernel->name) return *kernel;
-        names += fmt::format("{}{}", names.empty() ? "" : ", ", kernel->name);
-    }
-    refuse("no kernel '{}' on this processor, which can run: {}", name, names);
-}
-
 TileStepper::TileStepper(TileMap& map, const Setup& setup, const kernels::Kernel& kernel,
                          const Tactics& tactics)
     : map_(map),
-      ranks_(*setup.ranks),
-      halo_(ranks_.size() == 1 ? std::nullopt : std::optional<Halo>(std::in_place, ranks_, map.topology())),
+      halo_(map.ranks().size() == 1 ? std::nullopt : std::optional<Halo>(std::in_place, map)),
       context_{.kernel = kernel,
                .blocking = Blocking(kernel),
-               .rule = setup.rule,
+               .rule = setup.model.rule,
                .ghosts = halo_ ? halo_->ghosts() : Ghosts{map.area()},
                .note_changes = setup.options.tracking,
                .change_map = &change_map_},
       workers_(context_, setup.options.threads),
       change_map_(map.topology(), context_.ghosts.owned),
       plan_(tactics.plan),
-      recurrence_(ranks_),
       reached_edge_(setup.reached_edge),
       awake_share_(halo_ ? 1
                          : static_cast<double>(map.tile_count()) / static_cast<double>(tiles_in(map.area()))),
@@ -222,7 +211,7 @@ void TileStepper::conclude(const Findings& findings, std::uint64_t generation) {
     std::array<std::uint64_t, 4> sums{findings.changes.size(), findings.signature,
                                       static_cast<std::uint64_t>(findings.cells),
                                       sector_counts_.uncounted().size() > 2 * map_.sectors().size()};
-    ranks_.add_up(sums);
+    map_.ranks().add_up(sums);
     const auto [changes, signature, cells, long_uncounted] = sums;
     asleep_ = tracking() && changes == 0;
     awake_share_ = std::min(1.0, density_of(cells, map_.topology().size()));

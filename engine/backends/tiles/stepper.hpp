@@ -18,9 +18,6 @@
 
 namespace life_hpc::detail {
 
-/// Throws InputError for a name that this processor has no kernel for. An empty name means the best.
-const kernels::Kernel& find_kernel(std::string_view name);
-
 /// Advances small boards of one size on the calling thread, stacked in the kernel's strips. One such board
 /// alone would leave most of each vector empty. Nothing sleeps, and no board may be open.
 void advance_together(std::span<Board> boards, const Rule& rule, const kernels::Kernel& kernel,
@@ -78,7 +75,6 @@ private:
     void give_back_memory();
 
     TileMap& map_;
-    Communicator& ranks_;
     std::optional<Halo> halo_;  // under MPI
     PassContext context_;
     Workers workers_;

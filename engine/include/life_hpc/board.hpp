@@ -81,6 +81,8 @@ public:
 
 private:
     friend struct detail::BoardAccess;
+    explicit Board(std::unique_ptr<detail::TileMap> map);
+
     std::unique_ptr<detail::TileMap> map_;
 };
 

@@ -1,16 +1,22 @@
 #pragma once
 
+#include <memory>
 #include <stdexcept>
-#include <string>
 
-#include "life_hpc/export.hpp"
+#include "life_hpc/message.hpp"
 
 namespace life_hpc {
 
 /// Base of the library's exceptions. what() is one line that names the cause.
 class LIFE_HPC_API Error : public std::runtime_error {
 public:
-    using std::runtime_error::runtime_error;
+    explicit Error(const Message& message)
+        : std::runtime_error(message), message_(std::make_shared<Message>(message)) {}
+    /// The same line, with the settings that it names.
+    const Message& message() const { return *message_; }
+
+private:
+    std::shared_ptr<const Message> message_;  // so that copying cannot throw
 };
 
 /// A bad argument, option or file.
@@ -22,7 +28,7 @@ public:
 /// A file that cannot be opened or read.
 class LIFE_HPC_API FileError : public InputError {
 public:
-    FileError(const std::string& message, int code) : InputError(message), error_number(code) {}
+    FileError(const Message& message, int code) : InputError(message), error_number(code) {}
     int error_number;  ///< as errno had it
 };
 

@@ -16,7 +16,7 @@ struct JobState;
 class Communicator;
 }  // namespace detail
 
-/// The fields mean what the command's options do, and messages name them as those.
+/// The fields mean what the command's options do.
 struct LIFE_HPC_API JobPlan {
     Source source{};
     /// Counted from the run's start. If left out, a job that is neither `until_stable` nor `watched` stays
@@ -47,7 +47,13 @@ struct LIFE_HPC_API JobPlan {
     std::optional<std::string> census{};
     std::vector<std::string> stats_columns{};  ///< as Activity::column() takes them
 
+    /// The settings that a user has typed. One that can have no effect is refused, even with its default
+    /// value.
+    std::vector<std::string> typed{};
+
     bool makes_pictures() const;
+    /// All that it names. Throws InputError for settings that do not go together.
+    std::vector<std::string> files() const;
 };
 
 /// However often it is killed and resumed, a job ends with the board, statistics and frames of an unbroken
@@ -55,7 +61,7 @@ struct LIFE_HPC_API JobPlan {
 class LIFE_HPC_API Job {
 public:
     /// Checks and locks the files, and starts or resumes the run. Throws InputError.
-    /// `warn` is kept for the run. `communicator` is for life-hpc-mpi alone.
+    /// `warn` is kept for the run. `ranks` is for life-hpc-mpi alone.
     explicit Job(const JobPlan& plan, const WarningHook& warn = {}, detail::Communicator* ranks = nullptr);
     Job(Job&& other) noexcept;
     Job& operator=(Job&& other) noexcept;

@@ -36,11 +36,13 @@ struct Pattern {
 };
 
 /// Reads a file or pipe, gzipped or not, an apgcode, or "-" for standard input. The content decides the
-/// format. Throws InputError, naming the file and line, rather than guess or drop a cell.
-LIFE_HPC_API Pattern read_pattern(const std::string& source, const Placement& placement = {});
+/// format. Throws InputError, naming the file and line, rather than guess or drop a cell. `warn` gets the
+/// warnings too, with the settings that they name.
+LIFE_HPC_API Pattern read_pattern(const std::string& source, const Placement& placement = {},
+                                  const WarningHook& warn = {});
 /// Likewise; `name` stands for the stream in messages.
 LIFE_HPC_API Pattern read_pattern(std::istream& stream, const std::string& name,
-                                  const Placement& placement = {});
+                                  const Placement& placement = {}, const WarningHook& warn = {});
 
 /// Writes .rle, .rle.gz, .mc, .mc.gz, .cells, .npy, .pbm or .pgm, by the extension. The file ends up complete
 /// or untouched. Throws InputError or ResourceError.

@@ -12,7 +12,6 @@
 namespace life_hpc {
 
 namespace detail {
-class Film;
 class GifEncoder;
 }  // namespace detail
 
@@ -30,23 +29,6 @@ struct View {
 /// The file ends up complete or untouched. Throws InputError or ResourceError.
 LIFE_HPC_API void write_png(const std::filesystem::path& path, const Board& board, const View& view = {},
                             int threads = 0);
-
-/// A looping GIF, written as its frames arrive. On the open plane, with no cells chosen, the view follows the
-/// pattern and zooms out as it grows. All methods throw InputError or ResourceError.
-class LIFE_HPC_API Animation {
-public:
-    explicit Animation(const std::filesystem::path& path, const View& view = {}, int threads = 0);
-    Animation(Animation&& other) noexcept;
-    Animation& operator=(Animation&& other) noexcept;
-    /// Without finish(), the file is left untouched.
-    ~Animation();
-
-    void add_frame(const Board& board);
-    void finish();
-
-private:
-    std::unique_ptr<detail::Film> film_;
-};
 
 /// A byte for each pixel.
 struct Raster {

@@ -22,8 +22,6 @@ public:
 
     /// Conway's Life, B3/S23.
     Rule() = default;
-    /// Bit n of each mask stands for n live neighbours. Throws InputError past bit 8.
-    static Rule from_masks(unsigned birth, unsigned survival);
     /// It is written as a MAP rule, unless it is Life-like.
     static Rule from_table(const Table& table);
     /// Reads "B3/S23", "23/3", "Life", "B2-a/S12", "B2/S34H", "B13/S012V", "MAP..." and the like. Throws
@@ -32,7 +30,7 @@ public:
 
     const Table& table() const { return table_; }
     bool is_life_like() const { return (undecided_[0] | undecided_[1]) == 0; }
-    /// These two throw InputError unless the rule is Life-like.
+    /// Bit n stands for n live neighbours. Both throw InputError unless the rule is Life-like.
     unsigned birth_mask() const { return mask(false); }
     unsigned survival_mask() const { return mask(true); }
     /// Throws InputError if it matters where those neighbours are.

@@ -52,9 +52,6 @@ struct RunResult {
     double seconds = 0;            ///< spent stepping and searching, without the hooks between slices
 };
 
-/// The kernels that this processor can run, best first, "reference" last.
-LIFE_HPC_API std::vector<std::string> available_kernels();
-
 /// A board that advances under a rule. For one thread at a time; different simulations may run at once.
 class LIFE_HPC_API Simulation {
 public:
@@ -74,8 +71,6 @@ public:
     void advance(std::uint64_t generations);
     /// Advances likewise, and returns the samples that fall after the present generation.
     std::vector<Sample> advance_sampling(std::uint64_t generations, const Sampling& sampling = {});
-    /// Advances to the first board that equals one since this call, or by `cap` generations if none does.
-    std::optional<Cycle> advance_until_stable(std::uint64_t cap = UINT64_MAX);
     /// Advances towards the goal; another call goes on from where this one ended. So does the search for a
     /// repeat, unless the board was edited or advanced without it. A repeat is noticed late, and the
     /// simulation then goes back to it. Throws as advance() does, and InputError for a goal in the past.

@@ -12,9 +12,6 @@
 
 namespace life_hpc {
 
-/// Gets one line for each thing that is doubtful but no error. May be empty.
-using WarningHook = std::function<void(const std::string&)>;
-
 /// What a run begins with: an input, or else a soup of the placement's size.
 struct Source {
     std::optional<std::string> input{};  ///< a checkpoint, or whatever read_pattern() takes

@@ -5,17 +5,23 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "life_hpc/export.hpp"
 
 namespace life_hpc {
+
+/// The kernels that this processor can run, best first, "reference" last.
+LIFE_HPC_API std::vector<std::string> available_kernels();
+/// "auto", "tiles", and for the open plane "hashlife".
+LIFE_HPC_API std::vector<std::string> available_algorithms();
 
 /// Choices that change the speed, never the result.
 struct Options {
     int threads = 0;                 ///< 0: as OMP_NUM_THREADS and the affinity mask allow
     std::string kernel{};            ///< one of available_kernels(); empty: the best
     bool tracking = true;            ///< let quiet regions sleep
-    std::string algorithm = "auto";  ///< or "tiles", or on the open plane "hashlife"
+    std::string algorithm = "auto";  ///< one of available_algorithms()
     std::uint64_t memory = 0;        ///< the bytes that HashLife may hold; 0: half of what is available
 };
 

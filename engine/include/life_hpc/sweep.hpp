@@ -90,7 +90,7 @@ struct Ensemble {
 /// Runs a sweep, and adds it up over the seeds. Throws as write_sweep() does.
 LIFE_HPC_API std::vector<Ensemble> sum_sweep(const Sweep& sweep, const SweepHooks& hooks = {});
 
-/// The command's -o, --stats and --census.
+/// A row for each run, the mean densities, and the objects.
 struct SweepFiles {
     std::optional<std::filesystem::path> runs{};
     std::optional<std::filesystem::path> stats{};  ///< by the sweep's `sampling`, or of every generation

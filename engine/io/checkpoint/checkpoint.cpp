@@ -3,6 +3,7 @@
 #include <fstream>
 
 #include "engine/base/format.hpp"
+#include "engine/base/leader_part.hpp"
 #include "engine/io/checkpoint/stored_tree.hpp"
 #include "life_hpc/error.hpp"
 
@@ -10,24 +11,22 @@ namespace life_hpc {
 
 namespace fs = std::filesystem;
 
-void detail::write_checkpoint(const fs::path& path, const CheckpointContents& contents, int threads,
-                              Communicator& ranks) {
+void detail::write_checkpoint(const fs::path& path, const CheckpointContents& contents, int threads) {
     const Board& board = contents.board;
     if (contents.first_board != nullptr &&
         topology_of(*contents.first_board).area() != topology_of(board).area()) {
         throw InputError("a checkpoint's two boards must have the same size");
     }
     std::optional<CheckpointWriter> writer;
-    LeaderPart leader(ranks);
+    LeaderPart leader(ranks_of(board));
     leader.attempt([&] { writer.emplace(path, board.width(), board.height()); });
     const auto write = [&](const Board& source, Layer layer) {
-        return gather_chunks(tiles_of(source), threads, ranks,
+        return gather_chunks(tiles_of(source), threads,
                              [&](const ChunkEntry& entry, Communicator::Bytes bytes) {
                                  leader.attempt([&] { writer->add(entry, bytes, layer); });
                              });
     };
-    CheckpointHeader header{board.width(), board.height(),      board.boundary(),
-                            contents.rule, contents.generation, contents.origin};
+    CheckpointHeader header{model_of(board, contents.rule), contents.generation, contents.origin};
     NamedArrays arrays = contents.arrays;
     const auto write_as_tree = [&](const Board& source, Layer layer) {
         const Quadtree* tree = tree_of(source);
@@ -43,17 +42,6 @@ void detail::write_checkpoint(const fs::path& path, const CheckpointContents& co
     if (contents.first_board != nullptr && !write_as_tree(*contents.first_board, Layer::first_cells))
         header.first_totals = write(*contents.first_board, Layer::first_cells);
     leader.conclude([&] { writer->commit(header, arrays); });
-}
-
-void save_checkpoint(const fs::path& path, const Board& board, const Rule& rule, std::uint64_t generation,
-                     const Origin& origin, int threads) {
-    detail::write_checkpoint(path, {board, rule, generation, origin}, threads);
-}
-
-Checkpoint load_checkpoint(const fs::path& path, int threads) {
-    const detail::CheckpointReader reader(path);
-    const detail::CheckpointHeader& header = reader.header();
-    return {reader.board(threads), header.rule, header.generation, header.origin};
 }
 
 bool is_checkpoint(const fs::path& path) {

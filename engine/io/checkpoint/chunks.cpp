@@ -191,7 +191,7 @@ Totals pack_chunks(const TileMap& map, int threads, const ChunkSink& sink) {
     return totals;
 }
 
-Totals gather_chunks(const TileMap& band, int threads, Communicator& ranks, const ChunkSink& sink) {
+Totals gather_chunks(const TileMap& band, int threads, const ChunkSink& sink) {
     Totals totals;
     std::vector<std::uint8_t> buffer;
     const auto produce = [&](const Communicator::Receiver& send) {
@@ -202,11 +202,11 @@ Totals gather_chunks(const TileMap& band, int threads, Communicator& ranks, cons
             send(buffer);
         });
     };
-    ranks.gather(Communicator::Order::any, produce, [&](Communicator::Bytes message) {
+    band.ranks().gather(Communicator::Order::any, produce, [&](Communicator::Bytes message) {
         const auto entry = take_from<ChunkEntry>(message);
         sink(entry, message);
     });
-    return sum_over(ranks, totals);
+    return sum_over(band.ranks(), totals);
 }
 
 Unpacked unpack_chunks(std::vector<ChunkEntry> entries, const Rect& area, TileMap* map, int threads,

@@ -47,7 +47,7 @@ using ChunkSink = std::function<void(const ChunkEntry&, std::span<const std::uin
 Totals pack_chunks(const TileMap& map, int threads, const ChunkSink& sink);
 
 /// Likewise for a board that a communicator may share: the leader's sink gets all chunks, in any order.
-Totals gather_chunks(const TileMap& band, int threads, Communicator& ranks, const ChunkSink& sink);
+Totals gather_chunks(const TileMap& band, int threads, const ChunkSink& sink);
 
 /// Appends a chunk's bytes. Called like a ChunkSink.
 using ChunkSource = std::function<void(const ChunkEntry&, std::vector<std::uint8_t>& bytes)>;

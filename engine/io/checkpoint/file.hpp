@@ -1,5 +1,6 @@
 // Checkpoints with all that runs keep in them, whole or piece by piece. docs/checkpoints.md has the
-// format. Zero threads means all. Errors are those of life_hpc/checkpoint.hpp.
+// format. Zero threads means all. Writing throws ResourceError for a full disk, and reading
+// InputError for a file that is damaged, foreign, of a newer format or too big for the memory.
 #pragma once
 
 #include <cstdint>
@@ -10,11 +11,22 @@
 #include <string>
 #include <vector>
 
-#include "engine/base/communicator.hpp"
 #include "engine/io/checkpoint/chunks.hpp"
 #include "life_hpc/checkpoint.hpp"
 
 namespace life_hpc::detail {
+
+/// How a run began: with a soup, or with an input.
+struct Origin {
+    std::optional<Soup> soup{};
+    std::int64_t soup_width = 0;
+    std::int64_t soup_height = 0;
+    std::string input{};           ///< the input's name
+    std::uint64_t generation = 0;  ///< of the run's first board
+    std::uint64_t digest = 0;      ///< of the run's first board, or 0 if it was not taken
+
+    bool operator==(const Origin&) const = default;
+};
 
 /// Names are made of letters, digits and underscores.
 using NamedArrays = std::map<std::string, std::vector<std::uint64_t>>;
@@ -23,18 +35,13 @@ using NamedArrays = std::map<std::string, std::vector<std::uint64_t>>;
 enum class Layer { cells, first_cells };
 
 struct CheckpointHeader {
-    std::int64_t width = 0;
-    std::int64_t height = 0;
-    Boundary boundary = Boundary::torus;
-    Rule rule{};
+    Model model;
     std::uint64_t generation = 0;
     Origin origin{};
     Totals totals{};
     std::optional<Totals> first_totals{};  ///< if the file holds the first board
     /// If the board is a quadtree, this stands for its `totals`.
     std::optional<std::string> tree_population{};
-
-    Topology topology() const { return {{width, height}, boundary}; }
 };
 
 /// Takes the chunks from pack_chunks() in any order. Without commit(), the file at `path` stays as it was.
@@ -62,9 +69,11 @@ public:
 
     const CheckpointHeader& header() const;
     NamedArrays arrays() const;
-    /// Verified; under MPI, this process's band of it. `boundary` replaces the saved one.
-    Board board(int threads, Layer layer = Layer::cells, Communicator& ranks = Communicator::alone(),
-                std::optional<Boundary> boundary = {}) const;
+    /// Fills an empty board of the saved size, or under MPI its band, and verifies it.
+    Board read_into(Board board, int threads, Layer layer = Layer::cells) const;
+    Board board(int threads, Layer layer = Layer::cells) const {
+        return read_into(empty_board(header().model.topology), threads, layer);
+    }
     /// Verifies all of the file without keeping a board, and returns the live cells' box. Of a quadtree it
     /// verifies only the checksum, and returns nothing.
     Rect verify(int threads) const;
@@ -84,8 +93,7 @@ struct CheckpointContents {
 };
 
 /// All processes compress their bands, and the leader writes them.
-void write_checkpoint(const std::filesystem::path& path, const CheckpointContents& contents, int threads,
-                      Communicator& ranks = Communicator::alone());
+void write_checkpoint(const std::filesystem::path& path, const CheckpointContents& contents, int threads);
 
 /// Throws InputError unless a checkpoint could be saved at `path`. Unlike other outputs, it cannot be a pipe.
 void check_checkpoint_writable(const std::filesystem::path& path);

@@ -22,7 +22,7 @@ std::uint64_t natural(std::int64_t number) { return static_cast<std::uint64_t>(n
 /// Version 1 has only the rules that are written as B3/S23 is, and version 2 no quadtrees.
 std::uint64_t oldest_version_for(const Manifest& manifest) {
     if (std::ranges::any_of(manifest.array_names, is_tree_array)) return 3;
-    return made_of(manifest.header.rule.to_string(), "BS/012345678") ? 1 : 2;
+    return made_of(manifest.header.model.rule.to_string(), "BS/012345678") ? 1 : 2;
 }
 
 /// Every attribute but `checksum`.
@@ -32,10 +32,10 @@ Attributes attributes_of(const Manifest& manifest) {
     Attributes all;
     all["format"] = format_name;
     all["format_version"] = oldest_version_for(manifest);
-    all["width"] = natural(header.width);
-    all["height"] = natural(header.height);
-    all["boundary"] = std::string(to_string(header.boundary));
-    all["rule"] = header.rule.to_string();
+    all["width"] = natural(header.model.topology.size().width);
+    all["height"] = natural(header.model.topology.size().height);
+    all["boundary"] = std::string(to_string(header.model.topology.boundary()));
+    all["rule"] = header.model.rule.to_string();
     all["generation"] = header.generation;
     if (header.tree_population) {
         all["tree_population"] = *header.tree_population;
@@ -171,8 +171,7 @@ Manifest read_manifest(hid_t file, const std::string& file_name) {
     check_format(root, file_name);
     Manifest manifest;
     CheckpointHeader& header = manifest.header;
-    header.width = root.side("width");
-    header.height = root.side("height");
+    const Size size{root.side("width"), root.side("height")};
     const std::string boundary = root.text("boundary");
     const std::string rule = root.text("rule");
     header.generation = root.get("generation");
@@ -195,12 +194,12 @@ Manifest read_manifest(hid_t file, const std::string& file_name) {
     const std::string checksum = attributes_checksum(root.seen());
     if (root.text("checksum") != checksum) throw BadData("its attributes do not match their checksum");
     try {
-        header.rule = Rule::parse(rule);
+        header.model.rule = Rule::parse(rule);
     } catch (const InputError&) {
         refuse("{} has the rule {}, which needs a newer life-hpc", file_name, excerpt(rule, 100));
     }
     try {
-        header.boundary = Topology({header.width, header.height}, parse_boundary(boundary)).boundary();
+        header.model.topology = {size, parse_boundary(boundary)};
     } catch (const InputError& error) {
         throw BadData(error.what());
     }

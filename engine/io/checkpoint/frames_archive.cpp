@@ -29,8 +29,8 @@ void write_description(hid_t file, const FramesHeader& header,
     hdf5::write_attribute(file, "format", frames_format_name);
     hdf5::write_attribute(file, "width", static_cast<std::uint64_t>(header.cells.width));
     hdf5::write_attribute(file, "height", static_cast<std::uint64_t>(header.cells.height));
-    hdf5::write_attribute(file, "rule", header.rule.to_string());
-    hdf5::write_attribute(file, "boundary", std::string(to_string(header.boundary)));
+    hdf5::write_attribute(file, "rule", header.model.rule.to_string());
+    hdf5::write_attribute(file, "boundary", std::string(to_string(header.model.topology.boundary())));
 }
 
 }  // namespace

@@ -1,17 +1,15 @@
-// The HDF5 file of --frames, which docs/formats.md describes.
+// The HDF5 file of frames, which docs/formats.md describes.
 #pragma once
 
 #include <filesystem>
 
 #include "engine/io/checkpoint/chunks.hpp"
-#include "life_hpc/rule.hpp"
 
 namespace life_hpc::detail {
 
 struct FramesHeader {
     Rect cells;  ///< in the user's coordinates
-    Rule rule;
-    Boundary boundary;
+    Model model;
 };
 
 /// Frames pass as a stream: a frame's chunks in any order, and then its end.

@@ -3,57 +3,38 @@
 #include <fstream>
 
 #include "engine/io/checkpoint/frames_archive.hpp"
-#include "engine/io/files/growing_file.hpp"
-#include "life_hpc/stepping.hpp"
+#include "engine/io/files/series_file.hpp"
 
 namespace life_hpc::detail {
 
-/// The file of --frames. A kill would ruin an HDF5 file that is being added to, so the compressed chunks
-/// collect in a plain log, and become HDF5 at the end. A checkpoint holds a checksum of the frames up to its
-/// generation, by which a resumed run recognises them and drops any later ones.
-class FramesFile {
+/// A run's frames. A kill would ruin an HDF5 file that is being added to, so the compressed chunks collect in
+/// a plain log, and become HDF5 at the end.
+class FramesFile final : public SeriesFile {
 public:
     /// Unless it is `resumable`, the log keeps no name.
     FramesFile(const std::string& path, const FramesHeader& header, const Sampling& sampling, bool resumable);
 
     void start() { cut_back_to({}); }
-    /// Throws InputError unless the frames that the checkpoint expects are there.
-    void resume(const std::vector<std::uint64_t>& state, std::uint64_t generation);
-
     void add_chunk(const ChunkEntry& entry, std::span<const std::uint8_t> bytes);
     void end_frame(std::uint64_t generation);
-
-    /// For a checkpoint of this generation, which a search for a repeat may have gone back to.
-    std::vector<std::uint64_t> state(std::uint64_t generation);
-    /// Keeps the sampling's frames up to this generation.
-    void rewind(std::uint64_t generation) { cut_back_to(prefix_up_to(generation)); }
     void finish();
 
 private:
-    /// Some of the sampling's frames, from the first on.
-    struct Prefix {
-        std::uint64_t bytes = 0;  // of the log
-        std::uint64_t checksum = 0;
-        std::uint64_t generation = 0;  // of the last
+    void read(bool finished, const Reader& reader) const override;
+    void copy_finished(const Prefix& kept) override;
+    [[noreturn]] void refuse_settings(const State& saved) const override;
 
-        void add_chunk(const ChunkEntry& entry, std::span<const std::uint8_t> chunk);
-        void end_frame(std::uint64_t frame_generation);
-    };
-
-    std::vector<std::uint64_t> state_of(const Prefix& prefix) const;
+    static void extend(Prefix& prefix, const ChunkEntry& entry, std::span<const std::uint8_t> chunk);
+    static void extend(Prefix& prefix, std::uint64_t generation);
     void read_log(const FrameSink& sink) const;
-    Prefix read_prefix(const FrameSource& frames, std::uint64_t generation) const;
-    Prefix prefix_up_to(std::uint64_t generation) const;
-    void cut_back_to(const Prefix& prefix);
+    void read_finished(const FrameSink& sink) const {
+        read_frames(file_.target(), {header_.cells.width, header_.cells.height}, sink);
+    }
     void append(const ChunkEntry& entry, std::span<const std::uint8_t> bytes);
 
-    GrowingFile log_;
     mutable std::ifstream log_reader_;
     FramesHeader header_;
-    Sampling sampling_;
     bool resumable_;
-    Prefix written_;
-    bool has_last_frame_ = false;  // one that is not the sampling's
     std::string buffer_;
 };
 

@@ -73,7 +73,7 @@ struct CheckpointReader::State {
     Handle file;
     Manifest manifest;
 
-    Rect area() const { return {0, 0, manifest.header.width, manifest.header.height}; }
+    Rect area() const { return manifest.header.model.topology.area(); }
 
     [[noreturn]] void damaged(std::string_view cause) const {
         refuse("checkpoint {} is damaged: {}", name, cause);
@@ -173,9 +173,8 @@ NamedArrays CheckpointReader::arrays() const {
     return arrays;
 }
 
-Board CheckpointReader::board(int threads, Layer layer, Communicator& ranks,
-                              std::optional<Boundary> boundary) const {
-    Board board(header().width, header().height, boundary.value_or(header().boundary));
+Board CheckpointReader::read_into(Board board, int threads, Layer layer) const {
+    Communicator& ranks = ranks_of(board);
     if (std::ranges::count(state_->manifest.array_names, tree_array(layer)) != 0) {
         if (ranks.size() > 1)
             refuse("checkpoint {} holds an open plane, which MPI ranks cannot share", state_->name);
@@ -186,8 +185,8 @@ Board CheckpointReader::board(int threads, Layer layer, Communicator& ranks,
         topology_of(board).endless() ? tiles_of(board).hold(tree) : expand(*tree, tiles_of(board));
         return board;
     }
-    const Unpacked band = state_->unpack(&tiles_of(board), own_band(topology_of(board), ranks), threads,
-                                         layer, ranks.size_on_this_machine());
+    const Unpacked band = state_->unpack(&tiles_of(board), own_band(tiles_of(board)), threads, layer,
+                                         ranks.size_on_this_machine());
     state_->check_totals(sum_over(ranks, band.totals), layer);
     return board;
 }

@@ -92,8 +92,7 @@ void CheckpointWriter::add(const ChunkEntry& entry, std::span<const std::uint8_t
 
 void CheckpointWriter::commit(const CheckpointHeader& header, const NamedArrays& arrays) {
     State& state = *state_;
-    if (Rect{0, 0, header.width, header.height} != state.area ||
-        (state.cells[1].is_open() && !header.first_totals)) {
+    if (header.model.topology.area() != state.area || (state.cells[1].is_open() && !header.first_totals)) {
         refuse("cannot write {}: the header does not describe the cells", state.name);
     }
     state.with_hdf5([&] {

@@ -57,7 +57,7 @@ bool GrowingFile::empty() const { return lseek(descriptor_, 0, SEEK_END) == 0; }
 
 void GrowingFile::require_empty(std::string_view what) const {
     if (!empty())
-        refuse("{} holds an unfinished {}: add --resume to continue it, or --overwrite to start afresh",
+        refuse("{} holds an unfinished {}: add `resume` to continue it, or `overwrite` to start afresh",
                partial_.string(), what);
 }
 
@@ -96,7 +96,8 @@ void GrowingFile::publish(std::uint64_t begin, std::uint64_t end, std::string_vi
         throw;
     } catch (const Error& error) {
         const bool kept = access(partial_.c_str(), F_OK) == 0;
-        throw ResourceError(error.what() + (kept ? ", so its rows stay in " + partial_.string() : ""));
+        throw ResourceError(kept ? compose("{}, so its rows stay in {}", error.message(), partial_.string())
+                                 : error.message());
     }
     discard();
 }

@@ -43,7 +43,7 @@ Journal::Entry Journal::resume() {
 }
 
 void Journal::refuse_line(std::string_view line) const {
-    refuse("cannot resume: {} is from another {} ({}); use its options, or --overwrite", partial().string(),
+    refuse("cannot resume: {} is from another {} ({}); use its options, or `overwrite`", partial().string(),
            what_, excerpt(line, 100));
 }
 

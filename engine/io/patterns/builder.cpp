@@ -6,6 +6,7 @@
 
 #include "engine/base/format.hpp"
 #include "engine/base/memory.hpp"
+#include "engine/board/band.hpp"
 #include "engine/board/expansion.hpp"
 
 namespace life_hpc::detail {
@@ -16,9 +17,9 @@ constexpr std::uint64_t text_per_tile = 128 << 10;
 
 }  // namespace
 
-PatternBuilder::PatternBuilder(TextInput& input, const Placement& placement, KeepPart keep)
-    : input_(input), placement_(placement), keep_(std::move(keep)) {
-    pattern_.rule = placement.rule.value_or(Rule{});
+PatternBuilder::PatternBuilder(TextInput& input, const ReadRequest& request)
+    : input_(input), request_(request) {
+    pattern_.rule = placement_.rule.value_or(Rule{});
 }
 
 void PatternBuilder::set_rule(std::string_view text, std::uint64_t line) {
@@ -28,14 +29,14 @@ void PatternBuilder::set_rule(std::string_view text, std::uint64_t line) {
     try {
         pattern_.rule = placement_.rule.value_or(name.empty() ? Rule{} : Rule::parse(name));
     } catch (const InputError& error) {
-        if (!placement_.rule) input_.fail_at(line, "{}", error.what());
+        if (!placement_.rule) input_.fail_at(line, "{}", error.message());
         warn(line, fmt::format("the file's rule {} is not supported; its cells are run under {}",
                                excerpt(name), pattern_.rule.to_string()));
     }
     try {
         layout_.grid = NamedGrid::parse(colon == std::string_view::npos ? "" : text.substr(colon + 1));
     } catch (const InputError& error) {
-        input_.fail_at(line, "{}", error.what());
+        input_.fail_at(line, "{}", error.message());
     }
     if (layout_.grid && !layout_.grid->usable_with(placement_))
         input_.fail_at(line, "{}", layout_.grid->unsupported);
@@ -47,9 +48,9 @@ void PatternBuilder::set_generation(std::string_view digits, std::uint64_t line)
     pattern_.generation = *generation;
 }
 
-void PatternBuilder::warn(std::uint64_t line, std::string_view message) {
+void PatternBuilder::warn(std::uint64_t line, const Message& message) {
     constexpr std::size_t most_warnings = 10;
-    if (pattern_.warnings.size() < most_warnings) pattern_.warnings.push_back(input_.locate(line, message));
+    if (warnings_.size() < most_warnings) warnings_.push_back(input_.locate(line, message));
 }
 
 bool PatternBuilder::is_alive(std::int64_t state, std::string_view name) {
@@ -67,7 +68,7 @@ bool PatternBuilder::sizes_board_by_input() const {
 }
 
 void PatternBuilder::begin(const std::optional<Extent>& extent) {
-    const std::optional<Extent>& known = extent ? extent : keep_.extent;
+    const std::optional<Extent>& known = extent ? extent : request_.extent;
     const bool has_own_board = layout_.is_board || sizes_board_by_input();
     board_comes_last_ = has_own_board && layout_.size_comes_last && !known;
     if (has_own_board && layout_.size_comes_last && known) layout_.header = known->drawn;
@@ -81,7 +82,7 @@ void PatternBuilder::begin(const std::optional<Extent>& extent) {
         aim_at_board(*origin);
     } else {
         target_ = &tiles_of(scratch_.emplace(Board::open_plane()));
-        stored_ = keep_.choose ? Rect{} : target_->area();
+        stored_ = request_.ranks.size() > 1 ? Rect{} : target_->area();
     }
 }
 
@@ -93,7 +94,7 @@ void PatternBuilder::take_tree(Quadtree tree) {
         if (topology_of(pattern_.board).endless())
             return hold_at(pattern_.board, std::move(tree), placement_.at);
     } catch (const TooLargeError& error) {
-        throw TooLargeError(input_.locate(0, error.what()));
+        throw TooLargeError(input_.locate(0, error.message()));
     }
     const WideBox box = tree.live_box();
     if (!box.within(WideBox::of(grown(tiles_plane, 256 * max_side))))
@@ -118,16 +119,16 @@ void PatternBuilder::make_board() {
         layout_.position.reset();
     }
     try {
-        pattern_.board = empty_board_for(layout_, placement_);
+        pattern_.board = empty_board(topology_for(layout_, placement_), request_.ranks);
     } catch (const InputError& error) {
-        input_.fail_at(0, "{}", error.what());
+        input_.fail_at(0, "{}", error.message());
     }
 }
 
 void PatternBuilder::aim_at_board(Point origin) {
     target_ = &tiles_of(pattern_.board);
     origin_ = origin;
-    stored_ = keep_.choose ? intersect(keep_.choose(pattern_.board), target_->area()) : target_->area();
+    stored_ = own_band(*target_);
     sector_ = nullptr;
 }
 
@@ -139,7 +140,9 @@ void PatternBuilder::require_room(double tiles, double sectors) {
     const double peak_tiles = std::max(stepped_tiles, scratch_ ? 2 * tiles : tiles);
     const double needed = peak_tiles * sizeof(Tile) + 3 * sectors * Sector::least_bytes;
     if (needed < too_small_to_check) return;
-    if (!memory_) memory_ = static_cast<double>(available_memory("/", keep_.sharers)) * usable_share;
+    if (!memory_)
+        memory_ =
+            static_cast<double>(available_memory("/", request_.ranks.size_on_this_machine())) * usable_share;
     if (needed > *memory_)
         throw TooLargeError(input_.locate(
             0, fmt::format("too large: the pattern needs {} of memory or more, and the limit here is {}",
@@ -214,7 +217,7 @@ void PatternBuilder::store_word(TilePos pos, std::int64_t row, Word bits) {
 Pattern PatternBuilder::finish(std::string format) {
     input_.finish();
     if (placement_.alive && !asked_for_alive_)
-        input_.fail_at(0, "--alive is for drawings, matrices and images, and this is {}", format);
+        input_.fail_at(0, "`alive` is for drawings, matrices and images, and this is {}", format);
     if (board_comes_last_) {
         layout_.header = extent_.drawn;
         make_board();
@@ -225,7 +228,7 @@ Pattern PatternBuilder::finish(std::string format) {
     if (scratch_) {
         if (first_line_off_target_ != 0)
             input_.fail_at(first_line_off_target_, "too large: the cells lie too far apart to be moved");
-        if (keep_.choose) throw MeasuredOnly{extent_};
+        if (request_.ranks.size() > 1) throw MeasuredOnly{extent_};
         const Point shift{origin.x - origin_.x, origin.y - origin_.y};
         aim_at_board(origin);
         tiles_ = sectors_ = 0;
@@ -235,6 +238,8 @@ Pattern PatternBuilder::finish(std::string format) {
         });
     }
     pattern_.format = std::move(format);
+    pattern_.warnings.assign(warnings_.begin(), warnings_.end());
+    if (request_.warn) std::ranges::for_each(warnings_, std::cref(request_.warn));
     return std::move(pattern_);
 }
 

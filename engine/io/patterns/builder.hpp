@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,17 +12,21 @@
 
 namespace life_hpc::detail {
 
-/// For a reader that stores only a part of the board.
-struct KeepPart {
-    std::function<Rect(const Board& empty_board)> choose{};
-    std::optional<Extent> extent{};  ///< from an earlier reading
-    int sharers = 1;                 ///< the processes that share this machine's memory
+struct ReadRequest {
+    const Placement& placement;
+    const WarningHook& warn;
+    Communicator& ranks = Communicator::alone();  ///< each stores only its band
+    std::optional<Extent> extent{};               ///< from an earlier reading
 };
 
-/// Thrown at the end of a reading with a KeepPart that could only measure the pattern. Read again with this.
+/// Thrown at the end of a reading of one band that could only measure the pattern. Read again with this.
 struct MeasuredOnly {
     Extent extent;
 };
+
+/// read_pattern(), which checks the whole input whatever it stores. Under MPI a pattern that has to be
+/// centred by its own extent is read twice, so it cannot come from a pipe.
+Pattern read_source(const std::string& source, ReadRequest request);
 
 /// Turns what a format's reader finds into a Pattern. The reader first tells it the rule and the layout, then
 /// calls begin() and paints the live cells, in the file's own coordinates and in any order.
@@ -32,14 +35,14 @@ struct MeasuredOnly {
 /// they wait on a scratch plane and move at the end, so that the input is read only once.
 class PatternBuilder {
 public:
-    PatternBuilder(TextInput& input, const Placement& placement, KeepPart keep);
+    PatternBuilder(TextInput& input, const ReadRequest& request);
 
     /// The rule as the file spells it on `line`, with any grid suffix.
     void set_rule(std::string_view text, std::uint64_t line);
     void set_generation(std::string_view digits, std::uint64_t line);
     const Rule& rule() const { return pattern_.rule; }
     Layout& layout() { return layout_; }
-    void warn(std::uint64_t line, std::string_view message);
+    void warn(std::uint64_t line, const Message& message);
     /// Whether a cell in this state is alive. Fails on a state that two cannot stand for; `name` is its
     /// spelling.
     bool is_alive(std::int64_t state, std::string_view name);
@@ -76,8 +79,9 @@ private:
     void store_word(TilePos pos, std::int64_t row, Word bits);
 
     TextInput& input_;
-    Placement placement_;
-    KeepPart keep_;
+    const ReadRequest& request_;
+    const Placement& placement_ = request_.placement;
+    std::vector<Message> warnings_;
     Layout layout_;
     Pattern pattern_{Board(1, 1)};
     bool has_history_ = false;

@@ -55,12 +55,13 @@ std::optional<NamedGrid> NamedGrid::parse(std::string_view suffix) {
     }
     if (std::max(width, height) > Board::max_side)
         refuse("the grid {} is too large: the limit is {} a side", excerpt(suffix), Board::max_side);
-    const bool plain = (kind == 't' || kind == 'p') && !shifted;
+    const Gluing* gluing = Gluing::of_golly_letter(static_cast<char>(kind - 'a' + 'A'));
+    const bool plain = gluing != nullptr && !shifted;
     if (plain && width == 0 && height == 0) return std::nullopt;
 
     NamedGrid grid;
     if (width != 0 && height != 0) grid.size = Size{width, height};
-    if (plain) grid.boundary = kind == 't' ? Boundary::torus : Boundary::dead;
+    if (plain) grid.boundary = gluing->boundary;
     if (!plain || !grid.size) {
         const char* what = kind == 'k'   ? "Klein bottle topology"
                            : kind == 'c' ? "cross-surface topology"
@@ -77,12 +78,12 @@ bool NamedGrid::usable_with(const Placement& placement) const {
            ((size || placement.size) && (boundary || placement.boundary));
 }
 
-Board empty_board_for(const Layout& layout, const Placement& placement) {
+Topology topology_for(const Layout& layout, const Placement& placement) {
     const NamedGrid named = layout.grid.value_or(NamedGrid{});
     // The file's size goes with its own grid, not with the open plane.
     const bool sized = placement.size || placement.boundary == Boundary::open;
-    return empty_board(Topology::choose(sized ? placement.size : named.size,
-                                        placement.boundary ? placement.boundary : named.boundary));
+    return Topology::choose(sized ? placement.size : named.size,
+                            placement.boundary ? placement.boundary : named.boundary);
 }
 
 std::optional<Point> origin_on(const Board& board, const Layout& layout, const Placement& placement,
@@ -143,8 +144,8 @@ void life_hpc::set_rule_and_grid(Placement& placement, std::string_view text) {
         if (!grid.unsupported.empty()) throw InputError(grid.unsupported);
         const bool same_size = !placement.size || placement.size == grid.size;
         if (!same_size || placement.boundary.value_or(*grid.boundary) != grid.boundary)
-            refuse("the grid of the rule {} contradicts {}", excerpt(text),
-                   same_size ? "--boundary" : "--size");
+            refuse("the grid of the rule {} contradicts `{}`", excerpt(text),
+                   same_size ? "boundary" : "size");
         placement.size = grid.size;
         placement.boundary = grid.boundary;
     }

@@ -46,7 +46,7 @@ struct Extent {
 };
 
 /// Throws InputError.
-Board empty_board_for(const Layout& layout, const Placement& placement);
+Topology topology_for(const Layout& layout, const Placement& placement);
 
 /// Where on the board the file's 0,0 goes; none if that depends on an extent which is not yet known.
 std::optional<Point> origin_on(const Board& board, const Layout& layout, const Placement& placement,

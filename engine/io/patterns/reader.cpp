@@ -1,5 +1,4 @@
 // Opens a source, and tells the formats apart.
-#include "engine/io/patterns/reader.hpp"
 
 #include <algorithm>
 #include <cerrno>
@@ -34,8 +33,8 @@ bool is_grid_of(Size size, std::string_view sample) {
 
 class Reader {
 public:
-    Reader(TextInput& input, const Placement& placement, const KeepPart& keep)
-        : input_(input), builder_(input, placement, keep), alive_(placement.alive) {}
+    Reader(TextInput& input, const ReadRequest& request)
+        : input_(input), builder_(input, request), alive_(request.placement.alive) {}
 
     Pattern read() {
         const std::string_view start = input_.peek_bytes();
@@ -125,8 +124,8 @@ private:
             if (builder_.rule() != earlier)
                 builder_.warn(
                     top_.normal_rule,
-                    fmt::format(
-                        "#N sets B3/S23, as in Golly, though #R on line {} disagrees: to run {}, use --rule",
+                    compose(
+                        "#N sets B3/S23, as in Golly, though #R on line {} disagrees: to run {}, use `rule`",
                         top_.capital_rule->number, earlier.to_string()));
         }
         if (line.empty() ? top_.is_106 : !top_.block_corner && made_of(line.substr(0, 1), "+-0123456789")) {
@@ -146,47 +145,47 @@ private:
     Preamble top_;
 };
 
-Pattern read_stream(std::istream& stream, const std::string& name, const Placement& placement,
-                    const KeepPart& keep) {
+Pattern read_stream(std::istream& stream, const std::string& name, const ReadRequest& request) {
     try {
         TextInput input(stream, name);
-        return Reader(input, placement, keep).read();
+        return Reader(input, request).read();
     } catch (const std::bad_alloc&) {
     } catch (const ResourceError&) {
     }
     throw TooLargeError(name + ": too large: the pattern does not fit in memory");
 }
 
-}  // namespace
-
-static Pattern read_source(const std::string& source, const Placement& placement, const KeepPart& keep) {
-    if (source == "-") return read_stream(std::cin, "standard input", placement, keep);
+Pattern read_once(const std::string& source, const ReadRequest& request) {
+    if (source == "-") return read_stream(std::cin, "standard input", request);
     std::ifstream file(source, std::ios::binary);
-    if (file) return read_stream(file, source, placement, keep);
+    if (file) return read_stream(file, source, request);
     const int cause = errno;
     if (!is_apgcode(source))
         throw FileError(fmt::format("cannot read {}: {}", source, std::strerror(cause)), cause);
     std::istringstream code(source);
-    return read_stream(code, excerpt(source), placement, keep);
+    return read_stream(code, excerpt(source), request);
 }
 
-Pattern read_pattern_part(const std::string& source, const Placement& placement,
-                          const std::function<Rect(const Board&)>& keep, int sharers) {
+}  // namespace
+
+Pattern read_source(const std::string& source, ReadRequest request) {
     try {
-        return read_source(source, placement, {keep, {}, sharers});
+        return read_once(source, request);
     } catch (const MeasuredOnly& first) {
-        return read_source(source, placement, {keep, first.extent, sharers});
+        request.extent = first.extent;
+        return read_once(source, request);
     }
 }
 
 }  // namespace detail
 
-Pattern read_pattern(const std::string& source, const Placement& placement) {
-    return detail::read_source(source, placement, {});
+Pattern read_pattern(const std::string& source, const Placement& placement, const WarningHook& warn) {
+    return detail::read_source(source, {placement, warn});
 }
 
-Pattern read_pattern(std::istream& stream, const std::string& name, const Placement& placement) {
-    return detail::read_stream(stream, name, placement, {});
+Pattern read_pattern(std::istream& stream, const std::string& name, const Placement& placement,
+                     const WarningHook& warn) {
+    return detail::read_stream(stream, name, {placement, warn});
 }
 
 }  // namespace life_hpc

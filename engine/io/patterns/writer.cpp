@@ -3,6 +3,7 @@
 #include <array>
 
 #include "engine/base/format.hpp"
+#include "engine/base/leader_part.hpp"
 #include "engine/board/band.hpp"
 #include "engine/io/patterns/row_writer.hpp"
 #include "life_hpc/patterns.hpp"
@@ -11,18 +12,11 @@ namespace life_hpc {
 namespace detail {
 namespace {
 
-std::string rule_with_grid(const Topology& topology, const Rule& rule) {
-    if (topology.endless()) return rule.to_string();
-    return fmt::format("{}:{}{},{}", rule.to_string(), topology.wraps() ? 'T' : 'P', topology.size().width,
-                       topology.size().height);
-}
-
-std::string rle_header(const Topology& topology, const Rect& box, const Rule& rule,
-                       std::uint64_t generation) {
-    const Rect middle = topology.centre({});
+std::string rle_header(const Model& model, const Rect& box, std::uint64_t generation) {
+    const Rect middle = model.topology.centre({});
     const Point position = box.width == 0 ? Point{} : Point{box.x - middle.x, box.y - middle.y};
     return fmt::format("#CXRLE Pos={},{} Gen={}\nx = {}, y = {}, rule = {}\n", position.x, position.y,
-                       generation, box.width, box.height, rule_with_grid(topology, rule));
+                       generation, box.width, box.height, model.in_golly_notation());
 }
 
 /// Padded, as NumPy does it, so that the cells begin at a multiple of 64 bytes.
@@ -43,32 +37,15 @@ Rect written_area(PatternFile kind, const Topology& topology, const Rect& live_b
     return area.width == 0 && kind != PatternFile::cells ? Rect{0, 0, 1, 1} : area;
 }
 
-/// Gives the leader all processes' tiles, in reading order.
-template <class Take>
-void gather_tiles(const Board& band, Communicator& ranks, LeaderPart& leader, const Take& take) {
-    const auto produce = [&](const Communicator::Receiver& send) {
-        std::vector<std::uint8_t> message;
-        for (const auto& [pos, tile] : tiles_of(band).tiles_in_reading_order()) {
-            message.clear();
-            append_to(message, pos);
-            append_to(message, *tile);
-            send(message);
-        }
-    };
-    ranks.gather(Communicator::Order::by_rank, produce, [&](Communicator::Bytes message) {
-        const auto pos = take_from<TilePos>(message);
-        leader.attempt([&] { take(pos, take_from<Tile>(message)); });
-    });
-}
-
-/// Streams them to the writer that the leader opens, given the live box.
+/// Streams the tiles to the writer that the leader opens, given the live box.
 template <class Open>
-void write_tiles(const Board& band, Communicator& ranks, const Open& open) {
-    const Rect live_box = live_box_over(ranks, tiles_of(band));
-    LeaderPart leader(ranks);
+void write_tiles(const Board& band, const Open& open) {
+    const Rect live_box = whole_live_box(tiles_of(band));
+    LeaderPart leader(ranks_of(band));
     std::unique_ptr<RowWriter> writer;
     leader.attempt([&] { writer = open(live_box); });
-    gather_tiles(band, ranks, leader, [&](TilePos pos, const Tile& tile) { writer->add(pos, tile); });
+    gather_tiles(tiles_of(band), live_box,
+                 [&](TilePos pos, const Tile& tile) { leader.attempt([&] { writer->add(pos, tile); }); });
     leader.conclude([&] { writer->finish(); });
 }
 
@@ -80,25 +57,28 @@ void expand_for(PatternFile kind, const Board& board, std::string_view name) {
         check_size_for(kind, {box.width, box.height}, ".mc, .h5 or .png");
         tiles_of(board);
     } catch (const TooLargeError& error) {
-        throw TooLargeError(fmt::format("cannot write {}: {}; .mc and .h5 can hold it", name, error.what()));
+        throw TooLargeError(compose("cannot write {}: {}; .mc and .h5 can hold it", name, error.message()));
     } catch (const InputError& error) {
-        refuse("cannot write {}: {}", name, error.what());
+        refuse("cannot write {}: {}", name, error.message());
     }
 }
 
 /// A tree cannot be streamed, so the leader holds all of it.
-void write_as_tree(const std::filesystem::path& path, const Board& band, const Rule& rule,
-                   std::uint64_t generation, Communicator& ranks) {
-    LeaderPart leader(ranks);
-    TileMap whole(topology_of(band));
-    if (ranks.size() > 1)
-        gather_tiles(band, ranks, leader, [&](TilePos pos, const Tile& tile) { whole.ensure(pos) = tile; });
+void write_as_tree(const std::filesystem::path& path, const Board& band, const Model& model,
+                   std::uint64_t generation) {
+    LeaderPart leader(ranks_of(band));
+    const bool is_shared = ranks_of(band).size() > 1;
+    TileMap whole(model.topology);
+    if (is_shared)
+        gather_tiles(tiles_of(band), whole.area(), [&](TilePos pos, const Tile& tile) {
+            leader.attempt([&] { whole.ensure(pos) = tile; });
+        });
     leader.conclude([&] {
         Quadtree tree;
-        tree.assign(ranks.size() > 1 ? whole : BoardAccess::map(band).current());
+        tree.assign(is_shared ? whole : BoardAccess::map(band).current());
         tree.move_by(0, -1);
         write_macrocell(*(has_extension(path, ".gz") ? gzip_output(path) : file_output(path)), tree,
-                        rule_with_grid(topology_of(band), rule), generation);
+                        model.in_golly_notation(), generation);
     });
 }
 
@@ -129,22 +109,25 @@ void check_size_for(PatternFile kind, Size size, std::string_view better) {
                size.height, most_cells, better);
 }
 
-void write_pattern(const std::filesystem::path& path, const Board& band, const Rule& rule,
-                   std::uint64_t generation, Communicator& ranks) {
+}  // namespace detail
+
+void write_pattern(const std::filesystem::path& path, const Board& board, const Rule& rule,
+                   std::uint64_t generation) {
+    using namespace detail;
+    const Model model = model_of(board, rule);
     const PatternFile kind = pattern_file_kind(path);
     if (kind == PatternFile::none)
         refuse(
             "cannot write {}: a pattern file ends in .rle, .rle.gz, .mc, .mc.gz, .cells, .npy, .pbm or .pgm",
             path.string());
-    if (is_macrocell(kind)) return write_as_tree(path, band, rule, generation, ranks);
-    const Topology& topology = topology_of(band);
-    expand_for(kind, band, path.string());
-    write_tiles(band, ranks, [&](const Rect& live_box) {
+    if (is_macrocell(kind)) return write_as_tree(path, board, model, generation);
+    expand_for(kind, board, path.string());
+    write_tiles(board, [&](const Rect& live_box) {
         if (kind < PatternFile::cells) {
             return rle_writer(kind == PatternFile::rle ? file_output(path) : gzip_output(path),
-                              rle_header(topology, live_box, rule, generation), live_box);
+                              rle_header(model, live_box, generation), live_box);
         }
-        const Rect area = written_area(kind, topology, live_box);
+        const Rect area = written_area(kind, model.topology, live_box);
         const auto dense = [&](const std::string& header, const CellCoding& coding) {
             return dense_writer(file_output(path), header, area, coding);
         };
@@ -153,28 +136,18 @@ void write_pattern(const std::filesystem::path& path, const Board& band, const R
             return dense(fmt::format("P4\n{} {}\n", area.width, area.height), {.packed = true});
         if (kind == PatternFile::pgm)
             return dense(fmt::format("P5\n{} {}\n255\n", area.width, area.height), {.alive = '\xff'});
-        return dense(fmt::format("!Generation {} of {}\n", generation, rule_with_grid(topology, rule)),
+        return dense(fmt::format("!Generation {} of {}\n", generation, model.in_golly_notation()),
                      plaintext_coding);
     });
 }
 
-void print_rows(std::ostream& stream, const Board& band, Communicator& ranks) {
-    expand_for(PatternFile::cells, band, "the rows");
-    write_tiles(band, ranks, [&](const Rect& live_box) {
-        return dense_writer(stream_output(stream), "",
-                            written_area(PatternFile::cells, topology_of(band), live_box), plaintext_coding);
-    });
-}
-
-}  // namespace detail
-
-void write_pattern(const std::filesystem::path& path, const Board& board, const Rule& rule,
-                   std::uint64_t generation) {
-    detail::write_pattern(path, board, rule, generation, detail::Communicator::alone());
-}
-
 void print_rows(std::ostream& stream, const Board& board) {
-    detail::print_rows(stream, board, detail::Communicator::alone());
+    using namespace detail;
+    expand_for(PatternFile::cells, board, "the rows");
+    write_tiles(board, [&](const Rect& live_box) {
+        return dense_writer(stream_output(stream), "",
+                            written_area(PatternFile::cells, topology_of(board), live_box), plaintext_coding);
+    });
 }
 
 }  // namespace life_hpc

@@ -1,20 +1,13 @@
+// write_pattern() and print_rows() heed a StopScope. Under MPI all processes call them, with their bands.
 #pragma once
 
 #include <cstdint>
 #include <filesystem>
-#include <iosfwd>
 
-#include "engine/base/communicator.hpp"
 #include "engine/board/expansion.hpp"
 #include "engine/io/text/text_output.hpp"
 
 namespace life_hpc::detail {
-
-/// write_pattern() and print_rows() for a board that a communicator may share, of which no process ever holds
-/// more than its band. They heed a StopScope.
-void write_pattern(const std::filesystem::path& path, const Board& band, const Rule& rule,
-                   std::uint64_t generation, Communicator& ranks);
-void print_rows(std::ostream& stream, const Board& band, Communicator& ranks);
 
 /// The tree's 0,0 is the corner of the file's south-east quarter.
 void write_macrocell(TextOutput& output, const Quadtree& tree, std::string_view rule,

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "engine/base/geometry.hpp"
+#include "engine/board/tile_map.hpp"
 
 namespace life_hpc::detail {
 namespace {
@@ -141,7 +142,8 @@ Raster shade(const CountImage& image) {
     return picture;
 }
 
-void check_memory_for(const Framing& framing, const Communicator& ranks) {
+void check_memory_for(const Board& band, const Framing& framing) {
+    const Communicator& ranks = ranks_of(band);
     const bool counted = is_density_map(framing.cells, framing.grid);
     const std::string cause =
         counted         ? lack_of_memory(framing.pixels, density_pixel_bytes, ranks.size_on_this_machine())
@@ -150,7 +152,8 @@ void check_memory_for(const Framing& framing, const Communicator& ranks) {
     if (!cause.empty()) throw TooLargeError(cause);
 }
 
-Raster render(const Board& band, const Framing& framing, int threads, Communicator& ranks) {
+Raster render(const Board& band, const Framing& framing, int threads) {
+    Communicator& ranks = ranks_of(band);
     const Rect& cells = framing.cells;
     const auto shade_part = [&](const Rect& part, Size size) {
         CountImage image = count_cells(band, part, size, threads);

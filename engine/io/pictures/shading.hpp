@@ -3,7 +3,6 @@
 #include <array>
 #include <cstdint>
 
-#include "engine/base/communicator.hpp"
 #include "engine/io/pictures/counts.hpp"
 #include "engine/io/pictures/framing.hpp"
 
@@ -24,9 +23,9 @@ std::array<std::array<std::uint8_t, 3>, shade_count> palette();
 Raster shade(const CountImage& image);
 
 /// Throws InputError if render() would run out of memory now.
-void check_memory_for(const Framing& framing, const Communicator& ranks);
+void check_memory_for(const Board& band, const Framing& framing);
 
 /// The finished picture, which under MPI only the leader gets.
-Raster render(const Board& band, const Framing& framing, int threads, Communicator& ranks);
+Raster render(const Board& band, const Framing& framing, int threads);
 
 }  // namespace life_hpc::detail

@@ -114,9 +114,8 @@ void ByteInput::finish() {
     while (inflater_ && !peek_bytes().empty()) used_ = block_.size();
 }
 
-std::string ByteInput::locate(std::uint64_t line, std::string_view message) const {
-    return line == 0 ? fmt::format("{}: {}", name_, message)
-                     : fmt::format("{}: line {}: {}", name_, line, message);
+Message ByteInput::locate(std::uint64_t line, const Message& message) const {
+    return line == 0 ? compose("{}: {}", name_, message) : compose("{}: line {}: {}", name_, line, message);
 }
 
 }  // namespace life_hpc::detail

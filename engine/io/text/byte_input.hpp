@@ -29,12 +29,12 @@ public:
     void allow(std::uint64_t bytes) { allowance_ += bytes; }
 
     /// Prefixes the name, and the line unless that is 0.
-    std::string locate(std::uint64_t line, std::string_view message) const;
+    Message locate(std::uint64_t line, const Message& message) const;
     /// Throws InputError.
     template <class... Values>
     [[noreturn]] void fail_at(std::uint64_t line, fmt::format_string<Values...> cause,
                               Values&&... values) const {
-        throw InputError(locate(line, fmt::format(cause, std::forward<Values>(values)...)));
+        throw InputError(locate(line, compose(cause, std::forward<Values>(values)...)));
     }
 
 private:

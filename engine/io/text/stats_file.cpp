@@ -3,28 +3,21 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include <charconv>
-
 #include "engine/base/format.hpp"
 #include "engine/base/geometry.hpp"
 
 namespace life_hpc::detail {
-namespace {
 
-/// The state's values. Checkpoints hold it, so the order is fixed.
-enum StateField { every_field, logarithmic_field, checksum_field, field_count };
-
-}  // namespace
-
-void StatsFile::Prefix::extend(std::string_view line, std::uint64_t line_generation) {
-    bytes += line.size() + 1;
-    checksum = XXH3_64bits_withSeed(line.data(), line.size(), checksum);
-    generation = line_generation;
+void StatsFile::extend(Prefix& prefix, std::string_view line, std::uint64_t generation) {
+    prefix = {prefix.bytes + line.size() + 1, XXH3_64bits_withSeed(line.data(), line.size(), prefix.checksum),
+              generation};
 }
 
 StatsFile::StatsFile(const std::string& path, const Sampling& sampling, Size size,
                      const std::vector<std::string>& columns)
-    : file_(path), sampling_(sampling), size_(size), header_("generation,population,density") {
+    : SeriesFile(path, "stats", "rows", sampling, {sampling.every, sampling.logarithmic}),
+      size_(size),
+      header_("generation,population,density") {
     for (const std::string& name : columns) {
         (header_ += ',') += name;
         columns_.push_back(Activity::column(name));
@@ -34,48 +27,31 @@ StatsFile::StatsFile(const std::string& path, const Sampling& sampling, Size siz
 void StatsFile::start(const Row& first) {
     file_.truncate(0);
     file_.append(fmt::format("{}\n", header_));
-    written_.extend(header_, 0);
+    extend(written_, header_, 0);
     add({&first, 1});
 }
 
-void StatsFile::resume(const std::vector<std::uint64_t>& state, std::uint64_t generation) {
-    if (state.size() != field_count) {
-        throw InputError(
-            "--stats contradicts the checkpoint, which was saved without it; give it as INPUT to start a "
-            "new run from it");
-    }
-    if (state[every_field] != sampling_.every || (state[logarithmic_field] != 0) != sampling_.logarithmic)
-        refuse("--stats-every contradicts the checkpoint, which has {}",
-               state[logarithmic_field] != 0 ? "log" : std::to_string(state[every_field]));
-    written_ = read_prefix(file_.partial(), generation, sampling_);
-    const bool is_partial = written_.checksum == state[checksum_field];
-    if (!is_partial) written_ = read_prefix(file_.target(), generation, sampling_);
-    if (written_.checksum != state[checksum_field])
-        refuse("cannot resume --stats: neither {} nor {} holds this run's rows up to generation {}",
-               file_.target().string(), file_.partial().string(), generation);
-    GrowingFile::scan(is_partial ? file_.partial() : file_.target(), [&](std::string_view header) {
+void StatsFile::refuse_settings(const State& saved) const {
+    refuse("`stats_every` contradicts the checkpoint, which has {}",
+           saved[1] != 0 ? "log" : std::to_string(saved[0]));
+}
+
+void StatsFile::check_settings_in(const std::filesystem::path& file) const {
+    GrowingFile::scan(file, [&](std::string_view header) {
         if (header != header_)
-            refuse("--stats-columns contradicts the checkpoint, whose columns are {}", header);
+            refuse("`stats_columns` contradicts the checkpoint, whose columns are {}", header);
         return false;
     });
-    if (is_partial) return file_.truncate(written_.bytes);
-    file_.truncate(0);
-    file_.append_from_target(written_.bytes);
 }
 
 void StatsFile::add(std::span<const Row> samples) {
     std::string text;
     for (const Row& sample : samples) {
         const std::string line = row(sample);
-        written_.extend(line, sample.generation);
+        extend(written_, line, sample.generation);
         (text += line) += '\n';
     }
     file_.append(text);
-}
-
-std::vector<std::uint64_t> StatsFile::state(std::uint64_t generation) {
-    file_.sync();
-    return {sampling_.every, sampling_.logarithmic, prefix_up_to(generation).checksum};
 }
 
 void StatsFile::finish(const Row& last) {
@@ -83,26 +59,13 @@ void StatsFile::finish(const Row& last) {
     file_.publish(0, rows.bytes, rows.generation == last.generation ? "" : row(last) + "\n");
 }
 
-StatsFile::Prefix StatsFile::read_prefix(const std::filesystem::path& file, std::uint64_t generation,
-                                         const Sampling& sampling) {
+void StatsFile::read(bool finished, const Reader& reader) const {
     Prefix prefix;
-    std::uint64_t expected = sampling.first;
-    GrowingFile::scan(file, [&](std::string_view line) {
-        std::uint64_t found = 0;
-        if (prefix.bytes > 0) {
-            std::from_chars(line.data(), line.data() + line.size(), found);
-            // This also stops before a finished file's last row, if that is not one of the samples.
-            if (found != expected || found > generation) return false;
-            expected = sampling.next_after(found);
-        }
-        prefix.extend(line, found);
-        return true;
+    GrowingFile::scan(finished ? file_.target() : file_.partial(), [&](std::string_view line) {
+        const bool is_header = prefix.bytes == 0;
+        extend(prefix, line, read_whole(line.substr(0, line.find(','))).value_or(0));
+        return is_header || reader(prefix);
     });
-    return prefix;
-}
-
-StatsFile::Prefix StatsFile::prefix_up_to(std::uint64_t generation) const {
-    return written_.generation <= generation ? written_ : read_prefix(file_.partial(), generation, sampling_);
 }
 
 std::string StatsFile::row(const Row& sample) const {

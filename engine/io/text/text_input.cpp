@@ -15,7 +15,7 @@ bool TextInput::refill() {
     text_.erase(0, position_);
     position_ = counted_ = 0;
     const std::string_view bytes = peek_bytes();
-    decoder_.decode(bytes, text_);
+    if (!decoder_.decode(bytes, text_)) fail_at(0, "{}", TextDecoder::mismatch);
     skip_bytes(bytes.size());
     ended_ = bytes.empty();
     return true;

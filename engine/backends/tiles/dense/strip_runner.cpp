@@ -7,12 +7,11 @@ namespace life_hpc::detail {
 /// The walls that cross the piece's margins, counted from its top left.
 template <class Column, class Row>
 void StripRunner::for_each_wall(const Piece& piece, Column&& column, Row&& row) const {
-    const Topology& topology = piece.map->topology();
-    const Rect& cells = piece.cells;
-    topology.across().for_each_wall(cells.x - margin_, cells.x + cells.width + margin_,
-                                    [&](std::int64_t x) { column(x - cells.x); });
-    topology.down().for_each_wall(cells.y - margin_, cells.y + cells.height + margin_,
-                                  [&](std::int64_t y) { row(y - cells.y); });
+    const Rect bounds = moved(piece.map->topology().bounds(), {-piece.cells.x, -piece.cells.y});
+    if (bounds.x > -margin_) column(bounds.x - 1);
+    if (bounds.x + bounds.width < piece.cells.width + margin_) column(bounds.x + bounds.width);
+    if (bounds.y > -margin_) row(bounds.y - 1);
+    if (bounds.y + bounds.height < piece.cells.height + margin_) row(bounds.y + bounds.height);
 }
 
 void StripRunner::run(const Schedule& schedule, const StripPart& part) {
@@ -27,7 +26,7 @@ void StripRunner::run(const Schedule& schedule, const StripPart& part) {
     if (schedule.whole) {
         const TileMap& map = *pieces.front().map;
         context_.kernel.run_whole({*context_.compiled, context_.depth, static_cast<int>(map.width()),
-                                   static_cast<int>(map.height()), map.topology().wraps()},
+                                   static_cast<int>(map.height()), map.topology().is_torus()},
                                   *this, scratch_);
     } else {
         const bool has_walls = find_wall_columns();

@@ -10,8 +10,8 @@ bool is_small(const Rect& box) { return std::max(box.width, box.height) <= Shape
 bool Islands::run(TileMap& map, const Patch& patch) {
     if (context_.counts() || !context_.note_changes || fills_empty_space(context_.rule)) return false;
     const Rect surroundings = grown(patch.tiles, context_.depth);
-    const bool endless_here = map.topology().wraps() && context_.ghosts.map == nullptr;
-    if (!endless_here && !contains(context_.ghosts.owned, surroundings)) return false;
+    if (!contains(context_.ghosts.map ? context_.ghosts.owned : map.topology().bounds(), surroundings))
+        return false;
     if (!find_islands(map, surroundings)) return false;
 
     join_neighbours();
@@ -36,7 +36,7 @@ bool Islands::run(TileMap& map, const Patch& patch) {
 bool Islands::find_islands(const TileMap& map, const Rect& surroundings) {
     islands_.clear();
     bool few_and_small = true;
-    map.topology().for_each_image(surroundings, [&](const Rect& cells, Point shift) {
+    map.topology().for_each_image(surroundings, [&](const Rect& cells, const Isometry& copy) {
         for_each_sector_in(cells, [&](SectorKey key, const Rect& part) {
             const Sector* sector = few_and_small ? reader_.find_sector(map, key) : nullptr;
             if (sector == nullptr) return;
@@ -44,7 +44,7 @@ bool Islands::find_islands(const TileMap& map, const Rect& surroundings) {
                 if (!few_and_small) return;
                 const Rect box = intersect(part, live_box_by(context_.kernel, pos, tile));
                 if (box.width == 0) return;
-                islands_.emplace_back(moved(box, shift));
+                islands_.emplace_back(copy(box));
                 few_and_small = is_small(box) && islands_.size() <= tuning::most_islands;
             });
         });

@@ -6,7 +6,7 @@ void PatchBuffer::open(TileMap& map, const Rect& tiles) {
     map_ = &map;
     tiles_ = tiles;
     margin_ = context_.looks_ahead() ? widest_margin : deep_depth;
-    has_walls_ = !map.topology().wraps() && !contains(map.area(), grown(tiles, margin_));
+    has_walls_ = !contains(map.topology().bounds(), grown(tiles, margin_));
     columns_ = static_cast<int>(divide_up(tiles.width + 2 * (margin_ - sparse_depth), sparse_columns));
     stride_ = static_cast<int>(divide_up(tiles.height, tile_side) + 2) * groups_a_block;
     std::fill_n(fetched_.begin(), words_of_bits(), 0);
@@ -145,7 +145,7 @@ void PatchBuffer::fill_masks(int block, Point corner) {
         std::fill(rows + row(cells.y), rows + row(cells.y + cells.height), bits);
         std::fill(rows + row(cells.y + cells.height), rows + tile_side, 0);
     };
-    if (has_walls_) fill(on_board_.block(block), map_->area(), ~Word{0});
+    if (has_walls_) fill(on_board_.block(block), map_->topology().bounds(), ~Word{0});
     if (!context_.counts()) return;
     fill(counted_.block(block), tiles_, kernels::sparse_inside);
     std::fill_n(counts_.words + block * groups_a_block * context_.measures,

@@ -48,9 +48,9 @@ void SparseStepper::run(TileMap& map, const Patch& patch) {
 template <class MarkSector>
 void SparseStepper::mark_surroundings(int reach, MarkSector&& mark_sector) {
     const Rect surroundings = grown(patch_->tiles, context_.depth + extra_margin());
-    map_->topology().for_each_image(surroundings, [&](const Rect& cells, Point shift) {
+    map_->topology().for_each_image(surroundings, [&](const Rect& cells, const Isometry& copy) {
         const auto mark = [&](const Rect& marked) {
-            const Rect near = intersect(grown(moved(marked, shift), reach), surroundings);
+            const Rect near = intersect(grown(copy(marked), reach), surroundings);
             if (near.width != 0) buffer_.mark(near, marks_);
         };
         // Nothing is known of other processes' rows.

@@ -38,7 +38,7 @@ PixelPainter::PixelPainter(ByteInput& input, PatternBuilder& builder, Size size,
                level && *level >= 0 && *level <= white && !dark_by_default) {
         darkest_alive_ = lightest_alive_ = *level;
     } else {
-        input.fail_at(0, "--alive {} names no shade of this image: use light or dark", excerpt(alive));
+        input.fail_at(0, "`alive={}` names no shade of this image: use light or dark", excerpt(alive));
     }
 }
 
@@ -71,20 +71,19 @@ void PixelPainter::finish() {
     if (levels_.size() == 2 && (population_ == 0 || population_ == cells)) {
         const auto [darker, lighter] = std::minmax(levels_[0], levels_[1]);
         if (darker == transparent)
-            input_.fail_at(0, "all that is not transparent would be dead too: add --alive {}",
+            input_.fail_at(0, "all that is not transparent would be dead too: add `alive={}`",
                            lighter > white_ / 2 ? "light" : "dark");
         input_.fail_at(0,
                        "the image's two levels, {} and {} of {}, would make all cells alike: name the live "
-                       "one, as in --alive {}",
+                       "one, as in `alive={}`",
                        darker, lighter, white_, lighter);
     }
     if (levels_.size() > 2) {
         builder_.warn(0, by_level ? "the image has more than two shades, and all but the chosen one are dead"
                                   : "the image has more than two shades, so it is cut at half brightness");
     } else if (!builder_.alive() && levels_.size() == 2 && population_ > cells - cells / 5) {
-        builder_.warn(
-            0, fmt::format("most cells are alive: if the {0} pixels are the live ones, add --alive {0}",
-                           darkest_alive_ == 0 ? "light" : "dark"));
+        builder_.warn(0, compose("most cells are alive: if the {0} pixels are the live ones, add `alive={0}`",
+                                 darkest_alive_ == 0 ? "light" : "dark"));
     }
 }
 

@@ -119,7 +119,7 @@ public:
         : input_(input), type_(type), chosen_(alive.has_value()) {
         if (!alive) return;
         const std::optional<double> value = value_of(*alive);
-        if (!value) input.fail_at(0, "--alive {} is not a number, as the array's cells are", excerpt(*alive));
+        if (!value) input.fail_at(0, "`alive={}` is not a number, as the array's cells are", excerpt(*alive));
         values_ = {std::nullopt, *value};
     }
 
@@ -142,12 +142,12 @@ public:
 
     [[noreturn]] void refuse_element(const char* element, Point cell) const {
         const auto shown = [](long double value) { return static_cast<double>(value); };
-        input_.fail_at(
-            0, "the value {} at [{}, {}] is neither {} (dead) nor {} (alive): {}",
-            shown(type_.value_at(element)), cell.y, cell.x, shown(values_[0].value_or(0)), shown(*values_[1]),
-            chosen_
-                ? "a board has two values"
-                : "name the live one of two values with --alive, or save a comparison such as board > 0.5");
+        input_.fail_at(0, "the value {} at [{}, {}] is neither {} (dead) nor {} (alive): {}",
+                       shown(type_.value_at(element)), cell.y, cell.x, shown(values_[0].value_or(0)),
+                       shown(*values_[1]),
+                       chosen_ ? compose("a board has two values")
+                               : compose("name the live one of two values with `alive`, or save a comparison "
+                                         "such as board > 0.5"));
     }
 
 private:

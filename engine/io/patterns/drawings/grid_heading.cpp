@@ -174,7 +174,7 @@ void warn_of_rule_in(std::string_view text, std::uint64_t line, PatternBuilder& 
     const std::string lower = lower_case(text);
     const bool names_rule = lower.find("rule") != lower.npos || seems_to_hold_rule(text);
     if (names_rule && lower.find(lower_case(builder.rule().to_string())) == lower.npos)
-        builder.warn(line, "a rule beside a grid is not read: give it with --rule");
+        builder.warn(line, compose("a rule beside a grid is not read: give it with `rule`"));
 }
 
 std::optional<PointOrder> point_order(std::string_view line) {

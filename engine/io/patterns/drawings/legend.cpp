@@ -58,7 +58,7 @@ Legend::Legend(const std::vector<std::string>& symbols, const std::optional<std:
     } else if (const auto dead = std::ranges::count_if(symbols, looks_dead);
                symbols.size() == 2 && dead != 1) {
         if (is_printable(symbols[0]) && is_printable(symbols[1]))
-            refuse("{} and {} could each be the live symbol: say which with --alive", spelled(symbols[0]),
+            refuse("{} and {} could each be the live symbol: say which with `alive`", spelled(symbols[0]),
                    spelled(symbols[1]));
     } else if (dead != 0) {
         dead_ = *std::ranges::find_if(symbols, looks_dead);
@@ -91,17 +91,17 @@ std::optional<bool> Legend::find_role(const std::string& symbol) {
     return std::nullopt;
 }
 
-std::string Legend::refusal(std::string_view symbol) const {
+Message Legend::refusal(std::string_view symbol) const {
     if (first_character(symbol) == symbol && !is_printable(symbol))
         return fmt::format("unexpected byte 0x{:02x}: text must be UTF-8, or UTF-16 with a byte-order mark",
                            static_cast<unsigned char>(symbol[0]));
     if (has_numbers_ && symbol == "...")
         return "'...' stands for cells that were left out: write the array with numpy.save";
     if (has_numbers_ && !chosen_) {
-        return fmt::format("{} is neither 0 (dead) nor 1 (alive){}", spelled(symbol),
-                           std::isfinite(value_of(symbol).value_or(NAN))
-                               ? ": if the cells have two other values, name the live one with --alive"
-                               : "");
+        return compose("{} is neither 0 (dead) nor 1 (alive){}", spelled(symbol),
+                       std::isfinite(value_of(symbol).value_or(NAN))
+                           ? compose(": if the cells have two other values, name the live one with `alive`")
+                           : Message());
     }
     if (!alive_ && !dead_) {
         return fmt::format(

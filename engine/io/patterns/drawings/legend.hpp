@@ -22,7 +22,7 @@ public:
     /// Nothing for a symbol that is neither. A new one takes a role that is still free, if it suits that.
     std::optional<bool> is_alive(std::string_view symbol);
     /// Why that gave nothing, and the way out.
-    std::string refusal(std::string_view symbol) const;
+    Message refusal(std::string_view symbol) const;
 
     bool has_numbers() const { return has_numbers_; }
     /// Whether the symbols so far are those of the plaintext format.

@@ -186,7 +186,7 @@ std::string read_grid(TextInput& input, PatternBuilder& builder, const GridStart
     const GridHeading& heading = start.heading;
     const std::optional<std::string>& alive = builder.alive();
     if (alive == "light" || alive == "dark")
-        input.fail_at(0, "--alive {} is for images: name this grid's live symbol", *alive);
+        input.fail_at(0, "`alive={}` is for images: name this grid's live symbol", *alive);
     const GridSurvey survey = survey_grid(input.peek_sample(), alive.value_or(""));
     const bool drawn = survey.syntax.cells == GridSyntax::Cells::characters;
 
@@ -196,13 +196,13 @@ std::string read_grid(TextInput& input, PatternBuilder& builder, const GridStart
         input.fail_at(
             0,
             "every second column is blank, which could be spacing or dead cells: write dead cells as '.', "
-            "or add --alive to take each blank as one");
+            "or add `alive` to take each blank as one");
     }
     std::optional<Legend> legend;
     try {
         legend.emplace(survey.symbols, alive, rules.blank_is_dead);
     } catch (const InputError& error) {
-        input.fail_at(0, "{}", error.what());
+        input.fail_at(0, "{}", error.message());
     }
     const bool matrix = legend->has_numbers();
     // The first two symbols take their roles now, since those decide whether rows may be ragged.

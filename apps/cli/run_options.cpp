@@ -1,7 +1,4 @@
-#include "apps/cli/requests.hpp"
-
-#include <algorithm>
-
+#include "apps/cli/commands.hpp"
 #include "apps/cli/console.hpp"
 #include "apps/cli/options.hpp"
 #include "engine/base/format.hpp"
@@ -88,21 +85,9 @@ void add_checkpoint_options(Parser& parser, JobPlan& plan) {
     parser.flag("--overwrite", "Start afresh over an existing checkpoint");
 }
 
-void check_combinations(const Parser& parser, const JobPlan& plan) {
-    for (const auto* option : {"--checkpoint-every", "--resume", "--overwrite"})
-        parser.needs(option, "--checkpoint");
-    parser.needs("--stats-every", "--stats");
-    parser.needs("--at", "INPUT");
-    parser.needs("--alive", "INPUT");
-    parser.excludes("--density", "INPUT");
-    parser.excludes("--seed", "INPUT");
-    parser.excludes("--print", "--json");
-    // The library cannot tell a default that was typed from one that was not.
-    if (parser.given("--image-size") && !plan.makes_pictures())
-        throw InputError("--image-size needs a picture: -o FILE.png, --animate or --watch");
-}
+}  // namespace
 
-Request parse_run(const std::string& program, const std::vector<std::string>& arguments) {
+std::variant<RunRequest, std::string> parse_run(const std::string& program, const Arguments& arguments) {
     Parser parser(program, "An exact Game of Life engine for huge boards.",
                   std::string(program == "life-hpc" ? run_examples : mpi_examples) + exit_statuses);
     JobPlan plan;
@@ -118,31 +103,15 @@ Request parse_run(const std::string& program, const std::vector<std::string>& ar
     parser.flag("--version", "Print the version");
     if (arguments.empty() || !parser.parse(arguments)) return parser.help();
     if (parser.given("--version")) return fmt::format("{} {}\n", program, LIFE_HPC_VERSION);
-    if (parser.given("--list-kernels")) {
-        std::string names;
-        for (const std::string& name : available_kernels()) names += name + "\n";
-        return names;
-    }
+    if (parser.given("--list-kernels")) return detail::join(available_kernels(), "\n") + "\n";
     if (rule) set_rule_and_grid(plan.source.placement, *rule);
     plan.watched = parser.given("--watch");
-    check_combinations(parser, plan);
+    plan.typed = parser.settings();
+    parser.excludes("--print", "--json");
     plan.until_stable = parser.given("--until-stable");
     if (parser.given("--print")) plan.print = &standard_output();
     plan.earlier_work = earlier_work(parser);
     return RunRequest{plan, parser.given("--json"), parser.given("--quiet")};
-}
-
-}  // namespace
-
-Request parse_command_line(const std::string& program, std::vector<std::string> arguments) {
-    const std::string command = arguments.empty() ? "" : arguments.front();
-    for (const auto& [name, parse] : {std::pair("info", &parse_info),
-                                      {"identify", parse_identify},
-                                      {"search", parse_search},
-                                      {"sweep", parse_sweep}}) {
-        if (command == name) return parse({arguments.begin() + 1, arguments.end()});
-    }
-    return parse_run(program, arguments);
 }
 
 }  // namespace life_hpc::cli

@@ -1,4 +1,4 @@
-// `--algorithm auto` on the open plane. Tiles and HashLife take turns that grow with the run, and HashLife
+// What "auto" means on the open plane. Tiles and HashLife take turns that grow with the run, and HashLife
 // keeps the board for as long as it is the quicker one.
 #pragma once
 

@@ -1,8 +1,9 @@
-#include "engine/run/plane_switcher.hpp"
+#include "engine/backends/plane_switcher.hpp"
 
 #include <cmath>
 
 #include "engine/base/clock.hpp"
+#include "engine/base/format.hpp"
 #include "engine/base/memory.hpp"
 #include "engine/base/tuning.hpp"
 
@@ -50,9 +51,9 @@ void PlaneSwitcher::advance_slice(std::uint64_t& generation, std::uint64_t sugge
     if (tiles_ && generations_before_edge() == 0) {
         move_to_hashlife();
         if (tiles_)
-            throw OutOfMemoryError(
+            throw OutOfMemoryError(compose(
                 "out of memory: the pattern has reached the edge of the tiles' plane, and HashLife cannot "
-                "hold it; --memory sets its limit");
+                "hold it; `memory` sets its limit"));
     }
     const double start = now();
     const std::uint64_t first = generation;

@@ -1,0 +1,105 @@
+#include "engine/backends/table.hpp"
+
+#include "engine/backends/plane_switcher.hpp"
+#include "engine/base/format.hpp"
+#include "engine/base/threads.hpp"
+
+namespace life_hpc {
+namespace detail {
+namespace {
+
+Message why_not_tiles(const Setup& setup) {
+    if (setup.options.memory == 0) return {};
+    return compose("`memory` is for HashLife, {}",
+                   setup.model.topology.endless() ? "not for tiles" : "which needs the open plane");
+}
+
+Message why_not_hashlife(const Setup& setup) {
+    if (!setup.options.tracking) return compose("`tracking=off` is for tiles, not for `algorithm=hashlife`");
+    if (setup.counts_turnover)
+        return compose(
+            "`stats_columns` needs tiles, not `algorithm=hashlife`: births, deaths and activity are counted "
+            "on tiles");
+    if (setup.searches_soups) return compose("a search runs on tiles, not on `algorithm=hashlife`");
+    if (setup.model.topology.endless()) return {};
+    return compose("`algorithm=hashlife` needs the open plane, not a {} board: finite boards run on tiles",
+                   to_string(setup.model.topology.boundary()));
+}
+
+Message why_not_both(const Setup& setup) {
+    return setup.model.topology.endless() && !setup.searches_soups ? "" : "only tiles can run it";
+}
+
+std::unique_ptr<Algorithm> make_tiles(TileMap& map, const Setup& setup) {
+    return std::make_unique<TileStepper>(map.as_own_tiles(), setup, find_kernel(setup.options.kernel));
+}
+
+std::unique_ptr<Algorithm> make_hashlife(TileMap& map, const Setup& setup) {
+    auto hashlife = std::make_unique<HashLife>(map, setup, find_kernel(setup.options.kernel));
+    map.clear();
+    return hashlife;
+}
+
+std::unique_ptr<Algorithm> make_both(TileMap& map, const Setup& setup) {
+    return std::make_unique<PlaneSwitcher>(map, setup, find_kernel(setup.options.kernel));
+}
+
+void tiles_together(std::span<Board> boards, const Setup& setup, std::uint64_t generations) {
+    advance_together(boards, setup.model.rule, find_kernel(setup.options.kernel), generations);
+}
+
+constexpr std::array backends{
+    Backend{"", why_not_both, make_both, HashLife::memory_for},
+    Backend{"tiles", why_not_tiles, make_tiles, nullptr, tiles_together},
+    Backend{"hashlife", why_not_hashlife, make_hashlife, HashLife::memory_for},
+};
+
+}  // namespace
+
+const kernels::Kernel& find_kernel(std::string_view name) {
+    for (const kernels::Kernel* kernel : kernels::supported_kernels()) {
+        if (name.empty() || name == kernel->name) return *kernel;
+    }
+    refuse("no kernel '{}' on this processor, which can run: {}", name, join(available_kernels(), ", "));
+}
+
+void check_options(const Options& options) {
+    static const std::vector<std::string> names = available_algorithms();
+    if (std::ranges::count(names, options.algorithm) == 0)
+        refuse("unknown algorithm {}: use {}", excerpt(options.algorithm), one_of(names));
+    if (options.memory != 0 && options.memory < least_memory)
+        refuse("`memory` must be at least 1M, not {} bytes", options.memory);
+    resolve_threads(options.threads);
+    find_kernel(options.kernel);
+}
+
+const Backend& choose_backend(const Setup& setup) {
+    check_options(setup.options);
+    setup.model.check();
+    Message first_cause;
+    for (const Backend& backend : backends) {
+        if (setup.options.algorithm != "auto" && setup.options.algorithm != backend.name) continue;
+        const Message cause = backend.why_not(setup);
+        if (cause.empty()) return backend;
+        if (first_cause.empty() && !backend.name.empty()) first_cause = cause;
+    }
+    throw InputError(first_cause);
+}
+
+}  // namespace detail
+
+std::vector<std::string> available_algorithms() {
+    std::vector<std::string> names{"auto"};
+    for (const detail::Backend& backend : detail::backends) {
+        if (!backend.name.empty()) names.emplace_back(backend.name);
+    }
+    return names;
+}
+
+std::vector<std::string> available_kernels() {
+    std::vector<std::string> names;
+    for (const kernels::Kernel* kernel : kernels::supported_kernels()) names.emplace_back(kernel->name);
+    return names;
+}
+
+}  // namespace life_hpc

@@ -1,0 +1,86 @@
+// What a job makes of its last board.
+#include "engine/io/checkpoint/lock.hpp"
+#include "engine/io/patterns/writer.hpp"
+#include "engine/io/pictures/shading.hpp"
+#include "engine/job/output.hpp"
+#include "engine/run/saving.hpp"
+#include "life_hpc/census.hpp"
+
+namespace life_hpc::detail {
+namespace {
+
+void check_fits(PatternFile kind, const Board& board) {
+    const Rect known_area = topology_of(board).shown({});
+    check_size_for(kind, {known_area.width, known_area.height});
+}
+
+class BoardOutput final : public Output {
+public:
+    BoardOutput(JobState& job, const std::string& path, BoardFile kind)
+        : Output(job, {"output", path,
+                       kind == BoardFile::checkpoint ? NamedFile::Beside::lock : NamedFile::Beside::nothing,
+                       true}),
+          kind_(kind) {}
+
+    void claim() override {
+        if (kind_ != BoardFile::checkpoint) return;
+        check_checkpoint_writable(file.path);
+        lock_.emplace(file.path);
+    }
+    void check_board() const override {
+        const Board& board = job_.board();
+        check_fits(pattern_file_kind(file.path), board);
+        if (kind_ == BoardFile::picture)
+            check_memory_for(board,
+                             frame_picture(board, box_to_frame(board, job_.plan.view), job_.plan.view));
+    }
+    Turn turn() const override {
+        const bool expands = tree_of(job_.board()) && kind_ == BoardFile::pattern &&
+                             !is_macrocell(pattern_file_kind(file.path));
+        return std::max(Output::turn(), expands ? expands_tree : ordinary);
+    }
+    void finish() override { write_board(file.path, *job_.simulation, job_.plan.view); }
+
+private:
+    BoardFile kind_;
+    std::optional<CheckpointLock> lock_;
+};
+
+class PrintOutput final : public Output {
+public:
+    explicit PrintOutput(JobState& job) : Output(job, {"print", ""}) {}
+
+    void check_board() const override { check_fits(PatternFile::cells, job_.board()); }
+    Turn turn() const override { return stream; }
+    void finish() override { print_rows(*job_.plan.print, job_.board()); }
+};
+
+class CensusOutput final : public Output {
+public:
+    explicit CensusOutput(JobState& job) : Output(job, {"census", *job.plan.census}) {}
+
+    void claim() override { check_csv_name(file.path); }
+    Turn turn() const override {
+        return std::max(Output::turn(), tree_of(job_.board()) ? expands_tree : ordinary);
+    }
+    void finish() override {
+        write_census(file.path,
+                     take_census(job_.board(), job_.simulation->rule(), job_.plan.options, job_.cancelled));
+    }
+};
+
+}  // namespace
+
+void add_boards(JobState& job) {
+    for (const std::string& path : job.plan.outputs)
+        job.outputs.push_back(std::make_unique<BoardOutput>(job, path, board_file_kind(path)));
+    if (job.plan.print) job.outputs.push_back(std::make_unique<PrintOutput>(job));
+}
+
+void add_census(JobState& job) {
+    if (!job.plan.census) return;
+    job.refuse_distributed(compose("`census`"));
+    job.outputs.push_back(std::make_unique<CensusOutput>(job));
+}
+
+}  // namespace life_hpc::detail

@@ -1,0 +1,118 @@
+#include "engine/base/memory.hpp"
+#include "engine/board/band.hpp"
+#include "engine/io/checkpoint/frames_file.hpp"
+#include "engine/io/patterns/writer.hpp"
+#include "engine/io/pictures/framing.hpp"
+#include "engine/job/output.hpp"
+
+namespace life_hpc::detail {
+namespace {
+
+/// On the leader: a view's corner need not be a chunk's, so the ranks cannot pack their own parts.
+Board gather_view(const Board& board, const Rect& cells) {
+    Board view(cells.width, cells.height);
+    const auto paste = [&](Point corner, const Tile& tile) {
+        const Rect part = intersect(cells, {corner.x, corner.y, tile_side, tile_side});
+        for (std::int64_t y = part.y; y < part.y + part.height; ++y) {
+            if (const Word bits = tile.rows[y - corner.y] >> (part.x - corner.x) & low_bits(part.width))
+                tiles_of(view).set_bits(part.x - cells.x, y - cells.y, bits);
+        }
+    };
+    if (const Quadtree* tree = tree_of(board)) {
+        tree->for_each_tile(WideBox::of(moved(cells, {tiles_plane.x, tiles_plane.y})),
+                            [&](Point corner, const Tile& tile) {
+                                paste({corner.x - tiles_plane.x, corner.y - tiles_plane.y}, tile);
+                            });
+    } else {
+        gather_tiles(tiles_of(board), cells, [&](TilePos pos, const Tile& tile) {
+            paste({pos.left(), pos.top()}, tile);
+        });
+    }
+    return view;
+}
+
+class FramesOutput final : public Output {
+public:
+    explicit FramesOutput(JobState& job)
+        : Output(job, {"frames", *job.plan.frames, NamedFile::Beside::partial}) {}
+
+    void claim() override {
+        if (!has_extension(file.path, ".h5") || is_stream(file.path))
+            refuse("cannot write {}: `frames` needs a regular file whose name ends in .h5", file.path);
+        if (claims_to_be_checkpoint(file.path) || is_checkpoint(GrowingFile::partial_of(file.path)))
+            refuse("`frames={}` would overwrite a checkpoint: choose another name", file.path);
+    }
+    void check_board() const override {
+        const Board& board = job_.board();
+        if (!job_.plan.view.cells && topology_of(board).endless())
+            refuse("`frames` on the open plane needs a `view`, since all frames have one size");
+        const Rect view = cells();
+        if (std::max(view.width, view.height) > max_side || view.width > most_array_cells / view.height)
+            refuse("{}x{} cells are too many for `frames`: the limit is {}, so choose a `view`", view.width,
+                   view.height, most_array_cells);
+        if (view == topology_of(board).area() || !job_.ranks.leads()) return;
+        // The leader copies a view, and that is no more than its share of all tiles with life.
+        const double own = tree_of(board) ? tree_of(board)->count_squares()
+                                          : static_cast<double>(tiles_of(board).tile_count());
+        require_memory(std::min<double>(tiles_in(view), own * job_.ranks.size()) * sizeof(Tile),
+                       compose("the `view` of `frames`"));
+    }
+    void begin() override {
+        due_ = job_.every(job_.plan.frames_every.value_or(1));
+        if (job_.resumed) last_ = job_.generation();
+        if (!job_.ranks.leads()) return;
+        const Model& model = job_.run().universe.setup().model;
+        frames_.emplace(file.path, FramesHeader{model.topology.to_user(cells()), model}, due_,
+                        job_.plan.checkpoint.has_value());
+        last_ ? frames_->resume((*job_.resumed)["frames"], *last_) : frames_->start();
+    }
+
+    std::uint64_t next_due() const override { return due_.next_after(last_.value_or(due_.first)); }
+    void record() override {
+        if (!last_ || (job_.generation() > *last_ && job_.generation() >= next_due())) add_frame();
+    }
+    std::vector<std::uint64_t> state() override { return frames_->state(job_.generation()); }
+
+    /// The last board always gets a frame.
+    void finish() override {
+        const std::uint64_t generation = job_.generation();
+        leader_.attempt([&] { frames_->rewind(generation); });
+        if (!last_ || !due_.includes(generation) || generation > *last_) add_frame();
+        leader_.check();
+        LeaderPart(job_.ranks).conclude([&] { frames_->finish(); });  // apart, so that it can be tried again
+    }
+
+private:
+    /// In the tile map's coordinates.
+    Rect cells() const { return frame_picture(job_.board(), {}, job_.plan.view).cells; }
+
+    void add_frame() {
+        last_ = job_.generation();
+        const Board& board = job_.board();
+        const ChunkSink add = [&](const ChunkEntry& entry, std::span<const std::uint8_t> bytes) {
+            leader_.attempt([&] { frames_->add_chunk(entry, bytes); });
+        };
+        leader_.together([&] {
+            cells() == topology_of(board).area()
+                ? gather_chunks(tiles_of(board), job_.run().threads(), add)
+                : pack_chunks(tiles_of(gather_view(board, cells())), job_.run().threads(), add);
+        });
+        leader_.conclude([&] { frames_->end_frame(*last_); });
+    }
+
+    Sampling due_;
+    std::optional<std::uint64_t> last_;
+    std::optional<FramesFile> frames_;  // on the leader
+    LeaderPart leader_{job_.ranks};
+};
+
+}  // namespace
+
+void add_frames(JobState& job) {
+    if (job.plan.frames_every == 0U) refuse("`frames_every` must be at least 1");
+    job.require("frames_every", job.plan.frames_every.has_value(), job.plan.frames.has_value(),
+                compose("`frames`"));
+    if (job.plan.frames) job.outputs.push_back(std::make_unique<FramesOutput>(job));
+}
+
+}  // namespace life_hpc::detail

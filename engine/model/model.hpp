@@ -1,0 +1,22 @@
+#pragma once
+
+#include "engine/model/topology.hpp"
+#include "life_hpc/rule.hpp"
+
+namespace life_hpc::detail {
+
+inline bool fills_empty_space(const Rule& rule) { return rule.next_state(false, 0); }
+
+/// All that decides the next generation, beside the cells. A file may hold any; a run has it checked once,
+/// when its back end is chosen.
+struct Model {
+    Rule rule{};
+    Topology topology = Topology::open_plane();
+
+    /// Throws InputError unless its parts go together.
+    void check() const;
+    /// Such as "B3/S23:T100,80".
+    std::string in_golly_notation() const;
+};
+
+}  // namespace life_hpc::detail

@@ -1,0 +1,40 @@
+#include "engine/run/saving.hpp"
+
+#include "engine/base/format.hpp"
+#include "engine/io/checkpoint/lock.hpp"
+#include "engine/io/patterns/writer.hpp"
+#include "engine/run/run_state.hpp"
+
+namespace life_hpc {
+
+detail::BoardFile detail::board_file_kind(const std::string& path) {
+    if (has_extension(path, ".h5")) return BoardFile::checkpoint;
+    if (has_extension(path, ".png")) return BoardFile::picture;
+    if (pattern_file_kind(path) != PatternFile::none) return BoardFile::pattern;
+    refuse(
+        "cannot write {}: its name must end in .rle, .rle.gz, .mc, .mc.gz, .cells, .npy, .pbm, .pgm, .png or "
+        ".h5",
+        path);
+}
+
+void detail::write_board(const std::string& path, const Simulation& simulation, const View& view) {
+    const BoardFile kind = board_file_kind(path);
+    if (kind == BoardFile::checkpoint) return state_of(simulation).save(path);
+    if (kind == BoardFile::pattern)
+        return write_pattern(path, simulation.board(), simulation.rule(), simulation.generation());
+    if (const Quadtree* tree = tree_of(simulation.board());
+        tree && !view.cells && !has_rect(tree->live_box()))
+        refuse("cannot write {}: the pattern lies too far out to be framed, so choose a `view`", path);
+    write_png(path, simulation.board(), view, simulation.threads());
+}
+
+void save_simulation(const std::filesystem::path& path, const Simulation& simulation, const View& view) {
+    using namespace detail;
+    if ((view.cells || view.image_size != View().image_size) && board_file_kind(path) != BoardFile::picture)
+        refuse("only a .png takes a view or an image size, not {}", path.string());
+    std::optional<CheckpointLock> lock;
+    if (board_file_kind(path) == BoardFile::checkpoint) lock.emplace(path);
+    write_board(path, simulation, view);
+}
+
+}  // namespace life_hpc
