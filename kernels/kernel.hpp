@@ -13,8 +13,8 @@
 // rows of margin above and below. That is how one kernel serves a huge soup and many small boards.
 //
 // Strips are transposed, which pays only over many generations and columns. For small active regions a kernel
-// also sparse steps: it advances rows of 64 cells as they lie, by a few generations. And it may offer to
-// advance a small board whole, which saves the margins.
+// also takes sparse steps: it advances rows of 64 cells as they lie, by a few generations. And it may offer
+// to advance a small board whole, which saves the margins.
 #pragma once
 
 #include <array>

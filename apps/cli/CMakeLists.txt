@@ -1,16 +1,5 @@
-add_library(life_hpc_cli STATIC
-    console.cpp
-    lists.cpp
-    objects.cpp
-    options.cpp
-    parser.cpp
-    run.cpp
-    run_options.cpp
-    signals.cpp
-    summary.cpp
-    sweep.cpp
-    values.cpp
-    watch.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(life_hpc_cli STATIC ${sources})
 set_target_properties(life_hpc_cli PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 set_source_files_properties(parser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # as long as all the others
 target_compile_definitions(life_hpc_cli PRIVATE LIFE_HPC_VERSION="${PROJECT_VERSION}")

@@ -24,8 +24,7 @@ struct RunRequest {
     bool quiet = false;
 };
 
-/// For a line with none of those words. A string is help, the version or the list of kernels. Throws
-/// InputError.
+/// For a line with no such word. A string is help, the version or the list of kernels. Throws InputError.
 std::variant<RunRequest, std::string> parse_run(const std::string& program, const Arguments& arguments);
 /// Returns the exit status, or throws.
 int run(const RunRequest& request, detail::Communicator& ranks);

@@ -72,10 +72,6 @@ std::vector<std::string> Parser::settings() const {
     return names;
 }
 
-void Parser::needs(const std::string& option, const std::string& other) const {
-    if (given(option) && !given(other)) throw InputError(option + " needs " + other);
-}
-
 void Parser::excludes(const std::string& option, const std::string& other) const {
     if (given(option) && given(other)) throw InputError(option + " cannot be used with " + other);
 }

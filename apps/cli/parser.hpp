@@ -41,8 +41,7 @@ public:
     bool given(const std::string& option) const;
     /// The options that were given, by the names that the library has for them.
     std::vector<std::string> settings() const;
-    /// Both throw InputError.
-    void needs(const std::string& option, const std::string& other) const;
+    /// Throws InputError.
     void excludes(const std::string& option, const std::string& other) const;
 
 private:

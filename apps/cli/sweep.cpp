@@ -145,7 +145,7 @@ std::string sweep(const Arguments& arguments) {
     if (!rules.empty()) set_rules(sweep, rules, parser.given("--boundary"));
     if (sweep.sizes.empty() || (!files.runs && !files.stats && !files.census))
         throw InputError("sweep needs --size and -o FILE.csv, --stats or --census");
-    parser.needs("--stats-every", "--stats");
+    if (sweep.sampling && !files.stats) throw InputError("--stats-every needs --stats");
     sweep.until_stable = parser.given("--until-stable");
     return run_with_progress(sweep, files, earlier_work(parser), parser.given("--quiet"));
 }

@@ -21,8 +21,7 @@ void check_launch(const World& world) {
         if (tasks > 1 && world.size() == 1) {
             detail::refuse(
                 "{} is {}, but MPI sees this task alone: give srun --mpi=pmix (or --mpi=pmi2 for MPICH), or "
-                "use the mpirun "
-                "of the MPI that this was built with",
+                "use the mpirun of the MPI that this was built with",
                 name, tasks);
         }
         if (tasks != 0) return;  // an mpirun may itself run under srun

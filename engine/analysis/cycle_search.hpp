@@ -9,7 +9,6 @@
 
 #include <functional>
 #include <optional>
-#include <unordered_map>
 #include <vector>
 
 #include "engine/backends/universe.hpp"

@@ -1,9 +1,8 @@
 // The contract between a run and a way of advancing its board.
 //
-// An algorithm is made on a tile map, which outlives it. It may work on that tile map, or hold the cells in a
-// form of its own and leave the tile map alone until update_map(). It does no I/O and no drawing. Rectangles
-// are in the tile map's coordinates, and have been checked. Under MPI, cells and counts are those of this
-// process's band.
+// An algorithm is made on a tile map, which outlives it. It may work on that map, or hold the cells in a form
+// of its own and leave the map alone until update_map(). It does no I/O and no drawing. Rectangles are in the
+// map's coordinates, and have been checked. Under MPI, cells and counts are those of this process's band.
 #pragma once
 
 #include <memory>

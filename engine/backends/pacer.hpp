@@ -8,7 +8,7 @@ namespace life_hpc::detail {
 /// Slices are whole strides, so they cost no speed unless a usual stride would take longer than `patience`.
 class Pacer {
 public:
-    /// The same on all processes of a communicator, as long as they record the same times.
+    /// The same on all MPI processes, as long as they record the same times.
     Pacer(double patience_seconds, const Universe& universe);
 
     std::uint64_t slice() const { return slice_; }

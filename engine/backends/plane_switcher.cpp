@@ -1,7 +1,5 @@
 #include "engine/backends/plane_switcher.hpp"
 
-#include <cmath>
-
 #include "engine/base/clock.hpp"
 #include "engine/base/format.hpp"
 #include "engine/base/memory.hpp"
@@ -29,9 +27,8 @@ PlaneSwitcher::PlaneSwitcher(TileMap& map, const Setup& setup, const kernels::Ke
     if (tree && (!suits_tiles(*tree) ||
                  (setup.options.tracking && tree->count_squares() > tuning::most_tiles_expanded_at_once))) {
         hashlife_.emplace(map, setup, kernel);
-        map.clear();
     } else {
-        tiles_.emplace(map.as_own_tiles(), setup, kernel);
+        tiles_.emplace(map, setup, kernel);
     }
     begin_turn(1);
 }

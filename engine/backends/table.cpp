@@ -16,10 +16,7 @@ Message why_not_tiles(const Setup& setup) {
 
 Message why_not_hashlife(const Setup& setup) {
     if (!setup.options.tracking) return compose("`tracking=off` is for tiles, not for `algorithm=hashlife`");
-    if (setup.counts_turnover)
-        return compose(
-            "`stats_columns` needs tiles, not `algorithm=hashlife`: births, deaths and activity are counted "
-            "on tiles");
+    if (setup.counts_turnover) return compose("`stats_columns` needs tiles, not `algorithm=hashlife`");
     if (setup.searches_soups) return compose("a search runs on tiles, not on `algorithm=hashlife`");
     if (setup.model.topology.endless()) return {};
     return compose("`algorithm=hashlife` needs the open plane, not a {} board: finite boards run on tiles",
@@ -30,28 +27,17 @@ Message why_not_both(const Setup& setup) {
     return setup.model.topology.endless() && !setup.searches_soups ? "" : "only tiles can run it";
 }
 
-std::unique_ptr<Algorithm> make_tiles(TileMap& map, const Setup& setup) {
-    return std::make_unique<TileStepper>(map.as_own_tiles(), setup, find_kernel(setup.options.kernel));
-}
-
-std::unique_ptr<Algorithm> make_hashlife(TileMap& map, const Setup& setup) {
-    auto hashlife = std::make_unique<HashLife>(map, setup, find_kernel(setup.options.kernel));
-    map.clear();
-    return hashlife;
-}
-
-std::unique_ptr<Algorithm> make_both(TileMap& map, const Setup& setup) {
-    return std::make_unique<PlaneSwitcher>(map, setup, find_kernel(setup.options.kernel));
-}
-
-void tiles_together(std::span<Board> boards, const Setup& setup, std::uint64_t generations) {
-    advance_together(boards, setup.model.rule, find_kernel(setup.options.kernel), generations);
+template <class Made>
+std::unique_ptr<Algorithm> make(TileMap& map, const Setup& setup) {
+    auto algorithm = std::make_unique<Made>(map, setup, find_kernel(setup.options.kernel));
+    if (algorithm->tree()) map.clear();
+    return algorithm;
 }
 
 constexpr std::array backends{
-    Backend{"", why_not_both, make_both, HashLife::memory_for},
-    Backend{"tiles", why_not_tiles, make_tiles, nullptr, tiles_together},
-    Backend{"hashlife", why_not_hashlife, make_hashlife, HashLife::memory_for},
+    Backend{"", why_not_both, make<PlaneSwitcher>, HashLife::memory_for},
+    Backend{"tiles", why_not_tiles, make<TileStepper>, nullptr, advance_together},
+    Backend{"hashlife", why_not_hashlife, make<HashLife>, HashLife::memory_for},
 };
 
 }  // namespace

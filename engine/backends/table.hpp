@@ -14,7 +14,7 @@ struct Backend {
     /// If not null: what Options::memory comes to on this machine.
     std::uint64_t (*memory_for)(const Options&) = nullptr;
     /// If not null: advances many small boards of one shape on the calling thread, quicker than one by one.
-    void (*advance_together)(std::span<Board>, const Setup&, std::uint64_t generations) = nullptr;
+    void (*advance_together)(std::span<Board>, const Rule&, const kernels::Kernel&, std::uint64_t) = nullptr;
 };
 
 inline constexpr std::uint64_t least_memory = 1 << 20;

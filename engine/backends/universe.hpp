@@ -7,9 +7,8 @@
 
 namespace life_hpc::detail {
 
-/// A board at some generation, and the algorithm that advances it. It does for every algorithm what they
-/// would all have to: check arguments, add up over the processes, and keep board() true however the cells
-/// are held.
+/// A board at some generation, and the algorithm that advances it. It does what all algorithms would have
+/// to: check arguments, add up over the processes, and keep board() true however the cells are held.
 class Universe {
 public:
     /// Throws InputError.

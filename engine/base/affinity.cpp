@@ -4,7 +4,6 @@
 #include <tbb/task_arena.h>
 #include <tbb/task_scheduler_observer.h>
 
-#include <array>
 #include <optional>
 
 #include "engine/base/threads.hpp"

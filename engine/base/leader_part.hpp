@@ -12,26 +12,25 @@ namespace life_hpc::detail {
 /// send, so it skips its further steps and throws later. A process alone throws at once.
 class LeaderPart {
 public:
-    explicit LeaderPart(const Communicator& ranks) : ranks_(ranks) {}
+    explicit LeaderPart(const Communicator& ranks) : ranks_(&ranks) {}
 
     template <class Step>
     void attempt(const Step& step) {
         try {
-            if (ranks_.leads() && !failure_) step();
+            if (ranks_->leads() && !failure_) step();
         } catch (const CancelledError&) {
             failure_ = std::current_exception();
         } catch (const std::bad_alloc&) {
             note("out of memory for an output");
         } catch (const Error& error) {
-            ranks_.size() == 1 ? void(failure_ = std::current_exception()) : note(error.message());
+            ranks_->size() == 1 ? void(failure_ = std::current_exception()) : note(error.message());
         }
-        if (ranks_.size() == 1) check();
+        if (ranks_->size() == 1) check();
     }
-    /// A step that all take. If it fails, several processes cannot go on at all, and one must not with this
-    /// file.
+    /// A step that all take. If it fails, several cannot go on at all, and one alone must not with this file.
     template <class Step>
     void together(const Step& step) {
-        ranks_.size() == 1 ? attempt(step) : step();
+        ranks_->size() == 1 ? attempt(step) : step();
     }
     /// The last step, which throws the failure of any.
     template <class Step>
@@ -45,17 +44,18 @@ public:
     template <class Work>
     Message outlive(const Work& work) {
         try {
-            LeaderPart(ranks_).together(work);
+            LeaderPart(*ranks_).together(work);
             return {};
         } catch (const CancelledError&) {
             throw;
         } catch (const Error& error) {
-            if (ranks_.size() > 1 && dynamic_cast<const Noted*>(&error) == nullptr) throw;
+            if (ranks_->size() > 1 && dynamic_cast<const Noted*>(&error) == nullptr) throw;
             note(error.message());
             return error.message();
         }
     }
 
+    void forget() { *this = LeaderPart(*ranks_); }
     void check() const {
         if (failure_) std::rethrow_exception(failure_);
     }
@@ -72,7 +72,7 @@ private:
         failure_ = std::make_exception_ptr(Noted(causes_));
     }
 
-    const Communicator& ranks_;
+    const Communicator* ranks_;
     std::exception_ptr failure_;
     Message causes_;
 };

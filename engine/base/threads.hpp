@@ -43,8 +43,8 @@ struct Sharing {
 /// Calls body(index, thread) for each index below `count`, and rethrows the first exception.
 /// Each thread starts on its own contiguous share, so that it keeps to the memory that it touched first, and
 /// then helps the others. With one thread or one index, OpenMP is not entered at all.
-template <class PeriodicObject>
-void parallel_for(std::size_t count, int threads, PeriodicObject&& body, const Sharing& sharing = {}) {
+template <class Body>
+void parallel_for(std::size_t count, int threads, Body&& body, const Sharing& sharing = {}) {
     if (threads <= 1 || count <= 1) {
         for (std::size_t index = 0; index < count; ++index) body(index, 0);
         return;

@@ -114,8 +114,9 @@ void extend(Haul& haul, const Search& search, const SearchHooks& hooks) {
          .cancelled = hooks.cancelled});
 }
 
-Haul read_haul(Journal& journal) {
-    const Journal::Entry entry = journal.resume();
+Haul take_over(Journal& journal, EarlierWork earlier_work) {
+    const Journal::Entry entry =
+        journal.take_over(earlier_work == EarlierWork::resume, earlier_work == EarlierWork::overwrite);
     Haul haul{entry.done};
     for (const std::string& line : entry.lines) {
         const std::vector<std::string_view> fields = split(line, ',');
@@ -154,9 +155,7 @@ std::vector<SearchRow> write_search(const std::filesystem::path& path, const Sea
     Journal journal(path, "search",
                     fmt::format("seed {}, rule {}, soup 0 {}", excerpt(search.seed), search.rule.to_string(),
                                 format_digest(search_soup(search.seed, 0).digest())));
-    Haul haul;
-    earlier_work == EarlierWork::resume ? void(haul = read_haul(journal))
-                                        : journal.start(earlier_work == EarlierWork::overwrite);
+    Haul haul = take_over(journal, earlier_work);
     if (haul.end > search.soups)
         refuse("`soups={}` contradicts {}, which has {} already", search.soups, journal.partial().string(),
                haul.end);

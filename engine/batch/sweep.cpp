@@ -1,8 +1,7 @@
 #include "engine/batch/sweep.hpp"
 
+#include "engine/backends/table.hpp"
 #include "engine/base/format.hpp"
-#include "engine/batch/sweeper.hpp"
-#include "engine/board/cells.hpp"
 #include "engine/board/soup.hpp"
 
 namespace life_hpc {
@@ -62,7 +61,7 @@ std::uint64_t Sweep::runs() const {
 std::uint64_t run_sweep(const Sweep& sweep, const SweepHooks& hooks, std::uint64_t first) {
     detail::check_sweep(sweep);
     if (first > sweep.runs()) detail::refuse("cannot begin at run {} of {}", first, sweep.runs());
-    return detail::Sweeper(sweep, hooks).run(first);
+    return detail::do_runs(sweep, hooks, first);
 }
 
 /// A stack is a sweep of the caller's boards.
@@ -78,30 +77,13 @@ void advance_stack(const Stack& stack, std::uint64_t generations, const Options&
     if (stack.cells.size() % bytes != 0)
         refuse("{} cells are no whole number of {}x{} boards", stack.cells.size(), area.width, area.height);
     const std::size_t count = stack.cells.size() / bytes;
-    const OwnBoards own{.make =
-                            [&](std::uint64_t run) {
-                                Board board = empty_board(topology);
-                                board.write_cells(area, stack.cells.subspan(run * bytes, bytes));
-                                return board;
-                            },
-                        .take =
-                            [&](std::uint64_t run, const Board& last, int threads) {
-                                read_cells(tiles_of(last), area, stack.cells.subspan(run * bytes, bytes),
-                                           CellPacking::bytes, threads);
-                            },
-                        .advanced =
-                            [&](std::uint64_t more) {
-                                if (advanced && more != 0)
-                                    advanced(static_cast<double>(more) / static_cast<double>(generations) /
-                                             static_cast<double>(count));
-                            }};
     const Sweep sweep{.sizes = {stack.size},
                       .rules = {stack.rule},
                       .seeds = {{0, count}},
                       .boundary = stack.boundary,
                       .generations = generations,
                       .options = options};
-    if (count != 0 && Sweeper(sweep, {.cancelled = cancelled}, &own).run(0) < count)
+    if (count != 0 && do_runs(sweep, {.cancelled = cancelled}, 0, &stack, advanced) < count)
         throw CancelledError("stopped before all boards were advanced");
 }
 

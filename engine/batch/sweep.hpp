@@ -7,6 +7,10 @@ namespace life_hpc::detail {
 /// Throws InputError unless all of its runs can be done here.
 void check_sweep(const Sweep& sweep);
 
+/// run_sweep(), once it is checked. A stack's boards take the place of the soups, and the rows stay empty.
+std::uint64_t do_runs(const Sweep& sweep, const SweepHooks& hooks, std::uint64_t first,
+                      const Stack* stack = nullptr, const std::function<void(double share)>& advanced = {});
+
 std::uint64_t count_seeds(const Sweep& sweep);
 
 /// A run's row with no results yet.

@@ -2,9 +2,10 @@
 #include "engine/base/format.hpp"
 #include "engine/base/geometry.hpp"
 #include "engine/base/stopping.hpp"
-#include "engine/batch/sums_files.hpp"
 #include "engine/batch/sweep.hpp"
-#include "engine/io/files/growing_file.hpp"
+#include "engine/batch/sweep_sums.hpp"
+#include "engine/io/files/atomic_file.hpp"
+#include "engine/io/files/journal.hpp"
 #include "engine/run/file_names.hpp"
 
 namespace life_hpc {
@@ -21,6 +22,15 @@ std::string settings_line(const Sweep& sweep) {
         "# unfinished sweep: gens {}{}",
         sweep.generations || !sweep.until_stable ? std::to_string(goal_of(sweep).generation) : "unlimited",
         sweep.until_stable ? ", until stable" : "");
+}
+
+/// The rows of the runs tell the rest.
+std::string settings_of_sums(const Sweep& sweep) {
+    const std::string every = !sweep.sampling               ? "none"
+                              : sweep.sampling->logarithmic ? "log"
+                                                            : std::to_string(sweep.sampling->every);
+    return fmt::format("{} seeds, stats every {}, {}census", count_seeds(sweep), every,
+                       sweep.census ? "" : "no ");
 }
 
 /// The density is over the soup's own area, even on the open plane.
@@ -97,11 +107,11 @@ std::uint64_t take_over(GrowingFile& file, const Sweep& sweep, EarlierWork earli
 
 /// As take_over(), but with just the rows that the sums are over.
 std::uint64_t take_over(GrowingFile& file, const Sweep& sweep, EarlierWork earlier_work,
-                        const SweepHooks& hooks, const SumsFiles& sums) {
+                        const SweepHooks& hooks, const SweepSums& sums, const Journal& journal) {
     const std::string settings = settings_line(sweep);
     if (sums.runs() == 0) {
         if (earlier_work == EarlierWork::resume &&
-            read_rows(sweep, file.partial(), {settings, header}, {}).runs > 0 && !sums.was_begun())
+            read_rows(sweep, file.partial(), {settings, header}, {}).runs > 0 && journal.empty())
             refuse(
                 "cannot resume: {} is from a sweep without this `stats` or `census`; use its options, or "
                 "`overwrite`",
@@ -146,33 +156,40 @@ void write_sweep_files(const SweepFiles& files, const Sweep& asked, EarlierWork 
     sweep.census = sweep.census || files.census;
     check_sweep(sweep);
     check_sweep_files(files);
-    std::optional<SumsFiles> sums;
-    if (files.stats || files.census) sums.emplace(files, sweep, earlier_work);
+    SweepSums sums(sweep);
+    std::optional<Journal> journal;  // of the sums, beside the first file that they go to
+    if (files.stats || files.census) {
+        journal.emplace(files.stats ? *files.stats : *files.census, "sweep", settings_of_sums(sweep));
+        const auto [done, lines] =
+            journal->take_over(earlier_work == EarlierWork::resume, earlier_work == EarlierWork::overwrite);
+        if (!sums.restore(done, lines)) journal->refuse_line(fmt::format("the sums of {} runs", done));
+    }
     // The rows are kept even if nobody wants them in the end, since they tell which sweep the sums are of.
-    GrowingFile file(files.runs ? *files.runs : fs::path(sums->partial()).replace_extension(".runs"));
-    const std::uint64_t kept = sums ? take_over(file, sweep, earlier_work, hooks, *sums)
-                                    : take_over(file, sweep, earlier_work, hooks);
+    GrowingFile file(files.runs ? *files.runs : fs::path(journal->partial()).replace_extension(".runs"));
+    const std::uint64_t kept = journal ? take_over(file, sweep, earlier_work, hooks, sums, *journal)
+                                       : take_over(file, sweep, earlier_work, hooks);
     const auto save_sums = [&] {
         file.sync();
-        sums->save();
+        journal->add(sums.runs(), sums.saved());
     };
     const auto append = [&](std::span<const SweepRow> rows) {
         std::string text;
         for (const SweepRow& row : rows) (text += format_row(sweep, row)) += '\n';
         file.append(text);
-        if (sums) sums->add(rows);
-        if (sums && sums->due()) save_sums();
+        if (journal) sums.add(rows);
+        if (journal && journal->due()) save_sums();
         if (hooks.rows) hooks.rows(rows);
     };
-    if (sums && kept == 0) save_sums();
+    if (journal && kept == 0) save_sums();
     const std::uint64_t done = run_sweep(sweep, {append, hooks.cancelled}, kept);
-    if (sums) save_sums();
+    if (journal) save_sums();
     if (done < sweep.runs()) {
         throw CancelledError(compose("stopped after {} of {} runs, which are in {}; `resume` does the rest",
                                      done, sweep.runs(), file.partial().string()));
     }
     const StopScope scope(hooks.cancelled);
-    if (sums) sums->publish();
+    if (files.stats && files.census) write_whole(*files.census, sums.censuses_csv());
+    if (journal) journal->publish(files.stats ? sums.curves_csv() : sums.censuses_csv());
     files.runs ? file.publish(settings_line(sweep).size() + 1, fs::file_size(file.partial()), "")
                : file.discard();
 }

@@ -63,6 +63,32 @@ std::vector<Ensemble> SweepSums::ensembles() const {
     return ensembles;
 }
 
+std::string SweepSums::curves_csv() const {
+    std::string text =
+        "width,height,rule,boundary,initial_density,generation,runs,mean_density,standard_error\n";
+    for (const Ensemble& one : ensembles()) {
+        const std::string rule = one.rule.to_string();
+        for (const MeanDensity& point : one.curve) {
+            text += fmt::format("{},{},{},{},{},{},{},{},{}\n", one.size.width, one.size.height, rule,
+                                to_string(sweep_.boundary), one.density, point.generation, one.runs,
+                                point.mean, one.runs > 1 ? fmt::format("{}", point.standard_error) : "");
+        }
+    }
+    return text;
+}
+
+std::string SweepSums::censuses_csv() const {
+    std::string text = "width,height,rule,initial_density,apgcode,name,count\n";
+    for (const Ensemble& one : ensembles()) {
+        const std::string rule = one.rule.to_string();
+        for (const CensusRow& row : one.census) {
+            text += fmt::format("{},{},{},{},{},{},{}\n", one.size.width, one.size.height, rule, one.density,
+                                row.apgcode, row.name, row.count);
+        }
+    }
+    return text;
+}
+
 std::string SweepSums::saved() const {
     std::string text;
     for (std::size_t group = 0; group < groups_.size(); ++group) {

@@ -19,6 +19,8 @@ public:
     /// In their order.
     void add(std::span<const SweepRow> rows);
     std::vector<Ensemble> ensembles() const;
+    std::string curves_csv() const;
+    std::string censuses_csv() const;
 
     /// As lines of text, from which restore() takes them back. That returns false for a line that is not one.
     std::string saved() const;

@@ -1,11 +1,12 @@
-#include "engine/batch/sweeper.hpp"
-
+// Small boards go together, middling ones side by side, and large ones in turn on all threads.
 #include "engine/base/memory.hpp"
 #include "engine/base/threads.hpp"
 #include "engine/base/tuning.hpp"
 #include "engine/batch/driver.hpp"
 #include "engine/batch/sweep.hpp"
 #include "engine/batch/sweep_sums.hpp"
+#include "engine/board/cells.hpp"
+#include "engine/board/soup.hpp"
 #include "engine/run/run_state.hpp"
 
 namespace life_hpc::detail {
@@ -26,127 +27,154 @@ std::uint64_t boards_together(Size size) {
     return std::max<std::int64_t>(1, tuning::rows_together / (size.height * 5 / 4 + 16));
 }
 
-}  // namespace
+using Rows = std::vector<SweepRow>;
 
-Sweeper::Sweeper(const Sweep& sweep, const SweepHooks& hooks, const OwnBoards* own)
-    : sweep_(sweep), hooks_(hooks), own_(own), samples_(sampled_generations(sweep)) {}
+/// For the runs of one size.
+struct Sweeper {
+    const Sweep& sweep;
+    const std::function<bool()>& cancelled;
+    const Stack* stack;
+    const std::function<void(double)>& advanced;
+    const std::vector<std::uint64_t> samples = sampled_generations(sweep);
+    const Backend* backend = nullptr;
+    Setup setup{};                 ///< of each run, but for the rule
+    std::uint64_t head_start = 0;  ///< the generations that a batch's boards go together
 
-std::uint64_t Sweeper::run(std::uint64_t done) {
-    const std::uint64_t runs_a_size = sweep_.runs() / sweep_.sizes.size();
-    while (done < sweep_.runs() && !cancelled())
-        done = run_size(done, (done / runs_a_size + 1) * runs_a_size);
-    return done;
-}
+    std::uint64_t run_size(std::uint64_t done, std::uint64_t end, const SweepHooks& hooks);
+    std::uint64_t run_batch(std::uint64_t first, std::uint64_t count, Rows& rows) const;
+    void start_together(Rows& rows, std::span<Board> boards) const;
+    bool finish(std::uint64_t run, SweepRow& row, Board board) const;
+    std::span<std::uint8_t> stacked_cells(std::uint64_t run) const {
+        return stack->cells.subspan(run * stack->size.width * stack->size.height,
+                                    stack->size.width * stack->size.height);
+    }
+    void report(std::uint64_t generations) const {
+        if (advanced && generations != 0)
+            advanced(static_cast<double>(generations) / static_cast<double>(*sweep.generations) /
+                     static_cast<double>(sweep.runs()));
+    }
+};
 
-bool Sweeper::cancelled() {
-    if (hooks_.cancelled && hooks_.cancelled()) cancelled_ = true;
-    return cancelled_;
-}
-
-std::uint64_t Sweeper::run_size(std::uint64_t done, std::uint64_t end) {
-    const SweepRow first = row_for(sweep_, done);
-    setup_ = {{first.rule, Topology::around(first.size, sweep_.boundary)}, sweep_.options};
-    backend_ = &choose_backend(setup_);
-    const int threads = resolve_threads(sweep_.options.threads);
+std::uint64_t Sweeper::run_size(std::uint64_t done, std::uint64_t end, const SweepHooks& hooks) {
+    const SweepRow first = row_for(sweep, done);
+    setup = {{first.rule, Topology::around(first.size, sweep.boundary)}, sweep.options};
+    backend = &choose_backend(setup);
+    const int threads = resolve_threads(sweep.options.threads);
     const int at_once =
-        suit_a_thread_each(first.size, end - done, threads, sweep_.until_stable ? 8 : 2) ? threads : 1;
-    setup_.options.threads = threads / at_once;
-    if (backend_->memory_for && at_once > 1)
-        setup_.options.memory = std::max(backend_->memory_for(sweep_.options) / at_once, least_memory);
+        suit_a_thread_each(first.size, end - done, threads, sweep.until_stable ? 8 : 2) ? threads : 1;
+    setup.options.threads = threads / at_once;
+    if (backend->memory_for && at_once > 1)
+        setup.options.memory = std::max(backend->memory_for(sweep.options) / at_once, least_memory);
 
     const bool may_go_together =
-        backend_->advance_together && !sweep_.until_stable && !setup_.model.topology.endless();
+        backend->advance_together && !sweep.until_stable && !setup.model.topology.endless();
     const std::uint64_t together = may_go_together ? boards_together(first.size) : 1;
-    head_start_ = together > 1 ? std::min(goal_of(sweep_).generation, tuning::generations_together) : 0;
-    const std::uint64_t most_rows = tuning::waiting_samples_a_thread / (samples_.size() + 1) + 1;
+    head_start = together > 1 ? std::min(goal_of(sweep).generation, tuning::generations_together) : 0;
+    const std::uint64_t most_rows = tuning::waiting_samples_a_thread / (samples.size() + 1) + 1;
     const std::uint64_t length = std::min(together, most_rows);
-    const std::uint64_t runs_a_rule = sweep_.densities.size() * count_seeds(sweep_);
+    const std::uint64_t runs_a_rule = sweep.densities.size() * count_seeds(sweep);
     return run_batches<Rows>(
         done, end, at_once,
         {.most_waiting = std::min(tuning::batches_a_thread, most_rows / length) * at_once,
          .length = [&](std::uint64_t run) { return std::min(length, runs_a_rule - run % runs_a_rule); },
          .run = [&](std::uint64_t run, std::uint64_t count,
                     Rows& rows) { return run_batch(run, count, rows); },
-         .deliver = [&](const Rows& rows, std::uint64_t) { hooks_.rows ? hooks_.rows(rows) : void(); },
-         .cancelled = is_cancelled_});
+         .deliver = [&](const Rows& rows, std::uint64_t) { hooks.rows ? hooks.rows(rows) : void(); },
+         .cancelled = cancelled});
 }
 
-std::uint64_t Sweeper::run_batch(std::uint64_t first, std::uint64_t count, Rows& rows) {
+std::uint64_t Sweeper::run_batch(std::uint64_t first, std::uint64_t count, Rows& rows) const {
     std::vector<Board> boards;
     for (std::uint64_t run = first; run < first + count; ++run) {
-        const SweepRow& row = rows.emplace_back(row_for(sweep_, run));
-        boards.push_back(own_ ? own_->make(run)
-                              : Board::random(row.size.width, row.size.height, sweep_.boundary, row.soup,
-                                              setup_.options.threads));
+        const SweepRow& row = rows.emplace_back(row_for(sweep, run));
+        Board& board = boards.emplace_back(empty_board(setup.model.topology));
+        stack ? board.write_cells(board.area(), stacked_cells(run))
+              : seed_soup(tiles_of(board), row.size, row.soup, setup.options.threads);
     }
     start_together(rows, boards);
-    if (own_) own_->advanced(count * head_start_);
+    report(count * head_start);
     std::size_t done = 0;
     try {
         while (done < count && finish(first + done, rows[done], std::move(boards[done]))) ++done;
-    } catch (const CancelledError&) {  // in a census, or thrown by the hook
-        cancelled_ = true;
+    } catch (const CancelledError&) {  // in a census
     }
     rows.resize(done);
     return done;
 }
 
 void Sweeper::start_together(Rows& rows, std::span<Board> boards) const {
+    const kernels::Kernel& kernel = find_kernel(setup.options.kernel);
     std::uint64_t generation = 0;
     const auto advance_to = [&](std::uint64_t stop) {
-        if (stop > generation)
-            backend_->advance_together(boards, {model_of(boards[0], rows[0].rule), setup_.options},
-                                       stop - generation);
+        if (stop > generation) backend->advance_together(boards, rows[0].rule, kernel, stop - generation);
         generation = stop;
     };
-    for (std::size_t sample = 0; sample < samples_.size() && samples_[sample] <= head_start_; ++sample) {
-        advance_to(samples_[sample]);
+    for (std::size_t sample = 0; sample < samples.size() && samples[sample] <= head_start; ++sample) {
+        advance_to(samples[sample]);
         for (std::size_t i = 0; i < rows.size(); ++i)
-            rows[i].populations.push_back(measure(tiles_of(boards[i]), setup_.options.threads).population);
+            rows[i].populations.push_back(measure(tiles_of(boards[i]), setup.options.threads).population);
     }
-    advance_to(head_start_);
+    advance_to(head_start);
 }
 
 /// Takes a board from its head start to its goal, and fills in its row. False if it was cancelled.
-bool Sweeper::finish(std::uint64_t run, SweepRow& row, Board board) {
-    const Options& options = setup_.options;
+bool Sweeper::finish(std::uint64_t run, SweepRow& row, Board board) const {
+    const Options& options = setup.options;
     const auto record = [&](const Board& last, const auto& totals_of_last) {
-        if (own_) return own_->take(run, last, options.threads);
+        if (stack)
+            return read_cells(tiles_of(last), last.area(), stacked_cells(run), CellPacking::bytes,
+                              options.threads);
         const Totals totals = totals_of_last();
         row.population = totals.population;
         row.digest = totals.digest;
-        if (row.populations.size() < samples_.size()) row.populations.push_back(row.population);
-        if (sweep_.census) row.census = take_census(last, row.rule, options, is_cancelled_);
+        if (row.populations.size() < samples.size()) row.populations.push_back(row.population);
+        if (sweep.census) row.census = take_census(last, row.rule, options, cancelled);
     };
-    row.generation = head_start_;
-    if (head_start_ == goal_of(sweep_).generation) {
+    row.generation = head_start;
+    if (head_start == goal_of(sweep).generation) {
         record(board, [&] { return measure(tiles_of(board), options.threads); });
         return true;
     }
     // A search can seed its first board again, rather than hold a copy.
-    const Origin origin = head_start_ > 0 || own_ ? Origin{.generation = head_start_}
+    const Origin origin = head_start > 0 || stack ? Origin{.generation = head_start}
                                                   : Origin{row.soup, row.size.width, row.size.height};
     Simulation simulation =
-        make_simulation(std::move(board), origin, Setup{{row.rule, setup_.model.topology}, options});
-    RunHooks hooks{.cancelled = is_cancelled_, .patience = tuning::prompt_patience};
+        make_simulation(std::move(board), origin, Setup{{row.rule, setup.model.topology}, options});
+    RunHooks hooks{.cancelled = cancelled, .patience = tuning::prompt_patience};
     hooks.progress = [&](const Simulation& now) {
-        if (own_) own_->advanced(now.generation() - row.generation);
+        report(now.generation() - row.generation);
         row.generation = now.generation();
     };
-    if (sweep_.sampling) {
-        hooks.sampling = *sweep_.sampling;
-        hooks.samples = [&](std::span<const Sample> samples) {
-            for (const Sample& sample : samples)
+    if (sweep.sampling) {
+        hooks.sampling = *sweep.sampling;
+        hooks.samples = [&](std::span<const Sample> taken) {
+            for (const Sample& sample : taken)
                 row.populations.push_back(sample.population == UINT64_MAX ? simulation.population()
                                                                           : sample.population);
         };
     }
-    const RunResult result = simulation.run(goal_of(sweep_), hooks);
+    const RunResult result = simulation.run(goal_of(sweep), hooks);
     if (result.cancelled) return false;
     hooks.progress(simulation);
     row.cycle = result.cycle;
     record(simulation.board(), [&] { return Totals{simulation.population(), simulation.digest()}; });
     return true;
+}
+
+}  // namespace
+
+std::uint64_t do_runs(const Sweep& sweep, const SweepHooks& hooks, std::uint64_t first, const Stack* stack,
+                      const std::function<void(double)>& advanced) {
+    std::atomic<bool> was_cancelled = false;
+    const std::function<bool()> cancelled = [&] {
+        if (hooks.cancelled && hooks.cancelled()) was_cancelled = true;
+        return was_cancelled.load();
+    };
+    const std::uint64_t runs_a_size = sweep.runs() / sweep.sizes.size();
+    Sweeper sweeper{sweep, cancelled, stack, advanced};
+    while (first < sweep.runs() && !cancelled())
+        first = sweeper.run_size(first, (first / runs_a_size + 1) * runs_a_size, hooks);
+    return first;
 }
 
 }  // namespace life_hpc::detail

@@ -1,5 +1,7 @@
 #include "engine/board/band.hpp"
 #include "engine/base/format.hpp"
+#include "engine/base/memory.hpp"
+#include "engine/board/expansion.hpp"
 
 namespace life_hpc::detail {
 
@@ -49,6 +51,30 @@ void gather_tiles(const TileMap& band, const Rect& cells,
         const auto pos = take_from<TilePos>(message);
         take(pos, take_from<Tile>(message));
     });
+}
+
+Board gather_view(const Board& band, const Rect& cells) {
+    Board view(cells.width, cells.height);
+    TileMap& map = tiles_of(view);
+    if (const Quadtree* tree = tree_of(band)) {
+        const Rect named = topology_of(band).to_user(cells);
+        tree->for_each_tile(WideBox::of(named), [&](Point corner, const Tile& tile) {
+            map.paste({corner.x - named.x, corner.y - named.y}, tile);
+        });
+    } else {
+        gather_tiles(tiles_of(band), cells, [&](TilePos pos, const Tile& tile) {
+            map.paste({pos.left() - cells.x, pos.top() - cells.y}, tile);
+        });
+    }
+    return view;
+}
+
+void require_memory_to_gather(const Board& band, const Rect& cells, const Message& what) {
+    // No more than its share of all tiles with life.
+    const double own =
+        tree_of(band) ? tree_of(band)->count_squares() : static_cast<double>(tiles_of(band).tile_count());
+    if (ranks_of(band).leads())
+        require_memory(std::min<double>(tiles_in(cells), own * ranks_of(band).size()) * sizeof(Tile), what);
 }
 
 }  // namespace life_hpc::detail

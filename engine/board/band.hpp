@@ -16,5 +16,8 @@ Rect whole_live_box(const TileMap& band);
 /// Gives the leader all the bands' tiles that meet these cells, in reading order.
 void gather_tiles(const TileMap& band, const Rect& cells,
                   const std::function<void(TilePos, const Tile&)>& take);
+/// Gives the leader these cells as a board of their own. The second throws TooLargeError if they may not fit.
+Board gather_view(const Board& band, const Rect& cells);
+void require_memory_to_gather(const Board& band, const Rect& cells, const Message& what);
 
 }  // namespace life_hpc::detail

@@ -2,8 +2,6 @@
 
 #include <unistd.h>
 
-#include <utility>
-
 #include "engine/board/measure.hpp"
 
 namespace life_hpc::detail {

@@ -1,8 +1,6 @@
 // Squares of cells, each of which is stored once. One of level n is 2^n cells a side.
 #pragma once
 
-#include <cstring>
-
 #include "engine/board/tile.hpp"
 #include "engine/board/unique_set.hpp"
 #include "kernels/kernel.hpp"

@@ -98,6 +98,12 @@ void TileMap::set_bits(std::int64_t x, std::int64_t y, Word bits) {
     }
 }
 
+void TileMap::paste(Point corner, const Tile& tile) {
+    const Rect part = intersect(area(), {corner.x, corner.y, tile_side, tile_side});
+    for (std::int64_t y = part.y; y < part.y + part.height; ++y)
+        set_bits(part.x, y, tile.rows[y - corner.y] >> (part.x - corner.x) & low_bits(part.width));
+}
+
 std::vector<PlacedTile> TileMap::tiles_in_reading_order(const Rect& cells) const {
     std::vector<PlacedTile> tiles;
     if (contains(cells, area())) tiles.reserve(tile_count());

@@ -81,6 +81,8 @@ public:
     void put(TilePos pos, const Tile& tile);
     /// Brings to life the cells (x + i, y) for each set bit i. They must be on the board.
     void set_bits(std::int64_t x, std::int64_t y, Word bits);
+    /// Likewise for a tile with its corner anywhere, as far as it is on the board.
+    void paste(Point corner, const Tile& tile);
 
     /// Calls visit(TilePos, const Tile&) for each tile, in no fixed order.
     template <class Visit>

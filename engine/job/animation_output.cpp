@@ -28,7 +28,7 @@ public:
         due_ = job_.every(plan.animate_every.value_or(1));
         if (!plan.animate_every && !speeds_up() && plan.generations > 0U)
             due_.every += (*plan.generations - 1) / most_frames;
-        if (job_.ranks.leads()) gif_.emplace(file.path, palette(), centiseconds_a_frame);
+        on_leader([&] { gif_.emplace(file.path, palette(), int{centiseconds_a_frame}); });
     }
 
     std::uint64_t next_due() const override { return is_finished ? UINT64_MAX : due_.next_after(last_); }
@@ -67,7 +67,6 @@ private:
     std::uint64_t last_ = 0;
     std::optional<Rect> window_;
     std::optional<GifWriter> gif_;  // on the leader
-    LeaderPart leader_{job_.ranks};
 };
 
 }  // namespace

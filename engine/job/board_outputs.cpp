@@ -3,13 +3,12 @@
 #include "engine/io/patterns/writer.hpp"
 #include "engine/io/pictures/shading.hpp"
 #include "engine/job/output.hpp"
-#include "engine/run/saving.hpp"
 #include "life_hpc/census.hpp"
 
 namespace life_hpc::detail {
 namespace {
 
-void check_fits(PatternFile kind, const Board& board) {
+void check_fits(BoardFile kind, const Board& board) {
     const Rect known_area = topology_of(board).shown({});
     check_size_for(kind, {known_area.width, known_area.height});
 }
@@ -23,20 +22,18 @@ public:
           kind_(kind) {}
 
     void claim() override {
-        if (kind_ != BoardFile::checkpoint) return;
-        check_checkpoint_writable(file.path);
-        lock_.emplace(file.path);
+        if (kind_ == BoardFile::checkpoint) lock_.emplace(file.path);
     }
     void check_board() const override {
         const Board& board = job_.board();
-        check_fits(pattern_file_kind(file.path), board);
+        check_fits(kind_, board);
         if (kind_ == BoardFile::picture)
             check_memory_for(board,
                              frame_picture(board, box_to_frame(board, job_.plan.view), job_.plan.view));
     }
     Turn turn() const override {
-        const bool expands = tree_of(job_.board()) && kind_ == BoardFile::pattern &&
-                             !is_macrocell(pattern_file_kind(file.path));
+        const bool expands =
+            tree_of(job_.board()) && kind_ >= BoardFile::rle && kind_ != BoardFile::macrocell;
         return std::max(Output::turn(), expands ? expands_tree : ordinary);
     }
     void finish() override { write_board(file.path, *job_.simulation, job_.plan.view); }
@@ -50,7 +47,7 @@ class PrintOutput final : public Output {
 public:
     explicit PrintOutput(JobState& job) : Output(job, {"print", ""}) {}
 
-    void check_board() const override { check_fits(PatternFile::cells, job_.board()); }
+    void check_board() const override { check_fits(BoardFile::cells, job_.board()); }
     Turn turn() const override { return stream; }
     void finish() override { print_rows(*job_.plan.print, job_.board()); }
 };
@@ -73,7 +70,7 @@ public:
 
 void add_boards(JobState& job) {
     for (const std::string& path : job.plan.outputs)
-        job.outputs.push_back(std::make_unique<BoardOutput>(job, path, board_file_kind(path)));
+        job.outputs.push_back(std::make_unique<BoardOutput>(job, path, require_kind(path)));
     if (job.plan.print) job.outputs.push_back(std::make_unique<PrintOutput>(job));
 }
 

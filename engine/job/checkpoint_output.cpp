@@ -36,27 +36,26 @@ public:
         const bool due = std::exchange(job_.wants_checkpoint, false) || job_.generation() >= next_due() ||
                          (seconds > 0 && now() - last_time_ >= seconds);
         last_look_ = job_.generation();
-        if (job_.ranks.maximum(due) != 0) save();
+        if (job_.run().universe.agreed(due) != 0) save();
     }
     /// After a run that is not cancelled, a failure waits until the other outputs have had their turn.
     void end_run(bool cancelled) override {
-        last_save_.emplace(job_.ranks).outlive([&] { save(); });
-        if (cancelled) last_save_->check();
+        leader_.forget();
+        leader_.outlive([&] { save(); });
+        if (cancelled) leader_.check();
     }
-    void finish() override {
-        if (last_save_) last_save_->check();
-    }
+    void finish() override { leader_.check(); }
 
 private:
     void save() {
         // Never trade the checkpoint for one that is no further on, as a replay's would be.
         // Only the leader knows whether the last save failed.
-        if (job_.ranks.maximum(job_.saved_generation < job_.generation() || job_.run().cycle()) == 0) return;
+        if (job_.run().universe.agreed(job_.saved_generation < job_.generation() || job_.run().cycle()) == 0)
+            return;
         last_time_ = now();  // so that a save that fails is not tried again at once
         NamedArrays states;
         for (const auto& output : job_.outputs) {
-            if (output->is_series() && job_.ranks.leads())
-                states.emplace(output->file.setting, output->state());
+            if (output->is_series()) states.emplace(output->file.setting, output->state());
         }
         job_.run().save(file.path, states);
         job_.saved_generation = job_.generation();
@@ -64,7 +63,6 @@ private:
     }
 
     std::optional<CheckpointLock> lock_;
-    std::optional<LeaderPart> last_save_;
     std::uint64_t last_look_ = 0;
     double last_time_ = 0;
 };

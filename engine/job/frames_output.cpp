@@ -1,4 +1,3 @@
-#include "engine/base/memory.hpp"
 #include "engine/board/band.hpp"
 #include "engine/io/checkpoint/frames_file.hpp"
 #include "engine/io/patterns/writer.hpp"
@@ -7,29 +6,6 @@
 
 namespace life_hpc::detail {
 namespace {
-
-/// On the leader: a view's corner need not be a chunk's, so the ranks cannot pack their own parts.
-Board gather_view(const Board& board, const Rect& cells) {
-    Board view(cells.width, cells.height);
-    const auto paste = [&](Point corner, const Tile& tile) {
-        const Rect part = intersect(cells, {corner.x, corner.y, tile_side, tile_side});
-        for (std::int64_t y = part.y; y < part.y + part.height; ++y) {
-            if (const Word bits = tile.rows[y - corner.y] >> (part.x - corner.x) & low_bits(part.width))
-                tiles_of(view).set_bits(part.x - cells.x, y - cells.y, bits);
-        }
-    };
-    if (const Quadtree* tree = tree_of(board)) {
-        tree->for_each_tile(WideBox::of(moved(cells, {tiles_plane.x, tiles_plane.y})),
-                            [&](Point corner, const Tile& tile) {
-                                paste({corner.x - tiles_plane.x, corner.y - tiles_plane.y}, tile);
-                            });
-    } else {
-        gather_tiles(tiles_of(board), cells, [&](TilePos pos, const Tile& tile) {
-            paste({pos.left(), pos.top()}, tile);
-        });
-    }
-    return view;
-}
 
 class FramesOutput final : public Output {
 public:
@@ -50,36 +26,34 @@ public:
         if (std::max(view.width, view.height) > max_side || view.width > most_array_cells / view.height)
             refuse("{}x{} cells are too many for `frames`: the limit is {}, so choose a `view`", view.width,
                    view.height, most_array_cells);
-        if (view == topology_of(board).area() || !job_.ranks.leads()) return;
-        // The leader copies a view, and that is no more than its share of all tiles with life.
-        const double own = tree_of(board) ? tree_of(board)->count_squares()
-                                          : static_cast<double>(tiles_of(board).tile_count());
-        require_memory(std::min<double>(tiles_in(view), own * job_.ranks.size()) * sizeof(Tile),
-                       compose("the `view` of `frames`"));
+        if (view != topology_of(board).area())
+            require_memory_to_gather(board, view, compose("the `view` of `frames`"));
     }
     void begin() override {
         due_ = job_.every(job_.plan.frames_every.value_or(1));
         if (job_.resumed) last_ = job_.generation();
-        if (!job_.ranks.leads()) return;
-        const Model& model = job_.run().universe.setup().model;
-        frames_.emplace(file.path, FramesHeader{model.topology.to_user(cells()), model}, due_,
-                        job_.plan.checkpoint.has_value());
-        last_ ? frames_->resume((*job_.resumed)["frames"], *last_) : frames_->start();
+        on_leader([&] {
+            const Model& model = job_.run().universe.setup().model;
+            frames_.emplace(file.path, FramesHeader{model.topology.to_user(cells()), model}, due_,
+                            job_.plan.checkpoint.has_value());
+            last_ ? frames_->resume((*job_.resumed)["frames"], *last_) : frames_->start();
+        });
     }
 
     std::uint64_t next_due() const override { return due_.next_after(last_.value_or(due_.first)); }
     void record() override {
         if (!last_ || (job_.generation() > *last_ && job_.generation() >= next_due())) add_frame();
     }
-    std::vector<std::uint64_t> state() override { return frames_->state(job_.generation()); }
+    std::vector<std::uint64_t> state() override {
+        return frames_ ? frames_->state(job_.generation()) : SeriesFile::State();
+    }
 
     /// The last board always gets a frame.
     void finish() override {
         const std::uint64_t generation = job_.generation();
         leader_.attempt([&] { frames_->rewind(generation); });
         if (!last_ || !due_.includes(generation) || generation > *last_) add_frame();
-        leader_.check();
-        LeaderPart(job_.ranks).conclude([&] { frames_->finish(); });  // apart, so that it can be tried again
+        publish([&] { frames_->finish(); });
     }
 
 private:
@@ -92,6 +66,7 @@ private:
         const ChunkSink add = [&](const ChunkEntry& entry, std::span<const std::uint8_t> bytes) {
             leader_.attempt([&] { frames_->add_chunk(entry, bytes); });
         };
+        // A view's corner need not be a chunk's, so only the leader can pack it.
         leader_.together([&] {
             cells() == topology_of(board).area()
                 ? gather_chunks(tiles_of(board), job_.run().threads(), add)
@@ -103,7 +78,6 @@ private:
     Sampling due_;
     std::optional<std::uint64_t> last_;
     std::optional<FramesFile> frames_;  // on the leader
-    LeaderPart leader_{job_.ranks};
 };
 
 }  // namespace

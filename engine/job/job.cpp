@@ -1,34 +1,41 @@
 #include "life_hpc/job.hpp"
 
+#include <utility>
+
 #include "engine/base/stopping.hpp"
 #include "engine/io/files/growing_file.hpp"
 #include "engine/job/output.hpp"
 #include "engine/run/sources.hpp"
 
-#include <utility>
-
 namespace life_hpc {
 namespace detail {
 namespace {
 
+struct OutputKind {
+    void (*add)(JobState&);
+    std::string_view series{};   ///< its setting, if it is one
+    std::string_view records{};  ///< what that holds
+};
 /// The checkpoint comes last, since it holds the state of the others.
-constexpr std::array kinds_of_output{add_boards, add_census,    add_stats,
-                                     add_frames, add_animation, add_checkpoint};
+constexpr std::array<OutputKind, 6> output_kinds{{{add_boards},
+                                                  {add_census},
+                                                  {add_stats, "stats", "statistics"},
+                                                  {add_frames, "frames", "frames"},
+                                                  {add_animation},
+                                                  {add_checkpoint}}};
 
 /// The one check of a job's settings, as far as that needs no file. It also makes the outputs.
 void read_plan(JobState& job) {
     const JobPlan& plan = job.plan;
     check_options(plan.options);
-    for (const auto add : kinds_of_output) add(job);
+    for (const OutputKind& kind : output_kinds) kind.add(job);
     check_source(plan.source);
     const Message a_picture = compose("a picture: `output=FILE.png`, `animate` or `watch`");
     job.require("view", plan.view.cells.has_value(), plan.makes_pictures() || plan.frames,
                 compose("{}; or `frames`", a_picture));
     job.require("image_size", plan.view.image_size != View().image_size, plan.makes_pictures(), a_picture);
     if (plan.until_stable) job.refuse_distributed(compose("`until_stable`"));
-    if (std::error_code ignored;
-        plan.source.input &&
-        (plan.source.input == "-" || std::filesystem::is_other(*plan.source.input, ignored)))
+    if (plan.source.input && (plan.source.input == "-" || is_special(*plan.source.input)))
         job.refuse_distributed(compose("`input` from a pipe or standard input"));
 }
 
@@ -59,17 +66,26 @@ std::uint64_t last_generation(const JobState& job) {
 }
 
 void warn_of_dropped_series(const JobState& job) {
-    for (const auto& [name, state] : job.resumed.value_or(NamedArrays())) {
-        const auto is_its = [&, &setting = name](const auto& output) {
-            return output->file.setting == setting;
-        };
-        if (!job.was_over && !RunState::owns_array(name) && std::ranges::none_of(job.outputs, is_its))
+    for (const auto& [add, series, records] : output_kinds) {
+        if (job.resumed->contains(std::string(series)) &&
+            !std::ranges::count(files_of(job), series, &NamedFile::setting))
             job.warn(compose("without `{}`, the {} of the checkpoint's run end here and cannot be resumed",
-                             name, name == "stats" ? "statistics" : name));
+                             series, records));
     }
 }
 
 }  // namespace
+
+Output::Output(JobState& job, NamedFile named) : file(std::move(named)), job_(job), leader_(job.ranks) {}
+
+void Output::on_leader(const std::function<void()>& step) const {
+    if (job_.ranks.leads()) step();
+}
+
+void Output::publish(const std::function<void()>& step) const {
+    leader_.check();
+    LeaderPart(job_.ranks).conclude(step);
+}
 
 void JobState::require(std::string_view setting, bool is_set, bool has_need, const Message& need) const {
     if (!has_need && (is_set || std::ranges::count(plan.typed, setting) != 0))
@@ -87,10 +103,11 @@ void JobState::keep_going(Output& output, const std::function<void()>& work) {
         cause = failures.outlive(work);
     } catch (const CancelledError&) {  // the run is about to hear of it too, and to save its checkpoint
     }
-    if (cause.empty() || std::exchange(output.failure, cause) == cause) return;
+    if (cause.empty()) return;
+    const bool is_new = std::exchange(output.failure, cause) != cause;
     const auto is_sound = [](const auto& other) { return other->failure.empty(); };
     if ((output.is_series() && plan.checkpoint) || std::ranges::none_of(outputs, is_sound)) failures.check();
-    warn(compose("{}; the run goes on for its other outputs", cause));
+    if (is_new) warn(compose("{}; the run goes on for its other outputs", cause));
 }
 
 }  // namespace detail
@@ -124,7 +141,7 @@ Job::Job(const JobPlan& plan, const WarningHook& warn, detail::Communicator* ran
     for (const auto& output : job.outputs) output->check_board();
     job.goal = {last_generation(job), plan.until_stable};
     job.was_over = job.resumed && (job.generation() == job.goal.generation || job.run().cycle());
-    warn_of_dropped_series(job);
+    if (job.resumed && !job.was_over) warn_of_dropped_series(job);
     for (const auto& output : job.outputs) output->begin();
 }
 Job::Job(Job&& other) noexcept = default;
@@ -179,9 +196,8 @@ void Job::finish(const std::function<bool()>& cancelled) {
 const Simulation& Job::simulation() const { return *state_->simulation; }
 RunGoal Job::goal() const { return state_->goal; }
 std::filesystem::path Job::partial_stats() const {
-    return state_->plan.stats && !state_->outputs.empty()
-               ? detail::GrowingFile::partial_of(*state_->plan.stats)
-               : "";
+    const bool has_rows = state_->plan.stats && !state_->outputs.empty();
+    return has_rows ? detail::GrowingFile::partial_of(*state_->plan.stats) : "";
 }
 
 }  // namespace life_hpc

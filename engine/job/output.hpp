@@ -2,8 +2,7 @@
 //
 // A job makes its outputs from the plan alone, and then calls their methods in the order below. Under MPI all
 // processes call them, unless one says otherwise, and only the leader writes. A file that fails costs no
-// other: the run goes on, unless none is left, or later checkpoints could not resume a series that the last
-// one can.
+// other: the run goes on, unless none is left or later checkpoints could not resume a series.
 #pragma once
 
 #include "engine/base/leader_part.hpp"
@@ -16,11 +15,10 @@ namespace life_hpc::detail {
 
 class Output {
 public:
-    /// Outputs are finished in this order. A quadtree may take long to expand, and a stream may block for
-    /// ever.
+    /// The order of finishing: a quadtree may take long to expand, and a stream may block for ever.
     enum Turn : std::uint64_t { ordinary, expands_tree, stream };
 
-    Output(JobState& job, NamedFile named) : file(std::move(named)), job_(job) {}
+    Output(JobState& job, NamedFile named);
     virtual ~Output() = default;
 
     /// On the leader, after check_names(). Throws InputError unless the name suits it, and takes any lock.
@@ -35,7 +33,7 @@ public:
     virtual std::uint64_t next_due() const { return UINT64_MAX; }
     /// Before each slice, whether or not it is due.
     virtual void record() {}
-    /// Of a series, on the leader: what a checkpoint keeps under the setting's name.
+    /// Of a series, and empty but on the leader: what a checkpoint keeps under the setting's name.
     virtual std::vector<std::uint64_t> state() { return {}; }
     virtual void end_run(bool /*cancelled*/) {}
 
@@ -52,7 +50,13 @@ public:
     bool is_finished = false;
 
 protected:
+    void on_leader(const std::function<void()>& step) const;
+    /// The leader's last step, unless an earlier one has failed. If only this one does, it can be tried
+    /// again.
+    void publish(const std::function<void()>& step) const;
+
     JobState& job_;
+    LeaderPart leader_;  ///< for the steps of writing the file
 };
 
 /// What stands behind a Job.

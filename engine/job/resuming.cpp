@@ -87,7 +87,8 @@ void resume_job(JobState& job) {
             return;
         }
     }
-    job.simulation = make_simulation(reader, arrays, plan.options, job.ranks);
+    Board band = reader.read_into(empty_board(header.model.topology, job.ranks), plan.options.threads);
+    job.simulation = make_simulation(std::move(band), reader, arrays, plan.options);
     job.resumed = std::move(arrays);
 }
 

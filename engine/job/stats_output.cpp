@@ -16,55 +16,48 @@ public:
     void begin() override {
         sampling_.first = job_.run().origin.generation;
         const StatsFile::Row first{job_.generation(), job_.run().universe.population()};
-        if (!job_.ranks.leads()) return;
-        rows_.emplace(file.path, sampling_, topology_of(job_.board()).size(), job_.plan.stats_columns);
-        if (job_.resumed) return rows_->resume((*job_.resumed)["stats"], first.generation);
-        if (rows_->has_rows() && !job_.plan.checkpoint)
-            job_.warn("discarding the rows of an unfinished run in " +
-                      GrowingFile::partial_of(file.path).string());
-        rows_->start(first);
+        on_leader([&] {
+            rows_.emplace(file.path, sampling_, topology_of(job_.board()).size(), job_.plan.stats_columns);
+            if (job_.resumed) return rows_->resume((*job_.resumed)["stats"], first.generation);
+            if (rows_->has_rows() && !job_.plan.checkpoint)
+                job_.warn("discarding the rows of an unfinished run in " +
+                          GrowingFile::partial_of(file.path).string());
+            rows_->start(first);
+        });
     }
 
     void listen(RunHooks& hooks) override {
         hooks.sampling = sampling_;
-        if (job_.plan.stats_columns.empty()) {
-            hooks.samples = [this, theirs = hooks.samples](std::span<const Sample> samples) {
-                std::vector<StatsFile::Row> rows;
-                for (const auto [generation, population] : samples) rows.push_back({generation, population});
-                if (samples.back().population == UINT64_MAX)
-                    rows.back().population = job_.run().universe.population();
-                add(rows);
-                if (theirs) theirs(samples);
-            };
-            return;
-        }
-        hooks.activity = [this, theirs = hooks.activity](std::span<const Activity> samples) {
-            std::vector<StatsFile::Row> rows;
-            for (const Activity& sample : samples)
-                rows.push_back({sample.generation, sample.population, sample});
-            add(rows);
-            if (theirs) theirs(samples);
-        };
+        job_.plan.stats_columns.empty() ? add_rows_to(hooks.samples) : add_rows_to(hooks.activity);
     }
-    std::vector<std::uint64_t> state() override { return rows_->state(job_.generation()); }
+    std::vector<std::uint64_t> state() override {
+        return rows_ ? rows_->state(job_.generation()) : SeriesFile::State();
+    }
 
     void finish() override {
         const StatsFile::Row last{job_.generation(), job_.run().universe.population(),
                                   job_.run().recent_counts()};
-        leader_.check();
-        LeaderPart(job_.ranks).conclude([&] {
-            rows_->finish(last);
-        });  // apart, so that it can be tried again
+        publish([&] { rows_->finish(last); });
     }
 
 private:
-    void add(std::span<const StatsFile::Row> rows) {
-        job_.keep_going(*this, [&] { leader_.conclude([&] { rows_->add(rows); }); });
+    template <class Counts>
+    void add_rows_to(std::function<void(std::span<const Counts>)>& hook) {
+        hook = [this, theirs = hook](std::span<const Counts> samples) {
+            std::vector<StatsFile::Row> rows;
+            for (const Counts& sample : samples) {
+                rows.push_back({sample.generation, sample.population});
+                if constexpr (std::is_same_v<Counts, Activity>) rows.back().counts = sample;
+            }
+            if (samples.back().population == UINT64_MAX)
+                rows.back().population = job_.run().universe.population();
+            job_.keep_going(*this, [&] { leader_.conclude([&] { rows_->add(rows); }); });
+            if (theirs) theirs(samples);
+        };
     }
 
     Sampling sampling_ = job_.plan.stats_every;
     std::optional<StatsFile> rows_;  // on the leader
-    LeaderPart leader_{job_.ranks};
 };
 
 }  // namespace

@@ -22,7 +22,7 @@ void check_names(std::span<const NamedFile> files, const std::optional<std::stri
             // A link may lead to a file that is not there yet.
             const auto [first, is_new] = owners.emplace(
                 fs::weakly_canonical(fs::absolute(follow_links(path), ignored), ignored), owner);
-            if (!is_new && !fs::is_other(path, ignored))
+            if (!is_new && !is_special(path))
                 refuse("{} is named for two outputs: {} and {}", path.string(), first->second, owner);
             if (input && !file.may_replace_input && fs::equivalent(path, *input, ignored))
                 refuse("`{}` would overwrite the `input`, {}", file.setting, *input);
@@ -41,8 +41,8 @@ void check_csv_name(const fs::path& path) {
     if (path == "-") throw InputError("cannot write to '-': for standard output, name /dev/stdout");
     if (is_stream(path)) return;
     for (const fs::path& name : {path, follow_links(path)}) {
-        bool is_board = pattern_file_kind(name) != PatternFile::none;
-        for (const std::string_view extension : {".h5", ".gz", ".png", ".gif", ".lif", ".life"})
+        bool is_board = board_file_kind(name) != BoardFile::none;
+        for (const std::string_view extension : {".gz", ".gif", ".lif", ".life"})
             is_board |= has_extension(name, extension);
         if (is_board) refuse("will not write CSV to {}: use a name that ends in .csv", name.string());
     }

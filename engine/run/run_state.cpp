@@ -30,10 +30,9 @@ Universe::Recent recent_from(const std::vector<std::uint64_t>& values) {
 RunState::RunState(Board board, const Origin& start, const Setup& setup, AlgorithmMaker make)
     : universe(std::move(board), start.generation, setup, std::move(make)), origin(start) {}
 
-RunState::RunState(const CheckpointReader& checkpoint, const NamedArrays& arrays, const Options& options,
-                   Communicator& ranks)
-    : universe(checkpoint.read_into(empty_board(checkpoint.header().model.topology, ranks), options.threads),
-               checkpoint.header().generation,
+RunState::RunState(Board board, const CheckpointReader& checkpoint, const NamedArrays& arrays,
+                   const Options& options)
+    : universe(std::move(board), checkpoint.header().generation,
                {checkpoint.header().model, options, arrays.contains(edge_array)}, make_algorithm),
       origin(checkpoint.header().origin) {
     if (const auto saved = arrays.find(recent_array); saved != arrays.end())

@@ -3,7 +3,7 @@
 #include "engine/analysis/cycle_search.hpp"
 #include "engine/backends/table.hpp"
 #include "engine/io/checkpoint/file.hpp"
-#include "life_hpc/simulation.hpp"
+#include "life_hpc/simulation_io.hpp"
 
 namespace life_hpc::detail {
 
@@ -20,15 +20,11 @@ class RunState {
 public:
     /// At the first generation of `start`.
     RunState(Board board, const Origin& start, const Setup& setup, AlgorithmMaker make = make_algorithm);
-    /// As the checkpoint has it, with as much as is left in its `arrays`.
-    RunState(const CheckpointReader& checkpoint, const NamedArrays& arrays, const Options& options,
-             Communicator& ranks = Communicator::alone());
+    /// With the checkpoint's board, and as much as is left in its `arrays`.
+    RunState(Board board, const CheckpointReader& checkpoint, const NamedArrays& arrays,
+             const Options& options);
     RunState(const RunState& other);
 
-    /// Whether a checkpoint's array of this name is the run's, and not a job's.
-    static bool owns_array(std::string_view name) {
-        return name == search_array || name == edge_array || name == recent_array;
-    }
     /// For whoever would change it. Throws InputError from inside a run's hook.
     RunState& idle();
     /// Without the search, which cannot go on afterwards.
@@ -70,6 +66,8 @@ template <class... Arguments>
 Simulation make_simulation(Arguments&&... arguments) {
     return SimulationAccess::wrap(std::make_unique<RunState>(std::forward<Arguments>(arguments)...));
 }
+/// save_simulation(), for a caller that holds any lock. Only a picture heeds the view.
+void write_board(const std::string& path, const Simulation& simulation, const View& view);
 inline const RunState& state_of(const Simulation& simulation) { return SimulationAccess::state(simulation); }
 
 }  // namespace life_hpc::detail

@@ -1,4 +1,3 @@
-#include "engine/run/saving.hpp"
 
 #include "engine/base/format.hpp"
 #include "engine/io/checkpoint/lock.hpp"
@@ -7,20 +6,10 @@
 
 namespace life_hpc {
 
-detail::BoardFile detail::board_file_kind(const std::string& path) {
-    if (has_extension(path, ".h5")) return BoardFile::checkpoint;
-    if (has_extension(path, ".png")) return BoardFile::picture;
-    if (pattern_file_kind(path) != PatternFile::none) return BoardFile::pattern;
-    refuse(
-        "cannot write {}: its name must end in .rle, .rle.gz, .mc, .mc.gz, .cells, .npy, .pbm, .pgm, .png or "
-        ".h5",
-        path);
-}
-
 void detail::write_board(const std::string& path, const Simulation& simulation, const View& view) {
-    const BoardFile kind = board_file_kind(path);
+    const BoardFile kind = require_kind(path);
     if (kind == BoardFile::checkpoint) return state_of(simulation).save(path);
-    if (kind == BoardFile::pattern)
+    if (kind != BoardFile::picture)
         return write_pattern(path, simulation.board(), simulation.rule(), simulation.generation());
     if (const Quadtree* tree = tree_of(simulation.board());
         tree && !view.cells && !has_rect(tree->live_box()))
@@ -30,7 +19,7 @@ void detail::write_board(const std::string& path, const Simulation& simulation, 
 
 void save_simulation(const std::filesystem::path& path, const Simulation& simulation, const View& view) {
     using namespace detail;
-    if ((view.cells || view.image_size != View().image_size) && board_file_kind(path) != BoardFile::picture)
+    if ((view.cells || view.image_size != View().image_size) && require_kind(path) != BoardFile::picture)
         refuse("only a .png takes a view or an image size, not {}", path.string());
     std::optional<CheckpointLock> lock;
     if (board_file_kind(path) == BoardFile::checkpoint) lock.emplace(path);

@@ -1,8 +1,6 @@
 // What a run can begin with: a soup, a pattern, or a checkpoint's board.
 #include "engine/run/sources.hpp"
 
-#include <bit>
-
 #include "engine/base/format.hpp"
 #include "engine/base/threads.hpp"
 #include "engine/board/band.hpp"
@@ -46,12 +44,7 @@ void place(const TileMap& saved, Board& target, const Layout& layout, const Plac
     if (const std::string cause = misfit(target, live, shift); !cause.empty())
         throw InputError(name + ": " + cause);
     saved.for_each_tile([&](TilePos pos, const Tile& tile) {
-        for (int y = 0; y < tile_side; ++y) {
-            if (tile.rows[y] == 0) continue;
-            const int first = std::countr_zero(tile.rows[y]);
-            tiles_of(target).set_bits(pos.left() + first + shift.x, pos.top() + y + shift.y,
-                                      tile.rows[y] >> first);
-        }
+        tiles_of(target).paste({pos.left() + shift.x, pos.top() + shift.y}, tile);
     });
 }
 
@@ -138,7 +131,7 @@ Simulation start_simulation(const Source& source, const Options& options, const 
 Simulation resume_simulation(const std::filesystem::path& path, const Options& options) {
     detail::check_options(options);
     const detail::CheckpointReader reader(path);
-    return detail::make_simulation(reader, reader.arrays(), options);
+    return detail::make_simulation(reader.board(options.threads), reader, reader.arrays(), options);
 }
 
 InputFacts describe_input(const std::string& input, const WarningHook& warn,
@@ -152,16 +145,13 @@ InputFacts describe_input(const std::string& input, const WarningHook& warn,
     refuse_alive(alive);
     const CheckpointReader reader(input);
     const CheckpointHeader& header = reader.header();
-    const InputFacts facts{"checkpoint",
-                           header.model.topology.size(),
-                           header.model.topology.boundary(),
-                           header.model.rule,
-                           header.generation,
-                           header.totals.population,
-                           header.totals.digest,
-                           header.model.topology.to_user(reader.verify(0)),
-                           reader.arrays().contains(edge_array),
-                           std::to_string(header.totals.population)};
+    const auto& [rule, topology] = header.model;
+    const auto [population, digest] = header.totals;
+    const Rect live_box = topology.to_user(reader.verify(0));
+    InputFacts facts{"checkpoint", topology.size(), topology.boundary(), rule, header.generation, population,
+                     digest,       live_box};
+    facts.reached_edge = reader.arrays().contains(edge_array);
+    facts.exact_population = std::to_string(population);
     return header.tree_population ? with_cells(facts, reader.board(0)) : facts;
 }
 

@@ -308,11 +308,8 @@ class Simulation:
 
         A .png shows the `view`, (x, y, width, height), in up to `image_size` pixels a side.
         """
-        box = (
-            None
-            if view is None
-            else Box(*_arguments.coordinates("view", view, "x, y, width, height", 2**63 - 1))
-        )
+        parts, most = "x, y, width, height", 2**63 - 1
+        box = None if view is None else Box(*_arguments.coordinates("view", view, parts, most))
         with self._lock:
             self._engine.save(
                 _arguments.path(path), box, _arguments.whole("image_size", image_size, 1, 2**31 - 1)

@@ -314,7 +314,7 @@ TEST_F(CheckpointTest, RefusesWhatIsNoCheckpoint) {
     EXPECT_TRUE(is_checkpoint(folder.write("named.rle", read_file(fixture))));
     for (const char* name : {"pipe", ".", "absent/run.h5"}) {
         EXPECT_THROW(save_board(folder / name, Board(1, 1), {}, 0), InputError);
-        EXPECT_THROW(check_checkpoint_writable(folder / name), InputError);
+        EXPECT_THROW(CheckpointLock(folder / name), InputError);
     }
 }
 

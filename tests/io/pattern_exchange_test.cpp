@@ -69,8 +69,8 @@ TEST(Writing, CornersOfThePlaneCostNothing) {
     EXPECT_THROW(write_pattern(dir / "a.cells", board), InputError);
     EXPECT_THROW(write_pattern(dir / "a.txt", board), InputError);
     EXPECT_EQ(dir.names(), std::vector<std::string>{"a.rle"});
-    EXPECT_NO_THROW(detail::check_size_for(detail::PatternFile::cells, {65536, 65536}));
-    EXPECT_THROW(detail::check_size_for(detail::PatternFile::cells, {65536, 65537}), InputError);
+    EXPECT_NO_THROW(detail::check_size_for(detail::BoardFile::cells, {65536, 65536}));
+    EXPECT_THROW(detail::check_size_for(detail::BoardFile::cells, {65536, 65537}), InputError);
 }
 
 TEST(Writing, RowsShowTheBoardOrOnThePlaneTheLiveBox) {

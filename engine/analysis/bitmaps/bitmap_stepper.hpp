@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "engine/analysis/bitmaps/bitmap.hpp"
 #include "kernels/kernel.hpp"
 

@@ -1,4 +1,4 @@
-// How far the census looks for an object. Unlike tuning bitmaps, these can change a result.
+// How far the census looks for an object. Unlike tuning figures, these can change a result.
 #pragma once
 
 #include <cstdint>

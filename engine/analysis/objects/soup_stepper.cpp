@@ -85,8 +85,7 @@ void SoupStepper::flip(const Bitmap& cells) {
     used_ = enclose(used_, box);
 }
 
-/// Those within two of one that is active: a row group on either side is advanced, and needs another as its
-/// margin.
+/// Those within two of an active one: a group on either side is advanced, and needs another as its margin.
 std::span<const std::uint16_t> SoupStepper::list_groups() {
     std::uint16_t* end = groups_.data();
     const Word marked = std::exchange(marked_words_, 0);

@@ -41,8 +41,7 @@ struct Findings {
     int split_strips = 0;
     int sparse_patches = 0;
     int island_patches = 0;
-    /// In a pass that counts: each generation's measures in the strips, and in each sector that was stepped
-    /// sparsely.
+    /// In a pass that counts: each generation's measures in the strips, and in each sparse sector.
     std::vector<std::uint64_t> strip_counts;
     std::vector<std::pair<SectorKey, SectorCounts::Counts>> sector_counts;
 

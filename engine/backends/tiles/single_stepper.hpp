@@ -2,8 +2,7 @@
 //
 // After a single step even blinkers have changed, so passes would compute all of the ash every time. This
 // keeps a second tile map, with the generation before. Where nothing differs from two generations ago, that
-// tile map holds the next generation already. So a step computes the other tiles into it, and the tile maps
-// change places.
+// map holds the next generation already. So a step computes the other tiles into it, and the two swap.
 #pragma once
 
 #include "engine/backends/tiles/workers.hpp"

@@ -27,7 +27,7 @@ void log_samples(SampleLog& log, std::uint64_t generation, std::uint64_t end, in
 
 TileStepper::TileStepper(TileMap& map, const Setup& setup, const kernels::Kernel& kernel,
                          const Tactics& tactics)
-    : map_(map),
+    : map_(map.as_own_tiles()),
       halo_(map.ranks().size() == 1 ? std::nullopt : std::optional<Halo>(std::in_place, map)),
       context_{.kernel = kernel,
                .blocking = Blocking(kernel),
@@ -158,8 +158,7 @@ bool TileStepper::wake() {
         changes_known() && depth % last_.depth == 0 && (context_.activity_known || depth < sparse_depth) &&
         (!context_.counts() ||
          (sector_counts_.depth() == depth && sector_counts_.measures() == context_.measures));
-    // A SectorCounts that is kept through a pass that does not count must still lose what has changed in its
-    // reach.
+    // Counts that are kept through a pass that does not count must still lose what has changed in its reach.
     const int reach = generations_counted(depth, std::max(context_.measures, sector_counts_.measures()));
     if (halo_) {
         for (const Rect& cells : halo_->exchange(map_, change_map_, !can_sleep))

@@ -33,9 +33,8 @@ public:
     void expect(double pass_work) { long_pass_ = pass_work > tuning::long_pass; }
 
     /// parallel_for(), watched. A thread that finds no index left calls `help`.
-    template <class PeriodicObject>
-    void run(std::size_t count, int threads, PeriodicObject&& body,
-             const std::function<void(int)>& help = {}) {
+    template <class Body>
+    void run(std::size_t count, int threads, Body&& body, const std::function<void(int)>& help = {}) {
         if (threads == 1 || count <= 1) return parallel_for(count, 1, body);
         const auto used = static_cast<int>(std::min<std::size_t>(count, threads));
         most_used_ = std::max(most_used_, used);

@@ -47,8 +47,7 @@ struct LIFE_HPC_API JobPlan {
     std::optional<std::string> census{};
     std::vector<std::string> stats_columns{};  ///< as Activity::column() takes them
 
-    /// The settings that a user has typed. One that can have no effect is refused, even with its default
-    /// value.
+    /// The settings that a user has typed. One that can have no effect is refused, even at its default.
     std::vector<std::string> typed{};
 
     bool makes_pictures() const;

@@ -46,7 +46,7 @@ using ChunkSink = std::function<void(const ChunkEntry&, std::span<const std::uin
 /// `sink` gets one chunk at a time, but not always on the calling thread: MPI needs MPI_THREAD_SERIALIZED.
 Totals pack_chunks(const TileMap& map, int threads, const ChunkSink& sink);
 
-/// Likewise for a board that a communicator may share: the leader's sink gets all chunks, in any order.
+/// Likewise for a board that processes may share: the leader's sink gets all chunks, in any order.
 Totals gather_chunks(const TileMap& band, int threads, const ChunkSink& sink);
 
 /// Appends a chunk's bytes. Called like a ChunkSink.
@@ -57,7 +57,7 @@ struct Unpacked {
     Rect live_box;  ///< measured only where the tiles are not kept
 };
 
-/// Decompresses the chunks, which lie on a board of `area`, into an empty part of `tile map` unless that is
+/// Decompresses the chunks, which lie on a board of `area`, into an empty part of `map` unless that is
 /// null. Throws BadData for a chunk that is not what its entry says.
 Unpacked unpack_chunks(std::vector<ChunkEntry> entries, const Rect& area, TileMap* map, int threads,
                        const ChunkSource& source, bool compressed);

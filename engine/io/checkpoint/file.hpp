@@ -44,6 +44,9 @@ struct CheckpointHeader {
     std::optional<std::string> tree_population{};
 };
 
+/// Throws InputError for a pipe or a device, since HDF5 seeks.
+const std::filesystem::path& regular_or_absent(const std::filesystem::path& path);
+
 /// Takes the chunks from pack_chunks() in any order. Without commit(), the file at `path` stays as it was.
 /// For one thread at a time.
 class CheckpointWriter {
@@ -94,8 +97,5 @@ struct CheckpointContents {
 
 /// All processes compress their bands, and the leader writes them.
 void write_checkpoint(const std::filesystem::path& path, const CheckpointContents& contents, int threads);
-
-/// Throws InputError unless a checkpoint could be saved at `path`. Unlike other outputs, it cannot be a pipe.
-void check_checkpoint_writable(const std::filesystem::path& path);
 
 }  // namespace life_hpc::detail

@@ -18,7 +18,7 @@ std::filesystem::path CheckpointLock::path_of(const std::filesystem::path& check
 }
 
 CheckpointLock::CheckpointLock(const std::filesystem::path& checkpoint) : path_(path_of(checkpoint)) {
-    check_checkpoint_writable(checkpoint);
+    check_writable(regular_or_absent(checkpoint));
     // A run that has just been killed keeps its lock while the kernel frees its memory.
     constexpr int attempts = 25;
     constexpr std::chrono::milliseconds pause{20};
@@ -32,8 +32,7 @@ CheckpointLock::CheckpointLock(const std::filesystem::path& checkpoint) : path_(
         std::this_thread::sleep_for(pause);
     }
     throw FileError(fmt::format("checkpoint {} is in use by another run. If its node has died and NFS still "
-                                "holds its lock, delete "
-                                "{}",
+                                "holds its lock, delete {}",
                                 checkpoint.string(), path_.string()),
                     EBUSY);
 }

@@ -11,14 +11,6 @@ namespace {
 namespace fs = std::filesystem;
 using namespace hdf5;
 
-/// HDF5 seeks, so it cannot write to a pipe or a device.
-const fs::path& regular_or_absent(const fs::path& path) {
-    std::error_code ignored;
-    if (fs::is_other(path, ignored))
-        refuse("cannot write {}: a checkpoint must be a regular file", path.string());
-    return path;
-}
-
 void write_arrays(hid_t file, const NamedArrays& arrays, Manifest& manifest) {
     if (arrays.empty()) return;
     const Handle creation = creation_properties(H5P_GROUP_CREATE);
@@ -106,6 +98,9 @@ void CheckpointWriter::commit(const CheckpointHeader& header, const NamedArrays&
     state.output.commit();
 }
 
-void check_checkpoint_writable(const fs::path& path) { check_writable(regular_or_absent(path)); }
+const fs::path& regular_or_absent(const fs::path& path) {
+    if (is_special(path)) refuse("cannot write {}: a checkpoint must be a regular file", path.string());
+    return path;
+}
 
 }  // namespace life_hpc::detail

@@ -82,6 +82,14 @@ int open_special(const fs::path& target, bool is_pipe) {
     }
 }
 
+/// The number behind a name such as /dev/stdout or /dev/fd/3, whose file must not be replaced; else -1.
+int descriptor_named(const fs::path& path) {
+    if (path == "/dev/stdout") return STDOUT_FILENO;
+    if (path == "/dev/stderr") return STDERR_FILENO;
+    const bool is_numbered = path.parent_path() == "/dev/fd" || path.parent_path() == "/proc/self/fd";
+    return is_numbered ? read_whole<int>(path.filename().string()).value_or(-1) : -1;
+}
+
 }  // namespace
 
 std::string cannot_write(const fs::path& name) {
@@ -99,20 +107,12 @@ void write_whole(const fs::path& target, std::string_view bytes) {
     file.commit();
 }
 
-int descriptor_named(const fs::path& path) {
-    if (path == "/dev/stdout") return STDOUT_FILENO;
-    if (path == "/dev/stderr") return STDERR_FILENO;
-    const std::string name = path.filename();
-    int descriptor = -1;
-    if (path.parent_path() == "/dev/fd" || path.parent_path() == "/proc/self/fd")
-        std::from_chars(name.data(), name.data() + name.size(), descriptor);
-    return descriptor;
+bool is_special(const fs::path& path) {
+    std::error_code ignored;
+    return fs::is_other(path, ignored);
 }
 
-bool is_stream(const fs::path& path) {
-    std::error_code ignored;
-    return fs::is_other(path, ignored) || descriptor_named(path) >= 0;
-}
+bool is_stream(const fs::path& path) { return is_special(path) || descriptor_named(path) >= 0; }
 
 AtomicFile::AtomicFile(const fs::path& target) : name_(target), target_(target), temporary_(target) {
     struct stat old {};

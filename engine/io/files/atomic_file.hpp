@@ -40,11 +40,9 @@ private:
 /// All of an AtomicFile's life.
 void write_whole(const std::filesystem::path& target, std::string_view bytes);
 
-/// The number behind a name such as /dev/stdout or /dev/fd/3; else -1. The file behind it must not be
-/// replaced.
-int descriptor_named(const std::filesystem::path& path);
-
-/// Whether this is a pipe, a device or an open descriptor, which may block and cannot be read back.
+/// Whether this is a pipe or a device.
+bool is_special(const std::filesystem::path& path);
+/// Whether it is that or an open descriptor, which may block and cannot be read back.
 bool is_stream(const std::filesystem::path& path);
 
 /// The message for what errno says.

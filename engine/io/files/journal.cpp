@@ -15,12 +15,9 @@ constexpr std::string_view end_of_entry = "# done ";
 Journal::Journal(const std::filesystem::path& target, std::string_view what, std::string_view settings)
     : file_(target), what_(what), heading_(fmt::format("# unfinished {}: {}", what, settings)) {}
 
-void Journal::start(bool overwrites) {
-    if (!overwrites) file_.require_empty(what_);
-    file_.truncate(0);
-}
-
-Journal::Entry Journal::resume() {
+Journal::Entry Journal::take_over(bool resumes, bool overwrites) {
+    if (!resumes && !overwrites) file_.require_empty(what_);
+    if (!resumes) file_.truncate(0);
     Entry last;
     std::vector<std::string> lines;
     std::uint64_t bytes = 0;

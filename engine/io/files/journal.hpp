@@ -24,9 +24,9 @@ public:
     /// `what` names the work in messages. Throws InputError.
     Journal(const std::filesystem::path& target, std::string_view what, std::string_view settings);
 
-    /// One of these two comes first. They throw InputError rather than lose earlier work unasked.
-    void start(bool overwrites);
-    Entry resume();
+    /// This comes first, and returns the entry to go on from. Throws InputError rather than lose work
+    /// unasked.
+    Entry take_over(bool resumes, bool overwrites);
     [[noreturn]] void refuse_line(std::string_view line) const;
 
     /// Ever more seldom, so that the file stays small, and a kill costs a small share of the work.

@@ -30,11 +30,11 @@ std::string npy_header(const Rect& area) {
 
 constexpr CellCoding plaintext_coding{.dead = '.', .alive = 'O', .line_ends = true};
 
-Rect written_area(PatternFile kind, const Topology& topology, const Rect& live_box) {
+Rect written_area(BoardFile kind, const Topology& topology, const Rect& live_box) {
     const Rect area = topology.shown(live_box);
     check_size_for(kind, {area.width, area.height});
     // An image cannot be of no pixels.
-    return area.width == 0 && kind != PatternFile::cells ? Rect{0, 0, 1, 1} : area;
+    return area.width == 0 && kind != BoardFile::cells ? Rect{0, 0, 1, 1} : area;
 }
 
 /// Streams the tiles to the writer that the leader opens, given the live box.
@@ -50,7 +50,7 @@ void write_tiles(const Board& band, const Open& open) {
 }
 
 /// Makes the tiles of a board that is a quadtree, unless such a file could not hold them.
-void expand_for(PatternFile kind, const Board& board, std::string_view name) {
+void expand_for(BoardFile kind, const Board& board, std::string_view name) {
     if (!tree_of(board)) return;
     try {
         const Rect box = board.live_box();
@@ -77,33 +77,42 @@ void write_as_tree(const std::filesystem::path& path, const Board& band, const M
         Quadtree tree;
         tree.assign(is_shared ? whole : BoardAccess::map(band).current());
         tree.move_by(0, -1);
-        write_macrocell(*(has_extension(path, ".gz") ? gzip_output(path) : file_output(path)), tree,
-                        model.in_golly_notation(), generation);
+        write_macrocell(*file_output(path), tree, model.in_golly_notation(), generation);
     });
 }
 
+constexpr std::array<std::pair<std::string_view, BoardFile>, 10> endings{{{".rle", BoardFile::rle},
+                                                                          {".rle.gz", BoardFile::rle},
+                                                                          {".mc", BoardFile::macrocell},
+                                                                          {".mc.gz", BoardFile::macrocell},
+                                                                          {".cells", BoardFile::cells},
+                                                                          {".npy", BoardFile::npy},
+                                                                          {".pbm", BoardFile::pbm},
+                                                                          {".pgm", BoardFile::pgm},
+                                                                          {".png", BoardFile::picture},
+                                                                          {".h5", BoardFile::checkpoint}}};
+
 }  // namespace
 
-PatternFile pattern_file_kind(const std::filesystem::path& path) {
-    constexpr std::array<std::pair<std::string_view, PatternFile>, 8> endings{
-        {{".rle", PatternFile::rle},
-         {".rle.gz", PatternFile::gzipped_rle},
-         {".mc", PatternFile::macrocell},
-         {".mc.gz", PatternFile::gzipped_macrocell},
-         {".cells", PatternFile::cells},
-         {".npy", PatternFile::npy},
-         {".pbm", PatternFile::pbm},
-         {".pgm", PatternFile::pgm}}};
-    const std::string name = lower_case(path.string());
+BoardFile board_file_kind(const std::filesystem::path& path) {
     for (const auto& [ending, kind] : endings) {
-        if (name.ends_with(ending)) return kind;
+        if (lower_case(path.string()).ends_with(ending)) return kind;
     }
-    return PatternFile::none;
+    return BoardFile::none;
 }
 
-void check_size_for(PatternFile kind, Size size, std::string_view better) {
-    if (kind < PatternFile::cells) return;
-    const std::int64_t most_cells = kind == PatternFile::cells ? std::int64_t{1} << 32 : most_array_cells;
+BoardFile require_kind(const std::filesystem::path& path, BoardFile least) {
+    if (board_file_kind(path) >= least) return board_file_kind(path);
+    std::vector<std::string> known;
+    for (const auto& [ending, kind] : endings) {
+        if (kind >= least) known.emplace_back(ending);
+    }
+    refuse("cannot write {}: its name must end in {}", path.string(), one_of(known));
+}
+
+void check_size_for(BoardFile kind, Size size, std::string_view better) {
+    if (kind < BoardFile::cells) return;
+    const std::int64_t most_cells = kind == BoardFile::cells ? std::int64_t{1} << 32 : most_array_cells;
     if (size.height > 0 && size.width > most_cells / size.height)
         refuse("{}x{} cells are too many to write as rows: the limit is {}, so use {}", size.width,
                size.height, most_cells, better);
@@ -115,26 +124,20 @@ void write_pattern(const std::filesystem::path& path, const Board& board, const 
                    std::uint64_t generation) {
     using namespace detail;
     const Model model = model_of(board, rule);
-    const PatternFile kind = pattern_file_kind(path);
-    if (kind == PatternFile::none)
-        refuse(
-            "cannot write {}: a pattern file ends in .rle, .rle.gz, .mc, .mc.gz, .cells, .npy, .pbm or .pgm",
-            path.string());
-    if (is_macrocell(kind)) return write_as_tree(path, board, model, generation);
+    const BoardFile kind = require_kind(path, BoardFile::rle);
+    if (kind == BoardFile::macrocell) return write_as_tree(path, board, model, generation);
     expand_for(kind, board, path.string());
     write_tiles(board, [&](const Rect& live_box) {
-        if (kind < PatternFile::cells) {
-            return rle_writer(kind == PatternFile::rle ? file_output(path) : gzip_output(path),
-                              rle_header(model, live_box, generation), live_box);
-        }
+        if (kind == BoardFile::rle)
+            return rle_writer(file_output(path), rle_header(model, live_box, generation), live_box);
         const Rect area = written_area(kind, model.topology, live_box);
         const auto dense = [&](const std::string& header, const CellCoding& coding) {
             return dense_writer(file_output(path), header, area, coding);
         };
-        if (kind == PatternFile::npy) return dense(npy_header(area), {});
-        if (kind == PatternFile::pbm)
+        if (kind == BoardFile::npy) return dense(npy_header(area), {});
+        if (kind == BoardFile::pbm)
             return dense(fmt::format("P4\n{} {}\n", area.width, area.height), {.packed = true});
-        if (kind == PatternFile::pgm)
+        if (kind == BoardFile::pgm)
             return dense(fmt::format("P5\n{} {}\n255\n", area.width, area.height), {.alive = '\xff'});
         return dense(fmt::format("!Generation {} of {}\n", generation, model.in_golly_notation()),
                      plaintext_coding);
@@ -143,10 +146,10 @@ void write_pattern(const std::filesystem::path& path, const Board& board, const 
 
 void print_rows(std::ostream& stream, const Board& board) {
     using namespace detail;
-    expand_for(PatternFile::cells, board, "the rows");
+    expand_for(BoardFile::cells, board, "the rows");
     write_tiles(board, [&](const Rect& live_box) {
         return dense_writer(stream_output(stream), "",
-                            written_area(PatternFile::cells, topology_of(board), live_box), plaintext_coding);
+                            written_area(BoardFile::cells, topology_of(board), live_box), plaintext_coding);
     });
 }
 

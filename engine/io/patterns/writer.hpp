@@ -13,18 +13,16 @@ namespace life_hpc::detail {
 void write_macrocell(TextOutput& output, const Quadtree& tree, std::string_view rule,
                      std::uint64_t generation);
 
-/// From `cells` on, they spell out every cell.
-enum class PatternFile { none, rle, gzipped_rle, macrocell, gzipped_macrocell, cells, npy, pbm, pgm };
-inline bool is_macrocell(PatternFile kind) {
-    return kind == PatternFile::macrocell || kind == PatternFile::gzipped_macrocell;
-}
-/// By the extension, in either case.
-PatternFile pattern_file_kind(const std::filesystem::path& path);
+/// From `rle` on they are patterns, and from `cells` on they spell out every cell.
+enum class BoardFile { none, checkpoint, picture, rle, macrocell, cells, npy, pbm, pgm };
+/// By the extension, in either case. The second throws InputError for one that is not `least` or later.
+BoardFile board_file_kind(const std::filesystem::path& path);
+BoardFile require_kind(const std::filesystem::path& path, BoardFile least = BoardFile::checkpoint);
 
 /// In an array or an image, and in each of a run's frames.
 inline constexpr std::int64_t most_array_cells = std::int64_t{1} << 36;
 
 /// Throws InputError if such a file cannot hold so many rows and columns.
-void check_size_for(PatternFile kind, Size size, std::string_view better = ".rle, .mc, .h5 or .png");
+void check_size_for(BoardFile kind, Size size, std::string_view better = ".rle, .mc, .h5 or .png");
 
 }  // namespace life_hpc::detail

@@ -5,9 +5,9 @@
 #include <array>
 #include <ostream>
 
+#include "engine/base/format.hpp"
 #include "engine/base/stopping.hpp"
 #include "engine/io/files/atomic_file.hpp"
-#include "life_hpc/error.hpp"
 
 namespace life_hpc::detail {
 namespace {
@@ -80,10 +80,8 @@ std::unique_ptr<TextOutput> stream_output(std::ostream& stream) {
     return std::make_unique<StreamOutput>(stream);
 }
 std::unique_ptr<TextOutput> file_output(const std::filesystem::path& path) {
+    if (lower_case(path.string()).ends_with(".gz")) return std::make_unique<GzipOutput>(path);
     return std::make_unique<FileOutput>(path);
-}
-std::unique_ptr<TextOutput> gzip_output(const std::filesystem::path& path) {
-    return std::make_unique<GzipOutput>(path);
 }
 
 }  // namespace life_hpc::detail

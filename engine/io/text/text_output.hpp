@@ -16,7 +16,7 @@ public:
 };
 
 std::unique_ptr<TextOutput> stream_output(std::ostream& stream);
+/// Gzipped if its name says so.
 std::unique_ptr<TextOutput> file_output(const std::filesystem::path& path);
-std::unique_ptr<TextOutput> gzip_output(const std::filesystem::path& path);
 
 }  // namespace life_hpc::detail

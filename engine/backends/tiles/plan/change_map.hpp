@@ -41,8 +41,7 @@ struct SectorNotes {
     SectorKey key = 0;
     Rect changed{};  ///< holds all that differs from before the last pass
     Rect awake{};    ///< the tiles that this pass computes
-    /// They hold every cell that differs from sparse_depth generations ago. Neighbours read them during a
-    /// pass.
+    /// They hold every cell that differs from a sparse step ago. Neighbours read them during a pass.
     std::vector<SmallRect> active{};
     std::vector<SmallRect> next_active{};
     // Two signs of how busy it is.

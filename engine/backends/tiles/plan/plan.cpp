@@ -75,7 +75,7 @@ void Plan::make(const PassContext& context, TileMap& map, ChangeMap& change_map,
     double all_if_sparse = 0;
     double saving_in_sight = 0;  // from sparse steps, soon
     for_each_scattered(change_map.awake(), [&](SectorNotes& notes) {
-        // The SectorCounts goes by whole sectors.
+        // Counts are kept by whole sectors.
         if (context.counts() && can_be_sparse)
             notes.awake = intersect(cells_of(notes.key), context.ghosts.owned);
         const double in_strips = cost_in_strips(notes, context, fraying_);

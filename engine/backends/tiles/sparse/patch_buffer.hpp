@@ -5,7 +5,7 @@
 //     column 0   | 4 |      56      | 4 |
 //     column 1                  | 4 |      56      | 4 |
 //
-// So any run of words can be advanced 4 generations by itself. Row groups of rows are numbered down the
+// So any run of words can be advanced 4 generations by itself. Groups of rows are numbered down the
 // columns. The first column begins deep_depth cells left of the patch, or 8 more for a look ahead, and 64
 // above it, and a spare one lies at either side. Cells are fetched from the tile map in blocks of 64 rows,
 // when they are first needed.
@@ -49,8 +49,7 @@ public:
 
     /// With the buffer's arrays filled in.
     kernels::SparseStep sparse_step();
-    /// Notes which of the row groups in one word of Bits are missing. fetch() then gets all that were asked
-    /// for.
+    /// Notes which of the groups in one word of Bits are missing. fetch() then gets all that were asked for.
     void ask_for(int word, Word groups) {
         if ((groups & ~fetched_[word]) != 0) list_missing(word, groups);
     }

@@ -1,7 +1,5 @@
 #include "engine/backends/tiles/sparse/sparse_stepper.hpp"
 
-#include <utility>
-
 #include "engine/board/bit_places.hpp"
 
 namespace life_hpc::detail {

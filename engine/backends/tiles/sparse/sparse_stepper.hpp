@@ -1,10 +1,8 @@
-// Takes a patch through a pass in sparse steps of 4 generations, computing only the rows in which something
-// is active.
+// Takes a patch through a pass in sparse steps of 4 generations, computing only the active rows.
 //
 // The reasoning is the stepper's, on a smaller scale: a cell with nothing near it that differs from 4
-// generations ago will be as it is after 4 more. The patch's surroundings are stepped sparsely along with it,
-// as far as they can still matter, so that it needs nothing from other threads, and plans its own sparse
-// steps.
+// generations ago will be as it is after 4 more. The patch's surroundings are stepped along with it, as far
+// as they can still matter, so that it needs nothing from other threads, and plans its own steps.
 #pragma once
 
 #include "engine/backends/tiles/plan/patch.hpp"
@@ -12,8 +10,7 @@
 
 namespace life_hpc::detail {
 
-/// How many of a pass's sparse steps must compute all life, because it is not known what is active or how
-/// many live.
+/// How many of a pass's steps must compute all life, since what is active or how many live is not known.
 inline int steps_over_all_life(const PassContext& context) {
     if (context.depth % sparse_depth != 0) return context.depth < sparse_depth ? 1 : 2;
     return context.counts() || !context.activity_known ? 1 : 0;
