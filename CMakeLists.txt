@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
 # C is enabled because FindHDF5 needs it.
-project(life_hpc VERSION 1.1.0 DESCRIPTION "Exact Game of Life engine for huge boards" LANGUAGES C CXX)
+project(life_hpc VERSION 1.2.0 DESCRIPTION "Exact Game of Life engine for huge boards" LANGUAGES C CXX)
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12)
     message(FATAL_ERROR " life-hpc needs GCC 12 or later, not ${CMAKE_CXX_COMPILER_VERSION}: set CXX=g++-12 and use a new build folder.")

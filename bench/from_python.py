@@ -24,8 +24,8 @@ def seconds(work: Callable[[], object], times: int = 1) -> float:
 
 def numpy_step(cells: Cells) -> Cells:
     """With the fewest rolls that do it: four, where many programs have eight or more."""
-    column = cells + np.roll(cells, 1, 0) + np.roll(cells, -1, 0)
-    square = column + np.roll(column, 1, 1) + np.roll(column, -1, 1)
+    column = cells + np.roll(cells, 1, -2) + np.roll(cells, -1, -2)
+    square = column + np.roll(column, 1, -1) + np.roll(column, -1, -1)
     return np.asarray((square == 3) | ((square == 4) & (cells == 1))).view(np.uint8)
 
 
@@ -71,6 +71,11 @@ def stack() -> float:
     return seconds(lambda: life.evolve(cells, 1000))
 
 
+def tiny_boards(step: Callable[[Cells], Cells]) -> float:
+    cells = np.random.default_rng(1).integers(0, 2, (1_000_000, 8, 8), np.uint8)
+    return seconds(lambda: step(cells))
+
+
 def single_step() -> float:
     sims = [life.soup(64, seed=seed) for seed in range(20)]
     return sum(seconds(partial(sim.advance, 1), 200) for sim in sims) / len(sims)
@@ -106,6 +111,8 @@ MEASUREMENTS: dict[str, Callable[[], float]] = {
     "avalanches_alone": partial(avalanches, True),
     "in_and_out": in_and_out,
     "stack": stack,
+    "numpy_tiny": partial(tiny_boards, numpy_step),
+    "evolve_tiny": partial(tiny_boards, partial(life.evolve, gens=1)),
     "single_step": single_step,
     "numpy_64": lambda: generation_by(numpy_step, 64, 4000),
     "evolve_1024": evolve_1024,

@@ -16,7 +16,7 @@ write_basic_package_version_file(life_hpc-config-version.cmake COMPATIBILITY Sam
 install(FILES ${PROJECT_BINARY_DIR}/life_hpc-config-version.cmake DESTINATION ${package_folder})
 install(DIRECTORY engine/include/life_hpc TYPE INCLUDE)
 install(DIRECTORY data/ DESTINATION ${CMAKE_INSTALL_DATADIR}/life-hpc)
-install(FILES README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/life-hpc)
+install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/life-hpc)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/life-hpc)
 
 # Two packages, so that life-hpc does not pull in MPI.

@@ -1,6 +1,5 @@
 """One board that advances, and the ways to start one."""
 
-import os
 import tempfile
 import threading
 import warnings

@@ -30,3 +30,4 @@ settled=$(prefix/bin/life-hpc --size 512 --seed 7 --until-stable --json | sed 's
 example/build/manual_3
 prefix/bin/life-hpc --checkpoint job.h5 --resume --gens 5001 --stats decay.csv
 [[ $(example/build/manual_4 | wc -l) == 100 ]]
+[[ $(example/build/manual_6 | tail -n 1) == '[stats_every] needs [stats]' ]]

@@ -146,11 +146,11 @@ def test_messages_spell_keywords_and_leave_names_alone():
         with pytest.raises(ValueError, match=f"^{name}: .* say which with alive=$"):
             life.load(name)
     Path("ruled --rule").write_text("rule: B36/S23\n010\n010\n")
-    with pytest.warns(UserWarning, match="^ruled --rule: .* give it with rule=$"):
+    with pytest.warns(UserWarning, match=r"^ruled --rule: .* give it with rule=$"):
         life.load("ruled --rule")
-    with pytest.raises(ValueError, match="^algorithm='hashlife' needs the open plane"):
+    with pytest.raises(ValueError, match=r"^algorithm='hashlife' needs the open plane"):
         life.soup(8, algorithm="hashlife")
-    with pytest.raises(ValueError, match="^memory= is for HashLife"):
+    with pytest.raises(ValueError, match=r"^memory= is for HashLife"):
         life.soup(8, memory=2**30)
 
 
