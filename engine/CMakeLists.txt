@@ -1,5 +1,11 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-add_library(life_hpc STATIC ${sources} $<TARGET_OBJECTS:life_hpc_kernels>)
+if(LIFE_HPC_FUZZ)
+    list(FILTER sources INCLUDE REGEX "^(base/|model/|board/|backends/sampling|io/(files|text|patterns)/)")  # the readers
+endif()
+add_library(life_hpc STATIC ${sources})
+if(NOT LIFE_HPC_FUZZ)
+    target_sources(life_hpc PRIVATE $<TARGET_OBJECTS:life_hpc_kernels>)
+endif()
 add_library(life_hpc::life_hpc ALIAS life_hpc)
 
 # Each layer is compiled as one file: most of the time would otherwise go to reading the same headers again.

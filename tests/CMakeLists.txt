@@ -9,6 +9,7 @@ target_compile_definitions(test_support PUBLIC
     LIFE_HPC_SOURCE_DIR="${PROJECT_SOURCE_DIR}" LIFE_HPC_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 target_link_libraries(test_support PUBLIC life_hpc fmt::fmt OpenMP::OpenMP_CXX GTest::gtest PRIVATE GIF::GIF)
 
+set_target_properties(test_support PROPERTIES UNITY_BUILD ON)
 set_source_files_properties(support/naive_life.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
 function(life_hpc_test name)
