@@ -11,7 +11,7 @@ namespace classroom {
 namespace {
 
 constexpr int generations = 10;
-constexpr int runs = 3;
+constexpr int tries = 3;
 constexpr double patch_density = 0.4;
 
 /// Cells sprinkled thinly would all die at once, so they are gathered in one lively patch.
@@ -28,7 +28,7 @@ Cells board_with_patch(int side, double density) {
 /// The best of a few runs, since other programs can only slow one down.
 double milliseconds(std::string_view algorithm, const Cells& start, const Cells& end) {
     double best = HUGE_VAL;
-    for (int run = 0; run < runs; ++run) {
+    for (int run = 0; run < tries; ++run) {
         const auto life = make_torus(algorithm, start);
         best = std::min(best, timed_advance(*life, generations));
         if (life->cells() != end) throw life_hpc::Error(fmt::format("{} disagrees with scan", algorithm));
@@ -42,7 +42,7 @@ void run_compare() {
     show(
         fmt::format("Milliseconds for {} generations on a torus, on one thread, best of {} runs.\n"
                     "The live cells start in one random patch, and the rest of the board is empty.\n\n",
-                    generations, runs));
+                    generations, tries));
     show("     size  density       scan  cell-info     engine  cell-info against scan\n");
     for (const int side : {32, 128, 512}) {
         for (const double density : {0.005, 0.02, 0.1, 0.4}) {

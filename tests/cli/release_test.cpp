@@ -34,5 +34,16 @@ TEST_F(Promises, TheCommandsAndFilesOfRelease1GiveItsSummaries) {
     }
 }
 
+TEST_F(Promises, StatisticsAndFramesThatAnEarlierReleaseLeftUnfinishedEndAsUnbrokenOnes) {
+    fs::copy(source_file("tests/fixtures/release-1.1"), folder_.path());
+    const std::string job =
+        "life-hpc --size 40x30 --seed 5 --gens 400 --frames frames.h5 --frames-every 5 --stats stats.csv "
+        "--stats-every 7 --stats-columns births,activity";
+    output(job + " --checkpoint run.h5 --resume; mkdir whole; cd whole; " + job);
+    EXPECT_EQ(read_file(folder_ / "stats.csv"), read_file(folder_ / "whole/stats.csv"));
+    EXPECT_EQ(output("h5diff frames.h5 whole/frames.h5"), "");
+}
+
 }  // namespace
+
 }  // namespace life_hpc::test
