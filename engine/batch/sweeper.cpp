@@ -94,10 +94,7 @@ std::uint64_t Sweeper::run_batch(std::uint64_t first, std::uint64_t count, Rows&
     start_together(rows, boards);
     report(count * head_start);
     std::size_t done = 0;
-    try {
-        while (done < count && finish(first + done, rows[done], std::move(boards[done]))) ++done;
-    } catch (const CancelledError&) {  // in a census
-    }
+    while (done < count && finish(first + done, rows[done], std::move(boards[done]))) ++done;
     rows.resize(done);
     return done;
 }
@@ -122,19 +119,22 @@ bool Sweeper::finish(std::uint64_t run, SweepRow& row, Board board) const {
     const Options& options = setup.options;
     const auto record = [&](const Board& last, const auto& totals_of_last) {
         if (stack)
-            return read_cells(tiles_of(last), last.area(), stacked_cells(run), CellPacking::bytes,
-                              options.threads);
+            read_cells(tiles_of(last), last.area(), stacked_cells(run), CellPacking::bytes, options.threads);
+        if (stack) return true;
         const Totals totals = totals_of_last();
         row.population = totals.population;
         row.digest = totals.digest;
         if (row.populations.size() < samples.size()) row.populations.push_back(row.population);
-        if (sweep.census) row.census = take_census(last, row.rule, options, cancelled);
+        try {
+            if (sweep.census) row.census = take_census(last, row.rule, options, cancelled);
+        } catch (const CancelledError&) {
+            return false;
+        }
+        return true;
     };
     row.generation = head_start;
-    if (head_start == goal_of(sweep).generation) {
-        record(board, [&] { return measure(tiles_of(board), options.threads); });
-        return true;
-    }
+    if (head_start == goal_of(sweep).generation)
+        return record(board, [&] { return measure(tiles_of(board), options.threads); });
     // A search can seed its first board again, rather than hold a copy.
     const Origin origin = head_start > 0 || stack ? Origin{.generation = head_start}
                                                   : Origin{row.soup, row.size.width, row.size.height};
@@ -157,8 +157,7 @@ bool Sweeper::finish(std::uint64_t run, SweepRow& row, Board board) const {
     if (result.cancelled) return false;
     hooks.progress(simulation);
     row.cycle = result.cycle;
-    record(simulation.board(), [&] { return Totals{simulation.population(), simulation.digest()}; });
-    return true;
+    return record(simulation.board(), [&] { return Totals{simulation.population(), simulation.digest()}; });
 }
 
 }  // namespace

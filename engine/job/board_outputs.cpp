@@ -71,13 +71,9 @@ public:
 void add_boards(JobState& job) {
     for (const std::string& path : job.plan.outputs)
         job.outputs.push_back(std::make_unique<BoardOutput>(job, path, require_kind(path)));
+    if (job.plan.census) job.refuse_distributed(compose("`census`"));
+    if (job.plan.census) job.outputs.push_back(std::make_unique<CensusOutput>(job));
     if (job.plan.print) job.outputs.push_back(std::make_unique<PrintOutput>(job));
-}
-
-void add_census(JobState& job) {
-    if (!job.plan.census) return;
-    job.refuse_distributed(compose("`census`"));
-    job.outputs.push_back(std::make_unique<CensusOutput>(job));
 }
 
 }  // namespace life_hpc::detail

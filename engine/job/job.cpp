@@ -17,8 +17,7 @@ struct OutputKind {
     std::string_view records{};  ///< what that holds
 };
 /// The checkpoint comes last, since it holds the state of the others.
-constexpr std::array<OutputKind, 6> output_kinds{{{add_boards},
-                                                  {add_census},
+constexpr std::array<OutputKind, 5> output_kinds{{{add_boards},
                                                   {add_stats, "stats", "statistics"},
                                                   {add_frames, "frames", "frames"},
                                                   {add_animation},
@@ -29,7 +28,9 @@ void read_plan(JobState& job) {
     const JobPlan& plan = job.plan;
     check_options(plan.options);
     for (const OutputKind& kind : output_kinds) kind.add(job);
-    check_source(plan.source);
+    // A program that resumes may leave these in its plan.
+    for (const auto* setting : {"at", "alive"})
+        job.require(setting, false, plan.source.input.has_value(), compose("`input`"));
     const Message a_picture = compose("a picture: `output=FILE.png`, `animate` or `watch`");
     job.require("view", plan.view.cells.has_value(), plan.makes_pictures() || plan.frames,
                 compose("{}; or `frames`", a_picture));

@@ -102,7 +102,6 @@ void resume_job(JobState& job);
 
 /// The rows of the table in job.cpp. Each checks its settings, and adds the outputs that they ask for.
 void add_boards(JobState& job);
-void add_census(JobState& job);
 void add_stats(JobState& job);
 void add_frames(JobState& job);
 void add_animation(JobState& job);

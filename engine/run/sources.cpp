@@ -25,6 +25,7 @@ void refuse_alive(const std::optional<std::string>& alive) {
 
 Start from_soup(const Source& source, const Options& options, Communicator& ranks) {
     const Placement& placement = source.placement;
+    if (placement.at || placement.alive) refuse("`{}` needs `input`", placement.at ? "at" : "alive");
     if (!placement.size) refuse("a random soup needs `size`; or give a pattern as `input`");
     const Soup soup{source.density.value_or(Soup().density), source.seed.value_or(Soup().seed)};
     const Size size = *placement.size;
@@ -80,6 +81,8 @@ Start from_checkpoint(const std::string& input, const Placement& placement, int 
 
 Start from_input(const Source& source, int threads, const WarningHook& warn, Communicator& ranks) {
     const std::string& input = *source.input;
+    if (source.density || source.seed)
+        refuse("`{}` cannot be used with `input`", source.density ? "density" : "seed");
     if (is_checkpoint(input)) return from_checkpoint(input, source.placement, threads, ranks);
     Pattern pattern = read_source(input, {source.placement, warn, ranks});
     return {std::move(pattern.board), pattern.rule, {.input = input, .generation = pattern.generation}};
@@ -102,16 +105,8 @@ InputFacts with_cells(InputFacts facts, const Board& board) {
 
 }  // namespace
 
-void check_source(const Source& source) {
-    if (source.input && (source.density || source.seed))
-        refuse("`{}` cannot be used with `input`", source.density ? "density" : "seed");
-    if (!source.input && (source.placement.at || source.placement.alive))
-        refuse("`{}` needs `input`", source.placement.at ? "at" : "alive");
-}
-
 Simulation start_simulation(const Source& source, const Options& options, const WarningHook& warn,
                             Communicator& ranks) {
-    check_source(source);
     check_options(options);
     const int threads = resolve_threads(options.threads);
     Start start = source.input ? from_input(source, threads, warn, ranks) : from_soup(source, options, ranks);

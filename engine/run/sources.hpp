@@ -5,8 +5,6 @@
 
 namespace life_hpc::detail {
 
-/// Throws InputError for settings of a soup beside an input, or of an input without one.
-void check_source(const Source& source);
 /// Each process gets its band.
 Simulation start_simulation(const Source& source, const Options& options, const WarningHook& warn,
                             Communicator& ranks);

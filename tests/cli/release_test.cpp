@@ -44,6 +44,11 @@ TEST_F(Promises, StatisticsAndFramesThatAnEarlierReleaseLeftUnfinishedEndAsUnbro
     EXPECT_EQ(output("h5diff frames.h5 whole/frames.h5"), "");
 }
 
+TEST_F(Promises, ACensusOnStandardOutputComesBeforeTheRows) {
+    EXPECT_EQ(output("life-hpc xs4_33 --print --census /dev/stdout"),
+              "apgcode,name,count\nxs4_33,block,1\nOO\nOO\n");
+}
+
 }  // namespace
 
 }  // namespace life_hpc::test

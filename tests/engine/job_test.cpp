@@ -157,6 +157,16 @@ TEST(Jobs, ErrorsCarryTheirSettingsAndLeaveNamesAlone) {
     }
 }
 
+TEST(Jobs, ResumeWithoutTheirInput) {
+    const TempDir folder;
+    JobPlan plan{.source = {.input = "xs4_33", .placement = {.at = Point{3, 4}}},
+                 .checkpoint = folder / "run.h5",
+                 .earlier_work = EarlierWork::resume};
+    Job(plan).run();
+    plan.source.input.reset();
+    EXPECT_EQ(Job(plan).simulation().board().live_box(), (Rect{3, 4, 2, 2}));
+}
+
 TEST(Jobs, AFileThatMissedAStepIsNeverFinished) {
     detail::LeaderPart file(detail::Communicator::alone());
     int steps = 0;
@@ -193,6 +203,13 @@ TEST(Stacks, EachBoardAdvancesAsByItselfAndAsItsCopy) {
         EXPECT_TRUE(
             std::ranges::equal(std::span(cells).subspan(at, bytes), std::span(expected).subspan(at, bytes)))
             << at;
+}
+
+TEST(Stacks, WhatAHookThrowsEndsTheWork) {
+    std::vector<std::uint8_t> cells(4 * 600 * 600, 1);
+    std::atomic<int> calls = 0;
+    const auto advanced = [&](double) { return ++calls == 1 ? throw CancelledError("mine") : void(); };
+    EXPECT_THROW(advance_stack({cells, {600, 600}}, 10, {.threads = 2}, {}, advanced), CancelledError);
 }
 
 TEST(Sweeps, RowsAreThoseOfSingleRunsAndGoOnAfterACancel) {
