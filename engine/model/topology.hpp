@@ -82,7 +82,12 @@ public:
     /// as it does. It lies at copy(cells).
     template <class Visit>
     void for_each_image(const Rect& any, Visit&& visit) const {
-        contains(area(), any) ? visit(any, Isometry{}) : visit_images(intersect(any, bounds_), visit);
+        const Rect box = intersect(any, bounds_);
+        if (is_twisted()) return visit_twisted(box, visit);
+        for (auto x = box.x - wrap(box.x, size_.width); x < box.x + box.width; x += size_.width) {
+            for (auto y = box.y - wrap(box.y, size_.height); y < box.y + box.height; y += size_.height)
+                visit(intersect(area(), moved(box, {-x, -y})), Isometry{{x, y}});
+        }
     }
     /// Calls visit(cells) with those pieces, without repeating them on a torus.
     template <class Visit>
@@ -110,15 +115,12 @@ public:
 
 private:
     template <class Visit>
-    void visit_images(Rect rest, Visit& visit) const {
+    void visit_twisted(Rect rest, Visit& visit) const {
         while (rest.width > 0 && rest.height > 0) {
-            const Isometry copy =
-                is_twisted()
-                    ? gluing_->copy_at(size_, {rest.x, rest.y})
-                    : Isometry{{rest.x - wrap(rest.x, size_.width), rest.y - wrap(rest.y, size_.height)}};
+            const Isometry copy = gluing_->copy_at(size_, {rest.x, rest.y});
             const Rect image = intersect(rest, copy(area()));
             visit(copy.undo(image), copy);
-            visit_images({rest.x, rest.y + image.height, image.width, rest.height - image.height}, visit);
+            visit_twisted({rest.x, rest.y + image.height, image.width, rest.height - image.height}, visit);
             rest = {rest.x + image.width, rest.y, rest.width - image.width, rest.height};
         }
     }

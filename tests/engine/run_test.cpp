@@ -178,7 +178,7 @@ TEST_P(Running, ASearchSurvivesCancellingSavingAndResuming) {
     std::mt19937_64 random(seed_or(6));
     const std::string path = folder_ / "run.h5";
     int resumes = 0;
-    for (std::uint64_t seed = 1; seed <= 12; ++seed) {
+    for (std::uint64_t seed = 1; seed <= 40; ++seed) {
         const Board board = Board::random(18, 17, Boundary::torus, {0.4, seed});
         Simulation whole(board);
         const std::optional<Cycle> expected = until_stable(whole);
@@ -189,7 +189,7 @@ TEST_P(Running, ASearchSurvivesCancellingSavingAndResuming) {
         RunResult result;
         while ((result = simulation.run({.until_stable = true}, hooks)).cancelled) {
             ASSERT_TRUE(same_cells(simulation.board(), after(board, simulation.generation())));
-            if (random() % 3 != 0) continue;
+            if (random() % 3 == 0) continue;
             save_simulation(path, simulation);
             simulation = resume_simulation(path);
             ++resumes;
