@@ -10,7 +10,7 @@
 namespace classroom {
 namespace {
 
-constexpr int generations = 10;
+constexpr int timed_generations = 10;
 constexpr int tries = 3;
 constexpr double patch_density = 0.4;
 
@@ -30,7 +30,7 @@ double milliseconds(std::string_view algorithm, const Cells& start, const Cells&
     double best = HUGE_VAL;
     for (int run = 0; run < tries; ++run) {
         const auto life = make_torus(algorithm, start);
-        best = std::min(best, timed_advance(*life, generations));
+        best = std::min(best, timed_advance(*life, timed_generations));
         if (life->cells() != end) throw life_hpc::Error(fmt::format("{} disagrees with scan", algorithm));
     }
     return best;
@@ -42,13 +42,13 @@ void run_compare() {
     show(
         fmt::format("Milliseconds for {} generations on a torus, on one thread, best of {} runs.\n"
                     "The live cells start in one random patch, and the rest of the board is empty.\n\n",
-                    generations, tries));
+                    timed_generations, tries));
     show("     size  density       scan  cell-info     engine  cell-info against scan\n");
     for (const int side : {32, 128, 512}) {
         for (const double density : {0.005, 0.02, 0.1, 0.4}) {
             const Cells start = board_with_patch(side, density);
             const auto reference = make_torus("scan", start);
-            reference->advance(generations);
+            reference->advance(timed_generations);
             const Cells end = reference->cells();
             const double scan = milliseconds("scan", start, end);
             const double list = milliseconds("cell-info", start, end);
