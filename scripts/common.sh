@@ -77,8 +77,6 @@ build() {
     local folder=$1
     shift
     # Jobs that start together must not build at the same time.
-    if [[ -e $folder/build.ninja && $(flock "$folder" ninja -C "$folder" -n "$@") == *"no work to do"* ]]; then
-        return
-    fi
-    flock "$folder" cmake --build "$folder" --parallel "$(env -u OMP_NUM_THREADS nproc)" --target "${@:-all}" </dev/null >&2
+    flock "$folder" cmake --build "$folder" --parallel "$(env -u OMP_NUM_THREADS nproc)" --target "${@:-all}" </dev/null |
+        sed -u '/Re-checking globbed directories/d; /no work to do/d' >&2
 }

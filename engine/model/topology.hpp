@@ -82,6 +82,7 @@ public:
     /// as it does. It lies at copy(cells).
     template <class Visit>
     void for_each_image(const Rect& any, Visit&& visit) const {
+        if (contains(area(), any)) return visit(any, Isometry{});
         const Rect box = intersect(any, bounds_);
         if (is_twisted()) return visit_twisted(box, visit);
         for (auto x = box.x - wrap(box.x, size_.width); x < box.x + box.width; x += size_.width) {

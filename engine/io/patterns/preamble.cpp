@@ -13,7 +13,7 @@ namespace {
 constexpr std::array<std::pair<std::string_view, std::string_view>, 10> foreign_formats{{
     {"\x89HDF",
      "this is HDF5, not a pattern: a checkpoint must be a plain file, not gzipped or through a pipe, and the "
-     "library reads it with load_checkpoint"},
+     "library reads it with resume_simulation"},
     {"PK\x03\x04",
      "not a recognised pattern format: this is a zip archive, as .npz and .xlsx are: unpack it, or save it "
      "as .npy or .csv"},
