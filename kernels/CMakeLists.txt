@@ -6,6 +6,7 @@ endforeach()
 configure_file(gpu/sources.hpp.in gpu/sources.hpp @ONLY)
 
 add_library(life_hpc_kernels OBJECT avx2.cpp avx512.cpp kernel.cpp portable.cpp reference.cpp
+    chance/draws.cpp chance/reference_window.cpp
     compiler/avx512_life.cpp compiler/bases.cpp compiler/circuit.cpp compiler/compiler.cpp compiler/listing.cpp 
     compiler/machine_code.cpp compiler/synthesis.cpp gpu/program.cpp)
 # Also under the sanitizers, where the search for circuits would else be most of the tests' time.

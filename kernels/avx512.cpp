@@ -30,6 +30,11 @@ struct Avx512 {
         return (Vec)_mm512_maskz_rolv_epi64(0xff, (__m512i)v, (__m512i)bits);
     }
 
+    template <int bits>
+    LIFE_HPC_INLINE static Vec rotate_all_up(Vec v) {
+        return (Vec)_mm512_maskz_rol_epi64(0xff, (__m512i)v, bits);
+    }
+
     LIFE_HPC_INLINE static Word words_with_any(Vec v) {
         return _mm512_test_epi64_mask((__m512i)v, (__m512i)v);
     }

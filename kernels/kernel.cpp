@@ -32,4 +32,14 @@ std::vector<const Kernel*> supported_kernels() {
     return kernels;
 }
 
+const Kernel& without_compiler(const Kernel& kernel) {
+    static const std::vector<Kernel> twins = [] {
+        std::vector<Kernel> all;
+        for (const Kernel* one : supported_kernels())
+            all.emplace_back(*one).circuits = std::min(one->circuits, Circuits::interpreted);
+        return all;
+    }();
+    return *std::ranges::find(twins, kernel.name, &Kernel::name);
+}
+
 }  // namespace life_hpc::kernels

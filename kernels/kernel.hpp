@@ -14,7 +14,8 @@
 //
 // Strips are transposed, which pays only over many generations and columns. For small active regions a kernel
 // also takes sparse steps: it advances rows of 64 cells as they lie, by a few generations. And it may offer
-// to advance a small board whole, which saves the margins.
+// to advance a small board whole, or many side by side, which saves the margins. chance/window.hpp has the
+// contract for models with chance.
 #pragma once
 
 #include <array>
@@ -26,6 +27,7 @@
 #include <string_view>
 #include <vector>
 
+#include "kernels/chance/window.hpp"
 #include "kernels/compiled_rule.hpp"
 
 namespace life_hpc::kernels {
@@ -182,6 +184,22 @@ struct WholeBoard {
     static constexpr int folds_for(int rows) { return rows < 64 ? 2 : (rows + 2 + 63) / 64; }
 };
 
+/// Small boards of one shape, as many as a vector has bits.
+struct SideBySide {
+    const CompiledRule& rule;
+    /// If not empty, these stand for the rule, which must then be built in.
+    std::span<const RuleMasks> rule_of_each{};
+    std::uint64_t generations = 1;
+    int width = 1;
+    int height = 1;
+    bool wraps = false;  ///< else the edges are dead
+
+    /// For each block of 64 columns, every board's rows in turn, and then a vector to spare. Bits past the
+    /// width are arbitrary, before and after.
+    Word* rows = nullptr;
+    std::ptrdiff_t block_words = 0;
+};
+
 /// HashLife's smallest square, leftmost cell in bit 0.
 inline constexpr int leaf_side = 32;
 using Leaf = std::array<std::uint32_t, leaf_side>;
@@ -230,6 +248,8 @@ struct Kernel {
     bool (*supported)();
     void (*run)(const StripTask& task, StripIo& io, Scratch& scratch);
     void (*run_whole)(const WholeBoard& board, StripIo& io, Scratch& scratch);  ///< may be null
+    void (*run_side_by_side)(const SideBySide& boards, Scratch& scratch);       ///< likewise
+    WindowResult (*run_window)(const ChanceWindow& window, WindowIo& io, Scratch& scratch);
     SparseResult (*sparse_step)(const SparseStep& sparse, Scratch& scratch);
     /// The middle of the square that four leaves make in reading order, after 0 to leaf_side / 2 generations.
     void (*step_square)(const CompiledRule& rule, const std::array<const Leaf*, 4>& quarters, int generations,
@@ -241,6 +261,9 @@ struct Kernel {
 
 /// The kernels that this processor can run, best first.
 std::vector<const Kernel*> supported_kernels();
+
+/// Its twin that takes a Life-like rule as data, which is slower but costs no compiling.
+const Kernel& without_compiler(const Kernel& kernel);
 
 #ifdef __x86_64__
 extern const Kernel avx512_kernel;

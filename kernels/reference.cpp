@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "kernels/chance/reference_window.hpp"
 #include "kernels/row_functions.hpp"
 
 namespace life_hpc::kernels {
@@ -180,6 +181,6 @@ struct TwoWords {
 }  // namespace
 
 const Kernel reference_kernel{"reference", 1,       false,       Circuits::none, [] { return true; },
-                              run,         nullptr, sparse_step, step_square,    row_functions<TwoWords>};
+                              run,         nullptr, nullptr, run_window_by_cells, sparse_step, step_square,    row_functions<TwoWords>};
 
 }  // namespace life_hpc::kernels

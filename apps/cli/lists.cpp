@@ -66,18 +66,18 @@ std::vector<Size> parse_sizes(std::string_view option, std::string_view text) {
     return sizes;
 }
 
-std::vector<double> parse_densities(std::string_view option, std::string_view text) {
+std::vector<double> parse_probabilities(std::string_view option, std::string_view text) {
     constexpr double scale = 1e15;  // whole numbers up to this are exact in a double
     std::vector<double> densities;
     for (const std::string_view item : split(text, ',')) {
         const std::vector<std::string_view> parts = split(item, ':');
         if (parts.size() == 1) {
-            densities.push_back(parse_density(option, item));
+            densities.push_back(parse_probability(option, item));
             continue;
         }
         if (parts.size() != 3) refuse_value(option, item, "is not a range with a step, such as 0.1:0.9:0.1");
         const auto scaled = [&](std::size_t part) {
-            return static_cast<std::uint64_t>(std::llround(parse_density(option, parts[part]) * scale));
+            return static_cast<std::uint64_t>(std::llround(parse_probability(option, parts[part]) * scale));
         };
         const std::uint64_t first = scaled(0);
         const std::uint64_t step = scaled(2);

@@ -22,6 +22,12 @@ void add_length_options(Parser& parser, std::optional<std::uint64_t>& generation
 void add_alive_option(Parser& parser, std::optional<std::string>& alive);
 
 template <class Target>
+void add_chance_option(Parser& parser, Target& chance) {
+    parser.value("--chance", "B2=P,S2=P,...", "That a dead (B) or live (S) cell with so many neighbours lives", chance,
+                 [](Text, Text text) { return Chance::parse(text); });
+}
+
+template <class Target>
 void add_stats_every(Parser& parser, Target& sampling) {
     parser.value("--stats-every", "N|log", "Default 1; log gives ten rows a decade", sampling,
                  [](Text option, Text text) {

@@ -34,11 +34,19 @@ void add_board_options(Parser& parser, JobPlan& plan, std::optional<std::string>
     parser.value("--rule", "RULE",
                  "As B36/S23, HighLife, B2-a/S12, B2/S34H, MAP... or B3/S23:T80,60; default: the file's",
                  rule, as_it_is);
-    parser.value("--density", "P", "Of the soup; default 0.5", plan.source.density, parse_density);
-    parser.value("--seed", "S", "Of the soup; default 1", plan.source.seed, count_within(0));
+    parser.value("--density", "P", "Of the soup; default 0.5", plan.source.density, parse_probability);
+    parser.value("--seed", "S", "Of the soup, and of the draws of chance; default 1", plan.source.seed, count_within(0));
     parser.value("--at", "X,Y", "The pattern's top left; default: as in Golly, or centred", placement.at,
                  parse_point);
     add_alive_option(parser, placement.alive);
+}
+
+void add_chance_options(Parser& parser, Source& source) {
+    parser.group("Chance (on a finite board)");
+    parser.value("--synchrony", "A", "The probability that a cell takes its step; default 1", source.synchrony,
+                 parse_probability);
+    add_chance_option(parser, source.chance);
+    parser.value("--noise", "P", "The probability that a cell then flips; default 0", source.noise, parse_probability);
 }
 
 void add_result_options(Parser& parser, JobPlan& plan) {
@@ -103,6 +111,7 @@ std::variant<RunRequest, std::string> parse_run(const std::string& program, cons
     JobPlan plan;
     std::optional<std::string> rule;
     add_board_options(parser, plan, rule);
+    add_chance_options(parser, plan.source);
     add_length_options(parser, plan.generations);
     add_result_options(parser, plan);
     add_picture_options(parser, plan);

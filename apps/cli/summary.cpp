@@ -42,6 +42,12 @@ std::string to_json(const InputFacts& board, const RunFacts* run) {
     json["height"] = board.size.height;
     json["rule"] = board.rule.to_string();
     json["boundary"] = to_string(board.boundary);
+    if (const Randomness& randomness = board.randomness; !randomness.is_none()) {
+        json["synchrony"] = randomness.synchrony;
+        json["chance"] = randomness.chance.to_string();
+        json["noise"] = randomness.noise;
+        json["seed"] = randomness.seed;
+    }
     json["generation"] = board.generation;
     json["population"] = board.population;
     json["digest"] = nullptr;
@@ -86,6 +92,12 @@ std::string to_text(const InputFacts& board, const RunFacts* run) {
               : fmt::format("{}x{}, {}", board.size.width, board.size.height,
                             board.boundary == Boundary::dead ? "dead edges" : to_string(board.boundary)));
     line("rule", board.rule.to_string());
+    if (const Randomness& randomness = board.randomness; !randomness.is_none()) {
+        line("synchrony", fmt::format("{}", randomness.synchrony));
+        line("chance", randomness.chance.to_string());
+        line("noise", fmt::format("{}", randomness.noise));
+        line("seed", std::to_string(randomness.seed));
+    }
     line("generation", with_commas(board.generation));
     line("population",
          with_commas(board.exact_population) +
@@ -106,7 +118,7 @@ std::string to_text(const InputFacts& board, const RunFacts* run) {
         } else if (run->result.cancelled) {
             line("stopped", "on request");
         } else if (run->searched) {
-            line("stable", "no repeat within --gens");
+            line("stable", board.randomness.is_none() ? "no repeat within --gens" : "not frozen within --gens");
         }
         if (run->generations > 0) {
             if (run->simulation.algorithm() == "tiles")
@@ -130,7 +142,7 @@ std::string summary_of(const RunFacts& run, bool json) {
                            .population = detail::read_whole(population).value_or(UINT64_MAX),
                            .digest = simulation.has_digest() ? simulation.digest() : 0,
                            .exact_population = population,
-                           .has_digest = simulation.has_digest()};
+                           .has_digest = simulation.has_digest(), .randomness = simulation.randomness()};
     return json ? to_json(facts, &run) : to_text(facts, &run);
 }
 

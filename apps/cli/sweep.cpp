@@ -128,7 +128,7 @@ std::string sweep(const Arguments& arguments) {
             rules.push_back(text);
         },
         true);
-    parser.value("--density", "LIST", "Default 0.5", sweep.densities, parse_densities);
+    parser.value("--density", "LIST", "Default 0.5", sweep.densities, parse_probabilities);
     parser.value("--seeds", "LIST", "Default 1", sweep.seeds, parse_seeds);
     parser.value("--boundary", "torus|dead|open", "Default torus", sweep.boundary, as_boundary);
     add_length_options(parser, sweep.generations, true);

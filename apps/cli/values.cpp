@@ -81,7 +81,7 @@ std::uint64_t parse_bytes(std::string_view option, std::string_view text) {
         std::clamp(std::ldexp(*count, 10 * static_cast<int>(power + 1)), 1.0, 0x1p63));
 }
 
-double parse_density(std::string_view option, std::string_view text) {
+double parse_probability(std::string_view option, std::string_view text) {
     const std::optional<double> value = read_whole<double>(text);
     if (!value || !(*value >= 0 && *value <= 1)) refuse_value(option, text, "is not a number from 0 to 1");
     return std::abs(*value);  // not -0

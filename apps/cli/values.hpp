@@ -13,7 +13,7 @@ std::uint64_t parse_count(std::string_view option, std::string_view text, std::u
                           std::uint64_t most = UINT64_MAX);
 /// Bytes, from "512M", "1.5G" or "8GiB", in powers of 1024.
 std::uint64_t parse_bytes(std::string_view option, std::string_view text);
-double parse_density(std::string_view option, std::string_view text);
+double parse_probability(std::string_view option, std::string_view text);
 /// "N" or "WxH".
 Size parse_size(std::string_view option, std::string_view text);
 /// "X,Y", signed.
@@ -27,7 +27,7 @@ std::vector<Size> parse_sizes(std::string_view option, std::string_view text);
 /// A count beside such lists, where "100,200" is ambiguous and "100,000" is not.
 std::uint64_t parse_count_among_lists(std::string_view option, std::string_view text);
 /// Ranges are stepped in decimal, so each value is exactly what typing it would give.
-std::vector<double> parse_densities(std::string_view option, std::string_view text);
+std::vector<double> parse_probabilities(std::string_view option, std::string_view text);
 
 /// Generations and seconds, one of them 0, from a count or from "30s", "10m", "2h".
 std::pair<std::uint64_t, double> parse_interval(std::string_view option, std::string_view text);

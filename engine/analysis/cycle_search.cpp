@@ -5,6 +5,7 @@
 
 #include "engine/backends/pacer.hpp"
 #include "engine/base/clock.hpp"
+#include "engine/base/format.hpp"
 #include "engine/base/tuning.hpp"
 
 namespace life_hpc::detail {
@@ -15,6 +16,11 @@ enum StateField { first_field, stride_field, last_miss_field, settled_at_field, 
 
 }  // namespace
 
+void check_can_settle(const Randomness& randomness) {
+    if (randomness.noise != 0 || !randomness.chance.empty())
+        refuse("`until_stable` cannot go with {}, under which a board that repeats may still change", setting_of(randomness));
+}
+
 CycleSearch::CycleSearch(Universe& universe, FirstBoard first_board, std::size_t most_landmarks)
     : universe_(universe),
       first_board_(std::move(first_board)),
@@ -22,7 +28,7 @@ CycleSearch::CycleSearch(Universe& universe, FirstBoard first_board, std::size_t
       first_(universe.generation()),
       stride_(universe.workload().usual_stride),
       last_miss_(first_) {
-    note_landmark();
+    if (!waits_for_freezing()) note_landmark();
 }
 
 CycleSearch::CycleSearch(Universe& universe, FirstBoard first_board, const std::vector<std::uint64_t>& state)
@@ -34,7 +40,7 @@ CycleSearch::CycleSearch(Universe& universe, FirstBoard first_board, const std::
     last_miss_ = state[last_miss_field];
     if (state[period_field] != 0) cycle_ = Cycle{state[settled_at_field], state[period_field]};
     digests_.assign(state.begin() + field_count, state.end());
-    if (cycle_) return;
+    if (cycle_ || waits_for_freezing()) return;
     index_landmarks();
     anchor_ = universe.board();
     anchor_generation_ = universe.generation();
@@ -48,6 +54,10 @@ std::vector<std::uint64_t> CycleSearch::state() const {
 }
 
 void CycleSearch::advance(std::uint64_t generations, SampleLog* log, const Cancelled& cancelled) {
+    if (waits_for_freezing()) {
+        if (!cycle_ && universe_.advance_until_frozen(generations, log)) cycle_ = Cycle{universe_.generation() - 1, 1};
+        return;
+    }
     while (generations > 0 && !cycle_) {
         const std::uint64_t to_landmark = generation_of(digests_.size()) - universe_.generation();
         universe_.advance(std::min(generations, to_landmark), log);
@@ -58,7 +68,7 @@ void CycleSearch::advance(std::uint64_t generations, SampleLog* log, const Cance
 }
 
 bool CycleSearch::conclude(const Cancelled& cancelled) {
-    if (cycle_) return true;
+    if (cycle_ || waits_for_freezing()) return true;
     try {
         for (const std::uint64_t period : probe(cancelled)) {
             if (locate(period, cancelled)) return true;

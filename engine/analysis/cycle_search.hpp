@@ -5,6 +5,9 @@
 // itself, then one of those boards lies exactly one period after a landmark, or after the probe's start.
 // Two boards, one period apart, are then replayed from before the cycle, and a bisection finds the first
 // generation at which their cells are equal.
+//
+// Under synchrony a board that comes back need not go on as before. There the only repeat is a board that
+// has frozen, which the algorithm notices itself.
 #pragma once
 
 #include <functional>
@@ -14,6 +17,9 @@
 #include "engine/backends/universe.hpp"
 
 namespace life_hpc::detail {
+
+/// Throws InputError if no board of the model can be known to be stable.
+void check_can_settle(const Randomness& randomness);
 
 class CycleSearch {
 public:
@@ -38,6 +44,7 @@ private:
     static constexpr std::size_t default_landmarks = 1 << 18;
     struct Interrupted {};
 
+    bool waits_for_freezing() const { return !universe_.setup().model.randomness.is_none(); }
     std::uint64_t generation_of(std::size_t landmark) const { return first_ + landmark * stride_; }
     bool note_landmark();
     void index_landmarks();

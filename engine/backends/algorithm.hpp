@@ -22,6 +22,7 @@ struct Setup {
     bool counts_turnover = false;
     bool searches_soups = false;       ///< it looks at the tile map after every pass
     bool threads_are_default = false;  ///< so a limit that is set later binds too
+    bool compiles_rule = true;         ///< else a Life-like one has too little to do to be worth it
 };
 
 /// What a generation owes to the one before, which decides all of this. So it repeats when the board does.
@@ -88,6 +89,12 @@ public:
     virtual void advance_slice(std::uint64_t& generation, std::uint64_t suggested, std::uint64_t /*goal*/,
                                SampleLog* log) {
         advance(generation, suggested, log);
+    }
+
+    /// For a model with chance. As advance(), but it ends after the first step in which no cell might have
+    /// changed, and returns whether there was one.
+    virtual bool advance_until_frozen(std::uint64_t& /*generation*/, std::uint64_t /*goal*/, SampleLog* /*log*/) {
+        throw Error("this algorithm has no models with chance");
     }
 
     /// Null unless it holds the cells so. The tree then has the totals that do not fit their type.

@@ -2,6 +2,8 @@
 
 #include "engine/backends/opencl/gpu_stepper.hpp"
 #include "engine/backends/plane_switcher.hpp"
+#include "engine/backends/tiles/chance/chance_stepper.hpp"
+#include "engine/backends/tiles/together.hpp"
 #include "engine/base/format.hpp"
 #include "engine/base/threads.hpp"
 
@@ -10,6 +12,8 @@ namespace detail {
 namespace {
 
 Message why_not_tiles(const Setup& setup) {
+    if (!setup.model.randomness.is_none() && setup.model.topology.is_twisted())
+        return compose("{} needs a torus or dead edges", setting_of(setup.model.randomness));
     if (setup.options.memory == 0) return {};
     return compose("`memory` is for HashLife, {}",
                    setup.model.topology.endless() ? "not for tiles" : "which needs the open plane");
@@ -27,6 +31,8 @@ Message why_not_hashlife(const Setup& setup) {
 Message why_not_gpu(const Setup& setup) {
     if (setup.options.algorithm == "auto") return "nobody has timed it on a GPU yet";
     const Topology& topology = setup.model.topology;
+    if (!setup.model.randomness.is_none())
+        return compose("{} runs on tiles, not on `algorithm=gpu`", setting_of(setup.model.randomness));
     if (setup.options.memory != 0) return compose("`memory` is for HashLife, not for `algorithm=gpu`");
     if (setup.searches_soups) return compose("a search runs on tiles, not on `algorithm=gpu`");
     if (!topology.is_torus() && topology.boundary() != Boundary::dead)
@@ -42,14 +48,18 @@ Message why_not_both(const Setup& setup) {
 
 template <class Made>
 std::unique_ptr<Algorithm> make(TileMap& map, const Setup& setup) {
-    auto algorithm = std::make_unique<Made>(map, setup, find_kernel(setup.options.kernel));
+    auto algorithm = std::make_unique<Made>(map, setup, kernel_for(setup));
     if (algorithm->tree()) map.clear();
     return algorithm;
 }
 
+std::unique_ptr<Algorithm> make_on_tiles(TileMap& map, const Setup& setup) {
+    return setup.model.randomness.is_none() ? make<TileStepper>(map, setup) : make<ChanceStepper>(map, setup);
+}
+
 constexpr std::array backends{
     Backend{"", why_not_both, make<PlaneSwitcher>, HashLife::memory_for},
-    Backend{"tiles", why_not_tiles, make<TileStepper>, nullptr, advance_together},
+    Backend{"tiles", why_not_tiles, make_on_tiles, nullptr, advance_together},
     Backend{"hashlife", why_not_hashlife, make<HashLife>, HashLife::memory_for},
     Backend{"gpu", why_not_gpu,
             [](TileMap& map, const Setup& setup) { return make_gpu_stepper(map, setup); }},
@@ -62,6 +72,12 @@ const kernels::Kernel& find_kernel(std::string_view name) {
         if (name.empty() || name == kernel->name) return *kernel;
     }
     refuse("no kernel '{}' on this processor, which can run: {}", name, join(available_kernels(), ", "));
+}
+
+const kernels::Kernel& kernel_for(const Setup& setup) {
+    const kernels::Kernel& kernel = find_kernel(setup.options.kernel);
+    const Rule& rule = setup.model.rule;
+    return setup.compiles_rule || !rule.is_life_like() || rule == Rule() ? kernel : without_compiler(kernel);
 }
 
 void check_options(const Options& options) {

@@ -21,6 +21,7 @@ inline constexpr std::uint64_t least_memory = 1 << 20;
 
 /// An empty name means the best. Throws InputError for one that this processor cannot run.
 const kernels::Kernel& find_kernel(std::string_view name);
+const kernels::Kernel& kernel_for(const Setup& setup);
 /// Throws InputError for options that no run on this machine can use.
 void check_options(const Options& options);
 /// Checks the whole setup, and returns the back end that it names, or else the first that can run it.

@@ -142,6 +142,15 @@ void Universe::advance_slice(std::uint64_t suggested, std::uint64_t most, Sample
     });
 }
 
+bool Universe::advance_until_frozen(std::uint64_t generations, SampleLog* log) {
+    if (log) log->end = generation_ + generations;
+    bool has_frozen = false;
+    step(generations, log, [&](Algorithm& algorithm) {
+        has_frozen = algorithm.advance_until_frozen(generation_, generation_ + generations, log);
+    });
+    return has_frozen;
+}
+
 void Universe::read(const Rect& cells, std::span<std::uint8_t> into, CellPacking packing) const {
     algorithm().read(locate_buffer(topology_of(board_), algorithm().tree(), cells, into.size(), packing),
                      into, packing);

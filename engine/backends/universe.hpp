@@ -16,7 +16,7 @@ public:
     Universe(const Universe&) = delete;
     Universe& operator=(const Universe&) = delete;
 
-    /// One like this for another board, at generation 0.
+    /// One like this for another board, at generation 0. So it would draw differently, under chance.
     Universe twin(Board board) const { return {std::move(board), 0, setup_, make_}; }
     /// Goes on from another board of the same shape.
     void restart(Board board, std::uint64_t generation);
@@ -26,6 +26,8 @@ public:
     void advance(std::uint64_t generations, SampleLog* log = nullptr);
     /// Algorithm::advance_slice(), with counts of generations.
     void advance_slice(std::uint64_t suggested, std::uint64_t most, SampleLog* log);
+    /// Algorithm::advance_until_frozen(), with a count of generations.
+    bool advance_until_frozen(std::uint64_t generations, SampleLog* log);
     /// What steps that counted their turnover have left known of the present generation, and of the next.
     struct Recent {
         std::optional<std::uint64_t> births{}, deaths{}, activity{}, next_activity{}, population{};

@@ -18,12 +18,19 @@ void check_agreement(const JobPlan& plan, const CheckpointHeader& header) {
     check("size", source.placement.size, size, fmt::format("{}x{}", size.width, size.height));
     check("boundary", source.placement.boundary, boundary, std::string(to_string(boundary)));
     check("rule", source.placement.rule, header.model.rule, header.model.rule.to_string());
+    const Randomness& randomness = header.model.randomness;
+    check("synchrony", source.synchrony, randomness.synchrony, fmt::format("{}", randomness.synchrony));
+    check("chance", source.chance, randomness.chance, randomness.chance.to_string());
+    check("noise", source.noise, randomness.noise, fmt::format("{}", randomness.noise));
+    // Such as a synchrony of 1, whose seed is of no account and so not saved.
+    const bool has_draws = !randomness.is_none() || source.synchrony || source.chance || source.noise;
+    if (!randomness.is_none()) check("seed", source.seed, randomness.seed, std::to_string(randomness.seed));
     if (origin.soup) {
         check("density", source.density, origin.soup->density, fmt::format("{}", origin.soup->density));
         check("seed", source.seed, origin.soup->seed, std::to_string(origin.soup->seed));
-    } else if (source.density || source.seed) {
+    } else if (source.density || (source.seed && !has_draws)) {
         refuse("`{}` contradicts the checkpoint {}, whose run did not begin with a soup",
-               source.seed ? "seed" : "density", *plan.checkpoint);
+               source.density ? "density" : "seed", *plan.checkpoint);
     }
     const std::uint64_t done = header.generation - origin.generation;
     if (plan.generations.value_or(done) < done)
@@ -35,13 +42,17 @@ void check_agreement(const JobPlan& plan, const CheckpointHeader& header) {
 
 /// The source that would begin the checkpoint's run again.
 Source original_source(Source source, const CheckpointHeader& header, bool from_input) {
-    const auto& [rule, topology] = header.model;
+    const auto& [rule, topology, randomness] = header.model;
+    if (const std::optional<Soup>& soup = header.origin.soup; soup && !from_input)
+        source = {{}, {Size{header.origin.soup_width, header.origin.soup_height}}, soup->density, soup->seed};
     source.placement.boundary = topology.boundary();
     source.placement.rule = rule;
     if (!topology.endless()) source.placement.size = topology.size();
-    if (from_input) return source;
-    const Size size{header.origin.soup_width, header.origin.soup_height};
-    return {{}, {size, topology.boundary(), rule}, header.origin.soup->density, header.origin.soup->seed};
+    source.synchrony = randomness.synchrony;
+    source.chance = randomness.chance;
+    source.noise = randomness.noise;
+    if (!randomness.is_none()) source.seed = randomness.seed;
+    return source;
 }
 
 }  // namespace
@@ -52,6 +63,7 @@ void resume_job(JobState& job) {
     const CheckpointReader reader(path);
     const CheckpointHeader& header = reader.header();
     check_agreement(plan, header);
+    if (plan.until_stable) check_can_settle(header.model.randomness);
     job.saved_generation = header.generation;
     NamedArrays& arrays = job.saved = reader.arrays();
     if (!plan.until_stable) arrays.erase(search_array);  // or it would take the memory of two more boards

@@ -38,7 +38,7 @@ RunState::RunState(Board board, const CheckpointReader& checkpoint, const NamedA
     if (const auto saved = arrays.find(recent_array); saved != arrays.end())
         universe.recall(recent_from(saved->second));
     if (!arrays.contains(search_array)) return;
-    if (!origin.soup) first_board_ = checkpoint.board(threads(), Layer::first_cells);
+    if (keeps_first_board()) first_board_ = checkpoint.board(threads(), Layer::first_cells);
     search.emplace(universe, std::bind_front(&RunState::replay_first_board, this), arrays.at(search_array));
 }
 
@@ -96,8 +96,9 @@ void RunState::begin_new_run() {
 
 void RunState::begin_search() {
     if (search) return;
+    check_can_settle(universe.setup().model.randomness);
     if (origin.generation != universe.generation()) begin_new_run();
-    if (!origin.soup) first_board_ = universe.board();
+    if (keeps_first_board()) first_board_ = universe.board();
     origin.digest = universe.running_digest();
     search.emplace(universe, std::bind_front(&RunState::replay_first_board, this));
 }
@@ -120,7 +121,7 @@ void RunState::save(const std::filesystem::path& path, NamedArrays arrays) const
     if (universe.status().reached_edge) arrays[edge_array] = {1};
     write_checkpoint(path,
                      {universe.board(), universe.setup().model.rule, universe.generation(), origin,
-                      std::move(arrays), first_board_ ? &*first_board_ : nullptr},
+                      std::move(arrays), first_board_ ? &*first_board_ : nullptr, universe.setup().model.randomness},
                      threads());
 }
 

@@ -54,9 +54,10 @@ public:
     bool running = false;
 
 private:
+    bool keeps_first_board() const { return !origin.soup && universe.setup().model.randomness.is_none(); }
     Board replay_first_board() const;
 
-    std::optional<Board> first_board_;  // during a search, unless the run began with a soup
+    std::optional<Board> first_board_;  // during a search that may replay the run, unless that is a soup
 };
 
 struct SimulationAccess {

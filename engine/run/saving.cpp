@@ -13,10 +13,12 @@ bool holds_earlier_state(const std::filesystem::path& path, const detail::RunSta
     try {
         const detail::CheckpointHeader saved = detail::CheckpointReader(path).header();
         const detail::Origin& origin = run.origin;
+        const Randomness& randomness = run.universe.setup().model.randomness;
+        const bool draws_alike = saved.model.randomness == randomness || (saved.model.randomness.is_none() && randomness.is_none());
         std::error_code ignored;
         if (std::filesystem::equivalent(origin.input, path, ignored))
             return origin.generation == saved.generation;
-        return saved.origin == origin && origin.digest != 0 &&
+        return saved.origin == origin && origin.digest != 0 && draws_alike &&
                saved.model.rule == run.universe.setup().model.rule &&
                saved.generation <= run.universe.generation();
     } catch (const InputError&) {

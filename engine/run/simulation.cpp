@@ -13,8 +13,8 @@ namespace life_hpc {
 using detail::now;
 using detail::refuse;
 
-Simulation::Simulation(Board board, const Rule& rule, const Options& options, std::uint64_t generation) {
-    const detail::Setup setup{detail::model_of(board, rule), options};
+Simulation::Simulation(Board board, const Rule& rule, const Options& options, std::uint64_t generation, const Randomness& randomness) {
+    const detail::Setup setup{{rule, detail::topology_of(board), randomness}, options};
     state_ =
         std::make_unique<detail::RunState>(std::move(board), detail::Origin{.generation = generation}, setup);
 }
@@ -121,6 +121,7 @@ Activity Simulation::activity() const {
 }
 const Board& Simulation::board() const { return state_->universe.board(); }
 const Rule& Simulation::rule() const { return state_->universe.setup().model.rule; }
+const Randomness& Simulation::randomness() const { return state_->universe.setup().model.randomness; }
 std::uint64_t Simulation::generation() const { return state_->universe.generation(); }
 std::string Simulation::kernel() const { return std::string(state_->universe.status().kernel); }
 std::string Simulation::algorithm() const { return std::string(state_->universe.status().algorithm); }

@@ -17,7 +17,10 @@ struct Start {
     Rule rule;
     Origin origin;
     bool reached_edge = false;
+    Randomness randomness{};  ///< a checkpoint's
 };
+
+bool names_randomness(const Source& source) { return source.synchrony || source.chance || source.noise; }
 
 void refuse_alive(const std::optional<std::string>& alive) {
     if (alive) refuse("`alive` is for drawings, matrices and images, and this is a checkpoint");
@@ -30,7 +33,7 @@ Start from_soup(const Source& source, const Options& options, Communicator& rank
     const Soup soup{source.density.value_or(Soup().density), source.seed.value_or(Soup().seed)};
     const Size size = *placement.size;
     const Model model{placement.rule.value_or(Rule()),
-                      Topology::around(size, placement.boundary.value_or(Boundary::torus))};
+                      Topology::around(size, placement.boundary.value_or(Boundary::torus)), randomness_of(source)};
     choose_backend({model, options});  // before the work of seeding
     Board board = empty_board(model.topology, ranks);
     seed_soup(tiles_of(board), size, soup, options.threads);
@@ -76,14 +79,16 @@ Start from_checkpoint(const std::string& input, const Placement& placement, int 
     const Origin origin{.input = input, .generation = header.generation};
     // Cells that an edge has touched stay in doubt, wherever they are put.
     return {std::move(board), placement.rule.value_or(header.model.rule), origin,
-            reader.arrays().contains(edge_array)};
+            reader.arrays().contains(edge_array), header.model.randomness};
 }
 
 Start from_input(const Source& source, int threads, const WarningHook& warn, Communicator& ranks) {
     const std::string& input = *source.input;
-    if (source.density || source.seed)
-        refuse("`{}` cannot be used with `input`", source.density ? "density" : "seed");
-    if (is_checkpoint(input)) return from_checkpoint(input, source.placement, threads, ranks);
+    if (source.density) refuse("`density` cannot be used with `input`");
+    const bool is_saved_run = is_checkpoint(input);
+    if (source.seed && !names_randomness(source) && (!is_saved_run || CheckpointReader(input).header().model.randomness.is_none()))
+        refuse("`seed` cannot be used with `input`, unless there is `synchrony`, `chance` or `noise` to draw for");
+    if (is_saved_run) return from_checkpoint(input, source.placement, threads, ranks);
     Pattern pattern = read_source(input, {source.placement, warn, ranks});
     return {std::move(pattern.board), pattern.rule, {.input = input, .generation = pattern.generation}};
 }
@@ -105,6 +110,11 @@ InputFacts with_cells(InputFacts facts, const Board& board) {
 
 }  // namespace
 
+Randomness randomness_of(const Source& source, const Randomness& saved) {
+    return {source.synchrony.value_or(saved.synchrony), source.chance.value_or(saved.chance),
+            source.noise.value_or(saved.noise), source.seed.value_or(saved.seed)};
+}
+
 Simulation start_simulation(const Source& source, const Options& options, const WarningHook& warn,
                             Communicator& ranks) {
     check_options(options);
@@ -113,7 +123,7 @@ Simulation start_simulation(const Source& source, const Options& options, const 
     const Quadtree* tree = tree_of(start.board);
     start.origin.digest =
         tree ? tree->fingerprint() : sum_over(ranks, measure(tiles_of(start.board), threads)).digest;
-    const Setup setup{model_of(start.board, start.rule), options, start.reached_edge};
+    const Setup setup{{start.rule, topology_of(start.board), randomness_of(source, start.randomness)}, options, start.reached_edge};
     return make_simulation(std::move(start.board), start.origin, setup);
 }
 
@@ -140,12 +150,13 @@ InputFacts describe_input(const std::string& input, const WarningHook& warn,
     refuse_alive(alive);
     const CheckpointReader reader(input);
     const CheckpointHeader& header = reader.header();
-    const auto& [rule, topology] = header.model;
+    const auto& [rule, topology, randomness] = header.model;
     const auto [population, digest] = header.totals;
     const Rect live_box = topology.to_user(reader.verify(0));
     InputFacts facts{"checkpoint", topology.size(), topology.boundary(), rule, header.generation, population,
                      digest,       live_box};
     facts.reached_edge = reader.arrays().contains(edge_array);
+    facts.randomness = randomness;
     facts.exact_population = std::to_string(population);
     return header.tree_population ? with_cells(facts, reader.board(0)) : facts;
 }

@@ -97,8 +97,7 @@ bool follows(ColumnFunction* function, int lanes, const RuleTable& rule) {
 }
 
 std::shared_ptr<const CompiledRule> compile(const RuleTable& rule, const Kernel& kernel) {
-    // Each takes a mapping of its own, and a process may have 65,530.
-    constexpr std::size_t most_kept = 20'000;
+    constexpr std::size_t most_kept = 512;  // each takes a page of its own
     static std::mutex mutex;
     static std::map<std::pair<Circuits, decltype(rule.bits)>, std::shared_ptr<const CompiledRule>> kept;
     const std::pair key(kernel.circuits, rule.bits);

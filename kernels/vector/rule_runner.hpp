@@ -22,7 +22,8 @@ public:
     int spare_folds() const { return built_in() ? 0 : 2; }
 
     /// Readies the two leftmost slots, before a generation's first step.
-    LIFE_HPC_INLINE void begin_steps(const Layout<Isa>& layout, V* left) const {
+    template <class Column>
+    LIFE_HPC_INLINE void begin_steps(const Column& layout, V* left) const {
         if (!built_in()) {
             add_outer_rows(layout, left);
             add_outer_rows(layout, left + layout.stride);
@@ -38,6 +39,13 @@ public:
         if (run && layout.folds > 1)
             return run({left, columns, layout.folds, layout.stride * std::int64_t{sizeof(V)}, ring.begin,
                         ring.end, &ahead});
+        step_columns_in(layout, left, columns, ring, ahead);
+    }
+
+    /// Likewise whatever lies beyond the columns' ends.
+    template <class Column>
+    LIFE_HPC_INLINE void step_columns_in(const Column& layout, V* left, std::int64_t columns, Ring<Isa> ring,
+                                         Lookahead& ahead) {
         if (rule_.way == Way::life)
             return run_circuit_on_columns<Isa, LifeCircuit<Isa>>(layout, no_table_, left, columns, ring,
                                                                  ahead);
@@ -58,10 +66,28 @@ public:
         call_on_rows<most_folds>(from, to, folds, generations);
     }
 
+    /// Takes RowCells from(fold) for the folds from -1 to `folds`, which is even, and calls to(fold, cells)
+    /// with the next generation of those between.
+    template <int folds, class From, class To>
+    LIFE_HPC_INLINE void step_folds(const From& from, const To& to) {
+        if (rule_.way == Way::life) return run_circuit_on_folds<Isa, LifeCircuit<Isa>, folds>(no_table_, from, to);
+        if (rule_.way == Way::count) return run_circuit_on_folds<Isa, AnyRuleCircuit<Isa>, folds>(table_, from, to);
+        V left[folds + 2], middle[folds + 2], right[folds + 2];
+#pragma GCC unroll 10
+        for (int i = 0; i < folds + 2; ++i) {
+            const RowCells<Isa> cells = from(i <= folds ? i : -1);
+            left[i] = cells.left, middle[i] = cells.own, right[i] = cells.right;
+        }
+        call(left, middle, right, left, folds);
+#pragma GCC unroll 8
+        for (int fold = 0; fold < folds; ++fold) to(fold, left[fold]);
+    }
+
 private:
     bool built_in() const { return rule_.way == Way::life || rule_.way == Way::count; }
 
-    LIFE_HPC_INLINE static void add_outer_rows(const Layout<Isa>& layout, V* column) {
+    template <class Column>
+    LIFE_HPC_INLINE static void add_outer_rows(const Column& layout, V* column) {
         column[layout.folds] = layout.from_below(column[0]);
         column[layout.folds + 1] = layout.from_above(column[layout.folds - 1]);
     }
@@ -71,7 +97,8 @@ private:
         rule_.function(left, middle, right, out, rows);
     }
 
-    [[gnu::noinline]] void call_on_columns(const Layout<Isa> layout, V* left, std::int64_t columns,
+    template <class Column>
+    [[gnu::noinline]] void call_on_columns(const Column layout, V* left, std::int64_t columns,
                                            const Ring<Isa> ring, Lookahead& ahead) {
         for (V* middle = left + layout.stride; columns > 0; --columns) {
             V* const right = ring.after(middle, layout.stride);

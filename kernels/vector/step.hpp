@@ -22,9 +22,9 @@ LIFE_HPC_INLINE void step_pair(Circuit& circuit, Vec<Isa>& cell, Vec<Isa>* left,
     left[1] = circuit.lower(sum_row<Isa>(left[2], middle[2], right[2]), lower_cell);
 }
 
-/// Writes the next generation of `middle` over `left`.
-template <class Isa, class Circuit>
-LIFE_HPC_INLINE void step_column(const Layout<Isa>& layout, typename Circuit::Table& table, Vec<Isa>* left,
+/// Writes the next generation of `middle` over `left`. A Column is a Layout, or says as much of its ends.
+template <class Isa, class Circuit, class Column>
+LIFE_HPC_INLINE void step_column(const Column& layout, typename Circuit::Table& table, Vec<Isa>* left,
                                  Vec<Isa>* middle, const Vec<Isa>* right, Lookahead& ahead) {
     using V = Vec<Isa>;
     const std::ptrdiff_t last = layout.folds - 1;
@@ -68,8 +68,8 @@ struct Ring {
 };
 
 /// RuleRunner::step_columns, for a built-in circuit.
-template <class Isa, class Circuit>
-[[gnu::noinline]] LIFE_HPC_INNER_LOOP void run_circuit_on_columns(const Layout<Isa> layout,
+template <class Isa, class Circuit, class Column>
+[[gnu::noinline]] LIFE_HPC_INNER_LOOP void run_circuit_on_columns(const Column layout,
                                                                   typename Circuit::Table& table,
                                                                   Vec<Isa>* left, std::int64_t columns,
                                                                   const Ring<Isa> ring,
@@ -83,6 +83,32 @@ template <class Isa, class Circuit>
         middle = right;
     }
     lookahead = ahead;
+}
+
+/// Some cells, and their neighbours on either side.
+template <class Isa>
+struct RowCells {
+    Vec<Isa> left, own, right;
+
+    LIFE_HPC_INLINE Sum<Isa> sum() const { return add<Isa>(left, own, right); }
+    LIFE_HPC_INLINE RowSum<Isa> row_sum() const {
+        Vec<Isa> cell = own;
+        return sum_row<Isa>(keeps_differences<Isa> ? left ^ own : left, cell, right);
+    }
+};
+
+/// RuleRunner::step_folds, for a built-in circuit.
+template <class Isa, class Circuit, int folds, class From, class To>
+LIFE_HPC_INLINE void run_circuit_on_folds(typename Circuit::Table& table, const From from, const To to) {
+    RowCells<Isa> upper = from(0);
+    Circuit circuit(table, from(-1).row_sum(), upper.row_sum());
+#pragma GCC unroll 4
+    for (int fold = 0; fold < folds; fold += 2) {
+        const RowCells<Isa> lower = from(fold + 1);
+        to(fold, circuit.upper(lower.row_sum(), upper.own));
+        upper = from(fold + 2);
+        to(fold + 1, circuit.lower(upper.row_sum(), lower.own));
+    }
 }
 
 template <class Isa, int by, int... lane>

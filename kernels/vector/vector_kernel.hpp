@@ -1,6 +1,8 @@
 // The kernel contract, fulfilled for any vector type.
 #pragma once
 
+#include "kernels/chance/window_run.hpp"
+#include "kernels/vector/side_by_side.hpp"
 #include "kernels/vector/sparse_step.hpp"
 #include "kernels/vector/square.hpp"
 #include "kernels/vector/wavefront.hpp"
@@ -22,6 +24,8 @@ constexpr Kernel vector_kernel(std::string_view name, Circuits circuits, bool (*
             supported,
             run_job<Wavefront<Isa>, StripTask, StripIo, Scratch>,
             run_job<WholeBoardRun<Isa>, WholeBoard, StripIo, Scratch>,
+            run_job<SideBySideRun<Isa>, SideBySide, Scratch>,
+            run_job<WindowRun<Isa>, ChanceWindow, WindowIo, Scratch>,
             run_job<SparseRun<Isa>, SparseStep, Scratch>,
             step_square<Isa>,
             row_functions<Isa>};

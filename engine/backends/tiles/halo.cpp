@@ -30,13 +30,13 @@ Halo::Halo(const TileMap& map) : ranks_(map.ranks()), band_(own_band(map)), ghos
     }
 }
 
-std::vector<Rect> Halo::exchange(const TileMap& map, const ChangeMap& change_map, bool everything) {
-    send(map, change_map, everything);
+std::vector<Rect> Halo::exchange(const TileMap& map, const ChangeMap* change_map) {
+    send(map, change_map);
     return receive();
 }
 
-void Halo::send(const TileMap& map, const ChangeMap& change_map, bool everything) {
-    if (everything) {
+void Halo::send(const TileMap& map, const ChangeMap* change_map) {
+    if (!change_map) {
         for (const PlacedTile& old : ghosts_.tiles_in_reading_order()) ghosts_.put(old.pos, empty_tile);
     }
     for (const Neighbour& neighbour : neighbours_) {
@@ -47,7 +47,7 @@ void Halo::send(const TileMap& map, const ChangeMap& change_map, bool everything
         };
         for (const int row : neighbour.wanted_rows) {
             const Rect edge{0, TilePos{0, row}.top(), map.width(), tile_side};
-            if (everything) {
+            if (!change_map) {
                 for (const auto& [key, sector] : map.sectors()) {
                     const Rect cells = intersect(cells_of(key), edge);
                     if (cells.width != 0)
@@ -55,7 +55,7 @@ void Halo::send(const TileMap& map, const ChangeMap& change_map, bool everything
                 }
                 continue;
             }
-            for (const SectorNotes* notes : change_map.changed()) {
+            for (const SectorNotes* notes : change_map->changed()) {
                 const Rect cells = intersect(notes->changed, edge);
                 for (TilePos pos = TilePos::of_cell(cells.x, cells.y); pos.left() < cells.x + cells.width;
                      ++pos.x)

@@ -12,9 +12,9 @@ public:
     explicit Halo(const TileMap& map);
 
     Ghosts ghosts() const { return {band_, &ghosts_}; }
-    /// Sends the edge tiles that the change map has as changed, or with `everything` all of them, and takes
-    /// the others' in return. Returns where the ghosts have changed; with `everything`, where they have life.
-    std::vector<Rect> exchange(const TileMap& map, const ChangeMap& change_map, bool everything);
+    /// Sends the edge tiles that the change map has as changed, or without one all of them, and takes the
+    /// others' in return. Returns where the ghosts have changed; without a change map, where they have life.
+    std::vector<Rect> exchange(const TileMap& map, const ChangeMap* change_map);
 
 private:
     struct Neighbour {
@@ -22,7 +22,7 @@ private:
         std::vector<int> wanted_rows;  // of ours, in tiles
     };
 
-    void send(const TileMap& map, const ChangeMap& change_map, bool everything);
+    void send(const TileMap& map, const ChangeMap* change_map);
     std::vector<Rect> receive();
 
     Communicator& ranks_;

@@ -179,7 +179,7 @@ bool TileStepper::wake() {
     // Counts that are kept through a pass that does not count must still lose what has changed in its reach.
     const int reach = generations_counted(depth, std::max(context_.measures, sector_counts_.measures()));
     if (halo_) {
-        for (const Rect& cells : halo_->exchange(map_, change_map_, !can_sleep))
+        for (const Rect& cells : halo_->exchange(map_, can_sleep ? &change_map_ : nullptr))
             change_map_.wake_around(cells, reach);
     }
     if (!can_sleep) {

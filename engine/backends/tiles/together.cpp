@@ -1,4 +1,6 @@
-#include "engine/backends/tiles/stepper.hpp"
+#include "engine/backends/tiles/together.hpp"
+
+#include "engine/backends/tiles/worker.hpp"
 
 namespace life_hpc::detail {
 namespace {

@@ -39,6 +39,14 @@ inline constexpr int most_single_steps_between_tries = 1024;
 inline constexpr std::size_t most_paired_edits = 4096;
 inline constexpr double single_step_tile_cost = 50'000;
 
+// Windows, for models with chance. Their sides are in tiles, without the margins.
+inline constexpr double chance_cell_cost = 8;
+inline constexpr int least_window_side = 16;
+inline constexpr int most_window_side = 60;
+static_assert(most_window_side + 4 <= kernels::WindowAxis::most_lines);
+inline constexpr int windows_a_thread = 4;
+inline constexpr int most_window_cuts = 48;
+
 // Strips.
 inline constexpr int transfer_cost = 3;                   ///< of loading or storing a cell
 inline constexpr int whole_transfer_cost = 9;             ///< on a whole board, which passes through a bitmap

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "life_hpc/board.hpp"
+#include "life_hpc/randomness.hpp"
 #include "life_hpc/rule.hpp"
 #include "life_hpc/stepping.hpp"
 
@@ -24,7 +25,9 @@ class Simulation;
 /// Where a run is to end.
 struct RunGoal {
     std::uint64_t generation = UINT64_MAX;  ///< not a count, so a resumed run takes the same goal
-    bool until_stable = false;  ///< or earlier, at the first board that equals one since the search began
+    /// Or earlier, at the first board that equals one since the search began. Under synchrony it must have
+    /// frozen, and any other randomness is refused.
+    bool until_stable = false;
 };
 
 /// How a program follows a run, which goes in slices of about a tenth of a second. Any hook may be empty.
@@ -55,9 +58,9 @@ struct RunResult {
 /// A board that advances under a rule. For one thread at a time; different simulations may run at once.
 class LIFE_HPC_API Simulation {
 public:
-    /// Throws InputError for unusable options, and for a B0 rule on the open plane.
+    /// Throws InputError for unusable options, and for a B0 rule or randomness on the open plane.
     explicit Simulation(Board board, const Rule& rule = {}, const Options& options = {},
-                        std::uint64_t generation = 0);
+                        std::uint64_t generation = 0, const Randomness& randomness = {});
     Simulation(Simulation&& other) noexcept;
     Simulation& operator=(Simulation&& other) noexcept;
     ~Simulation();
@@ -95,6 +98,7 @@ public:
     /// The reference shows the present generation for as long as the simulation lives.
     const Board& board() const;
     const Rule& rule() const;
+    const Randomness& randomness() const;
     std::uint64_t generation() const;
     std::string kernel() const;
     /// Those that have run: "tiles", "hashlife", "tiles+hashlife" or "gpu".

@@ -17,7 +17,12 @@ struct Source {
     std::optional<std::string> input{};  ///< a checkpoint, or whatever read_pattern() takes
     Placement placement{};
     std::optional<double> density{};  ///< of the soup
-    std::optional<std::uint64_t> seed{};
+    std::optional<std::uint64_t> seed{};  ///< of the soup, and of the draws
+
+    /// The parts of its Randomness. By default a checkpoint's, or else none.
+    std::optional<double> synchrony{};
+    std::optional<Chance> chance{};
+    std::optional<double> noise{};
 };
 
 /// A new run, which remembers its source for its checkpoints. Throws InputError.
@@ -46,6 +51,7 @@ struct InputFacts {
     bool reached_edge = false;       ///< in the run that a checkpoint holds
     std::string exact_population{};  ///< in decimal digits
     bool has_digest = true;
+    Randomness randomness{};  ///< of the run that a checkpoint holds
 };
 
 /// Verifies all of an input. A checkpoint's board need not fit in memory. `alive` is a Placement's.

@@ -93,6 +93,7 @@ struct CheckpointContents {
     Origin origin{};
     NamedArrays arrays{};
     const Board* first_board = nullptr;  ///< of the same size
+    Randomness randomness{};
 };
 
 /// All processes compress their bands, and the leader writes them.

@@ -13,14 +13,15 @@ namespace life_hpc::detail {
 namespace {
 
 constexpr const char* format_name = "life-hpc";
-constexpr std::uint64_t newest_version = 3;
+constexpr std::uint64_t newest_version = 4;
 
 using Attributes = std::map<std::string, hdf5::Value>;
 
 std::uint64_t natural(std::int64_t number) { return static_cast<std::uint64_t>(number); }
 
-/// Version 1 has only the rules that are written as B3/S23 is, and version 2 no quadtrees.
+/// Version 1 has only the rules that are written as B3/S23 is, version 2 no quadtrees, and version 3 no chance.
 std::uint64_t oldest_version_for(const Manifest& manifest) {
+    if (!manifest.header.model.randomness.is_none()) return 4;
     if (std::ranges::any_of(manifest.array_names, is_tree_array)) return 3;
     return made_of(manifest.header.model.rule.to_string(), "BS/012345678") ? 1 : 2;
 }
@@ -49,6 +50,12 @@ Attributes attributes_of(const Manifest& manifest) {
     if (origin.soup) {
         all["seed"] = origin.soup->seed;
         all["density"] = origin.soup->density;
+    }
+    if (const Randomness& randomness = header.model.randomness; !randomness.is_none()) {
+        all["synchrony"] = randomness.synchrony;
+        all["chance"] = randomness.chance.to_string();
+        all["noise"] = randomness.noise;
+        all["seed"] = randomness.seed;  // which any soup has too
     }
     if (origin.soup_width > 0) all["soup_width"] = natural(origin.soup_width);
     if (origin.soup_height > 0) all["soup_height"] = natural(origin.soup_height);
@@ -124,7 +131,7 @@ void check_format(AttributeReader& root, const std::string& file_name) {
 
 Origin read_origin(AttributeReader& root) {
     Origin origin;
-    if (root.has("seed")) origin.soup = Soup{root.get<double>("density"), root.get("seed")};
+    if (root.has("density")) origin.soup = Soup{root.get<double>("density"), root.get("seed")};
     if (root.has("soup_width")) origin.soup_width = root.side("soup_width");
     if (root.has("soup_height")) origin.soup_height = root.side("soup_height");
     if (root.has("input")) origin.input = root.text("input");
@@ -176,6 +183,10 @@ Manifest read_manifest(hid_t file, const std::string& file_name) {
     const std::string rule = root.text("rule");
     header.generation = root.get("generation");
     header.origin = read_origin(root);
+    const bool has_chance = root.has("synchrony");
+    const std::string chance = has_chance ? root.text("chance") : "none";
+    if (has_chance)
+        header.model.randomness = {root.get<double>("synchrony"), {}, root.get<double>("noise"), root.get("seed")};
     if (root.has("tree_population")) {
         header.tree_population = root.text("tree_population");
     } else {
@@ -200,6 +211,7 @@ Manifest read_manifest(hid_t file, const std::string& file_name) {
     }
     try {
         header.model.topology = {size, parse_boundary(boundary)};
+        header.model.randomness.chance = Chance::parse(chance);
     } catch (const InputError& error) {
         throw BadData(error.what());
     }
