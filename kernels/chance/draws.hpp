@@ -5,7 +5,7 @@
 // Morita, Todo and Kawashima, 2019). Below, T(a, b, c) is Threefry4x64-13 with the counter {a, b, g, c} and
 // the key {seed, 0, 0, 0}, in the step from generation g.
 //
-// Digits. T(x / 64, y / 8, digit_stream) is the state of a xoshiro256++. Binary digit d (0 is the lowest) of
+// Digits. T(x / 64, y / 8, digit_stream) is the state of a xoshiro256+. Binary digit d (0 is the lowest) of
 // cell (x, y) is bit x % 64 of its output number 8d + y % 8. The cell hits if its k digits are less than m.
 //
 // Strays. A tile's words are those of T(x / 64, y / 64, 256b + stream) for b = 1, 2 and so on. The first word

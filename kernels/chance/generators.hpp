@@ -20,26 +20,23 @@ struct Generator {
     Words a, b, c, d;
 
     /// Replaces a counter by its Threefry4x64-13, of Salmon, Moraes, Dror and Shaw, under the key {seed}.
-    LIFE_HPC_INLINE void encrypt(Word seed) {
-        const Word parity = seed ^ 0x1bd11bdaa9fc1a22;
-        a += seed;
-        four_rounds<14, 16, 52, 57, 23, 40, 5, 37>();
-        d += parity + 1;
-        four_rounds<25, 33, 46, 12, 58, 22, 32, 32>();
-        c += parity;
-        d += seed + 2;
-        four_rounds<14, 16, 52, 57, 23, 40, 5, 37>();
-        b += parity;
-        c += seed;
-        d += 3;
-        mix<25>(a, b);
-        mix<33>(c, d);
+    LIFE_HPC_INLINE void encrypt(Word seed) { encrypt_all<1>(this, seed); }
+
+    /// Their rounds take turns, which keeps the processor busier.
+    template <int count, int round = 0>
+    LIFE_HPC_INLINE static void encrypt_all(Generator* counters, Word seed) {
+#pragma GCC unroll 2
+        for (int i = 0; i < count; ++i) counters[i].template mix<round>(seed);
+        if constexpr (round < 12) encrypt_all<count, round + 1>(counters, seed);
     }
 
-    /// Takes the four words as the state of Blackman and Vigna's xoshiro256++.
+    /// Takes the four words as the state of Blackman and Vigna's xoshiro256+. Its lowest bits are
+    /// linear in the state, but that takes over 256 outputs to show, and no stream has a hundred.
     LIFE_HPC_INLINE Words next() {
-        const Words result = rotated_up<Isa, 23>(a + d) + a;
-        *this = {xor_of(a, b, d), xor_of(c, a, b), xor_of(b << 17, a, c), rotated_up<Isa, 45>(b ^ d)};
+        const Words result = a + d;
+        const Words mixed = b ^ d;
+        const Words next_c = xor_of(b << 17, a, c);
+        *this = {a ^ mixed, xor_of(c, a, b), next_c, rotated_up<Isa, 45>(mixed)};
         return result;
     }
 
@@ -52,18 +49,23 @@ private:
         }
     }
 
-    template <int bits>
-    LIFE_HPC_INLINE static void mix(Words& sum, Words& other) {
-        sum += other;
-        other = rotated_up<Isa, bits>(other) ^ sum;
-    }
-
-    template <int r0, int r1, int r2, int r3, int r4, int r5, int r6, int r7>
-    LIFE_HPC_INLINE void four_rounds() {
-        mix<r0>(a, b), mix<r1>(c, d);
-        mix<r2>(a, d), mix<r3>(c, b);
-        mix<r4>(a, b), mix<r5>(c, d);
-        mix<r6>(a, d), mix<r7>(c, b);
+    template <int round>
+    LIFE_HPC_INLINE void mix(Word seed) {
+        if constexpr (round % 4 == 0) {
+            constexpr int turn = round / 4;
+            const Word key[]{seed, 0, 0, 0, seed ^ 0x1bd11bdaa9fc1a22};
+            a += key[turn % 5];
+            b += key[(turn + 1) % 5];
+            c += key[(turn + 2) % 5];
+            d += key[(turn + 3) % 5] + turn;
+        }
+        constexpr int bits[8][2]{{14, 16}, {52, 57}, {23, 40}, {5, 37}, {25, 33}, {46, 12}, {58, 22}, {32, 32}};
+        Words& first = round % 2 == 0 ? b : d;
+        Words& second = round % 2 == 0 ? d : b;
+        a += first;
+        c += second;
+        first = rotated_up<Isa, bits[round % 8][0]>(first) ^ a;
+        second = rotated_up<Isa, bits[round % 8][1]>(second) ^ c;
     }
 };
 

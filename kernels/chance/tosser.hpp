@@ -1,35 +1,30 @@
 // Tosses coins for the tiles of a window's column, as draws.hpp defines it.
-//
-// A tile's 64 words are dealt out here: row y lies in fold y % 8, at position y / 8. So each lane of a vector
-// has a generator of its own, and the rows above and below a fold's cells are the folds before and after it.
 #pragma once
 
+#include "kernels/chance/dealt_tile.hpp"
 #include "kernels/chance/generators.hpp"
-#include "kernels/row_functions.hpp"
 
 namespace life_hpc::kernels {
-
-inline constexpr int tile_folds = 8;
-inline constexpr int tile_positions = 8;
 
 template <class Isa>
 class Tosser {
     using V = Vec<Isa>;
+    using Tile = DealtTile<Isa>;
     static constexpr int L = lanes<Isa>;
-    static constexpr int parts = tile_positions / L;  // the vectors in a fold
 
 public:
-    /// Word 8 * fold + position.
-    struct alignas(64) Mask {
-        Word words[64];
+    /// Two generators take turns, since each waits for its own results most of the time.
+    static constexpr int tiles_at_once = Tile::parts == 1 ? 2 : 1;
 
-        LIFE_HPC_INLINE V at(int fold, int position) const {
-            return load_rows<Isa>(words + tile_positions * fold + position);
+    /// The next rows to draw for.
+    struct Few {
+        std::array<int, tiles_at_once> rows;
+        int count = 0;
+
+        LIFE_HPC_INLINE explicit Few(Word& rest) {
+            for (; rest != 0 && count < tiles_at_once; rest &= rest - 1) rows[count++] = std::countr_zero(rest);
         }
     };
-
-    /// Two generators take turns, since each waits for its own results most of the time.
-    static constexpr int tiles_at_once = parts == 1 ? 2 : 1;
 
     Tosser(Word seed, const WindowAxis& rows) : seed_(seed), rows_(rows) {}
 
@@ -54,54 +49,63 @@ public:
         }
     }
 
-    /// Before coins of that stream are tossed in these rows, of which there are up to tiles_at_once.
-    LIFE_HPC_INLINE void draw_digits(Word stream, int digits, std::span<const int> rows) {
-        if (digits == 0) return;
-        if (parts == 1 && rows.size() == 1) return draw<1>(stream, digits, rows.data(), 0);
-        for (int part = 0; part < parts; part += 2) draw<2>(stream, digits, rows.data(), part);
+    /// Calls take(which of the few, the number of a vector of its tile, the cells there that hit).
+    template <class Take>
+    LIFE_HPC_INLINE void toss(const Coin& coin, const Few& few, const Take& take) {
+        // These go first, since a vector cannot be loaded soon after one of its words was stored.
+        for (int which = 0; which < few.count; ++which) mark_strays(coin, few.rows[which], strays_[which]);
+        draw(coin, few, Comparison<Take>{coin, strays_, take});
     }
 
-    /// The cells that hit, in the tile that was number `drawn` in the last draw_digits().
-    LIFE_HPC_INLINE void toss(const Coin& coin, int drawn, int row, Mask& hits) const {
-        for (int position = 0; position < tile_positions; position += L) {
-            V less[tile_folds];
+    /// For coins that share their digits: first this, with the one that has most, and then toss_kept().
+    LIFE_HPC_INLINE void keep_digits(const Coin& coin, const Few& few) { draw(coin, few, Keeping{digits_}); }
+
+    LIFE_HPC_INLINE void toss_kept(const Coin& coin, const Few& few, int which, Tile& hits) const {
+        for (int first = 0; first < Tile::count; first += 8) {
+            V less[8];
 #pragma GCC unroll 8
-            for (V& cells : less) cells = V{} - Word{coin.numerator >> coin.digits};
+            for (V& cells : less) cells = limit_of(coin, coin.digits);
             for (int digit = 0; digit < coin.digits; ++digit) {
-                const V limit = V{} - Word{coin.numerator >> digit & 1};
 #pragma GCC unroll 8
-                for (int fold = 0; fold < tile_folds; ++fold)
-                    less[fold] = still_less(less[fold], limit, digits_[digit][drawn].at(fold, position));
+                for (int i = 0; i < 8; ++i)
+                    less[i] = still_less(less[i], limit_of(coin, digit), digits_[digit][which].vectors[first + i]);
             }
 #pragma GCC unroll 8
-            for (int fold = 0; fold < tile_folds; ++fold)
-                std::memcpy(hits.words + tile_positions * fold + position, &less[fold], sizeof(V));
+            for (int i = 0; i < 8; ++i) hits.vectors[first + i] = less[i];
         }
-        const Word outcome = coin.strays_hit ? ~Word{0} : 0;
-        for_each_stray(coin, row, [&](int y, Word cell) {
-            Word& word = hits.words[y % tile_folds * tile_positions + y / tile_folds];
-            word ^= (word ^ outcome) & cell;
-        });
+        add_strays(coin, few.rows[which], hits);
     }
 
-    /// Calls visit(y, the cell's bit), and returns whether it did. A cell may come twice.
+    /// Those of the rows that have any.
+    LIFE_HPC_INLINE Word with_strays(const Coin& coin, Word rows) const {
+        const Word tail = coin.tails[0];
+        Word found = 0;
+        for (Word rest = tail == 0 ? 0 : rows; rest != 0; rest &= rest - 1)
+            found |= rest & -rest & -Word{stray_words_[coin.stream][0][std::countr_zero(rest)] < tail};
+        return found;
+    }
+
+    /// Calls visit(y, the cell's bit). A cell may come twice.
     template <class Visit>
-    LIFE_HPC_INLINE bool for_each_stray(const Coin& coin, int row, Visit visit) const {
+    LIFE_HPC_INLINE void for_each_stray(const Coin& coin, int row, Visit visit) const {
         const Word* const tails = coin.tails.data();
+        if (tails[0] == 0) return;
         const StrayWords& first = stray_words_[coin.stream];
-        if (tails[0] == 0 || first[0][row] >= tails[0]) return false;
-        std::array<Word, 4> block{first[0][row], first[1][row], first[2][row], first[3][row]};
-        const Word fraction = block[0];
-        for (unsigned field = 4; fraction < tails[field - 4]; ++field) {
-            if (field % 16 == 0) block = later_block(coin, row, 1 + field / 16);
-            const Word place = block[field / 4 % 4] >> field % 4 * 16;
-            visit(static_cast<int>(place / 64 % 64), Word{1} << place % 64);
+        const Word fraction = first[0][row];
+        std::array<Word, 4> later;
+        Word places = 0;
+        for (unsigned field = 4; fraction < tails[field - 4]; ++field, places >>= 16) {
+            if (field % 16 == 0) later = later_block(coin, row, 1 + field / 16);
+            if (field % 4 == 0) places = field < 16 ? first[field / 4][row] : later[field / 4 % 4];
+            visit(static_cast<int>(places / 64 % 64), Word{1} << places % 64);
         }
-        return true;
     }
 
 private:
     using StrayWords = std::array<std::array<Word, WindowAxis::most_lines>, 4>;
+
+    /// A digit of the numerator, in every bit. That past the last is set only if every cell hits.
+    LIFE_HPC_INLINE static V limit_of(const Coin& coin, int digit) { return V{} - Word{coin.numerator >> digit & 1}; }
 
     /// Whether a number is below a limit, given that for their lower digits.
     LIFE_HPC_INLINE static V still_less(V less, V limit, V digit) {
@@ -112,40 +116,91 @@ private:
         }
     }
 
+    LIFE_HPC_INLINE void mark_strays(const Coin& coin, int row, Tile& strays) const {
+        strays.clear();
+        for_each_stray(coin, row, [&](int y, Word cell) { strays.row(y) |= cell; });
+    }
+
+    LIFE_HPC_INLINE void add_strays(const Coin& coin, int row, Tile& hits) const {
+        const Word outcome = coin.strays_hit ? ~Word{0} : 0;
+        for_each_stray(coin, row, [&](int y, Word cell) { hits.row(y) ^= (hits.row(y) ^ outcome) & cell; });
+    }
+
     [[gnu::noinline]] std::array<Word, 4> later_block(const Coin& coin, int row, Word number) const {
         Generator<Isa, Word> block{column_, rows_.places[row], generation_, 256 * number + coin.stream};
         block.encrypt(seed_);
         return {block.a, block.b, block.c, block.d};
     }
 
-    template <int count>
-    [[gnu::noinline]] void draw(Word stream, int digits, const int* rows, int first_part) {
+    // What becomes of a generator's digits. Each is for one part of one of the few tiles.
+    struct Keeping {
+        Tile (*digits)[tiles_at_once];
+        int which = 0, part = 0;
+
+        LIFE_HPC_INLINE void begin() {}
+        LIFE_HPC_INLINE void add(int digit, int fold, V /*limit*/, V cells) { digits[digit][which].at(fold, part) = cells; }
+        LIFE_HPC_INLINE void end() {}
+    };
+
+    template <class Take>
+    struct Comparison {
+        const Coin& coin;
+        const Tile* strays;
+        const Take& take;
+        int which = 0, part = 0;
+        V less[tile_folds]{};
+
+        LIFE_HPC_INLINE void begin() {
+#pragma GCC unroll 8
+            for (V& cells : less) cells = limit_of(coin, coin.digits);
+        }
+        LIFE_HPC_INLINE void add(int /*digit*/, int fold, V limit, V cells) { less[fold] = still_less(less[fold], limit, cells); }
+        LIFE_HPC_INLINE void end() {
+            const V outcome = V{} - Word{coin.strays_hit};
+            const Take own = take;
+#pragma GCC unroll 8
+            for (int fold = 0; fold < tile_folds; ++fold)
+                own(which, Tile::parts * fold + part, chosen<Isa>(strays[which].at(fold, part), outcome, less[fold]));
+        }
+    };
+
+    template <class Use>
+    LIFE_HPC_INLINE void draw(const Coin& coin, const Few& few, const Use& use) {
+        if constexpr (Tile::parts == 1) {
+            if (few.count == 1) return draw_parts<1>(coin, few, 0, use);
+        }
+        for (int part = 0; part < Tile::parts; part += 2) draw_parts<2>(coin, few, part, use);
+    }
+
+    template <int count, class Use>
+    LIFE_HPC_INLINE void draw_parts(const Coin& coin, const Few& few, int first, const Use& use) {
         V positions{};
         for (int lane = 0; lane < L; ++lane) positions[lane] = lane;
         Generator<Isa, V> generators[count];
-        Word* to[count];
+        Use uses[2]{use, use};
 #pragma GCC unroll 2
         for (int i = 0; i < count; ++i) {
-            const int tile = (first_part + i) / parts;
-            const int position = (first_part + i) % parts * L;
-            generators[i] = {V{} + column_, positions + (tile_positions * rows_.places[rows[tile]] + position),
-                             V{} + generation_, V{} + stream};
-            generators[i].encrypt(seed_);
-            to[i] = digits_[0][tile].words + position;
+            uses[i].which = (first + i) / Tile::parts;
+            uses[i].part = (first + i) % Tile::parts;
+            uses[i].begin();
+            const Word top = tile_positions * rows_.places[few.rows[uses[i].which]] + uses[i].part * L;
+            generators[i] = {V{} + column_, positions + top, V{} + generation_, V{} + coin.digit_stream()};
         }
-        for (int digit = 0; digit < digits; ++digit) {
+        Generator<Isa, V>::template encrypt_all<count>(generators, seed_);
+        for (int digit = 0, digits = coin.digits; digit < digits; ++digit) {
+            const V limit = limit_of(coin, digit);
 #pragma GCC unroll 8
             for (int fold = 0; fold < tile_folds; ++fold) {
 #pragma GCC unroll 2
-                for (int i = 0; i < count; ++i) {
-                    const V cells = generators[i].next();
-                    std::memcpy(to[i] + 64 * tiles_at_once * digit + tile_positions * fold, &cells, sizeof(V));
-                }
+                for (int i = 0; i < count; ++i) uses[i].add(digit, fold, limit, generators[i].next());
             }
         }
+#pragma GCC unroll 2
+        for (int i = 0; i < count; ++i) uses[i].end();
     }
 
-    Mask digits_[Coin::most_digits][tiles_at_once];
+    Tile strays_[tiles_at_once];
+    Tile digits_[Coin::most_digits][tiles_at_once];
     StrayWords stray_words_[Coin::noise_stream + 1];
     const Word seed_;
     const WindowAxis& rows_;

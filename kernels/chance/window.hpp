@@ -27,6 +27,11 @@ struct WindowAxis {
     bool joins_ends = false;                ///< the first adjoins the last
 
     bool owns(int line) const { return (own >> line & 1) != 0; }
+    /// The line one before or after, or -1 if there is none.
+    int beside(int line, int step) const {
+        if (line + step >= 0 && line + step < lines) return line + step;
+        return joins_ends ? line + step - step * lines : -1;
+    }
 };
 
 /// Moves tiles in and out, as 64 rows with nothing past the board's edges.

@@ -41,7 +41,8 @@ inline constexpr double single_step_tile_cost = 50'000;
 
 // Windows, for models with chance. Their sides are in tiles, without the margins.
 inline constexpr double chance_cell_cost = 8;
-inline constexpr int least_window_side = 16;
+inline constexpr double window_share_of_l2 = 0.7;
+inline constexpr int least_window_side = 20;
 inline constexpr int most_window_side = 60;
 static_assert(most_window_side + 4 <= kernels::WindowAxis::most_lines);
 inline constexpr int windows_a_thread = 4;

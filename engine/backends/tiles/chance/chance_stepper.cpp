@@ -23,13 +23,10 @@ kernels::Coins coins_for(const Randomness& randomness) {
     return coins;
 }
 
-/// Digits take so long to draw that the third cache keeps up. Otherwise both generations must fit the second.
-int side_for(const kernels::Coins& coins, const Blocking& blocking) {
-    if (const char* s = getenv("SIDE")) return atoi(s);
-    const bool draws_digits = !coins.cases.empty() || coins.synchrony || coins.noise->digits > 0;
-    const auto fitting = static_cast<int>(std::sqrt(blocking.l2_bytes / (2 * sizeof(Tile))));
-    return draws_digits ? tuning::most_window_side
-                        : std::clamp(fitting, tuning::least_window_side, tuning::most_window_side);
+/// So that both generations fit the second cache.
+int side_for(const Blocking& blocking) {
+    const auto fitting = static_cast<int>(std::sqrt(blocking.l2_bytes * tuning::window_share_of_l2 / (2 * sizeof(Tile)))) - 2;
+    return std::clamp(fitting, tuning::least_window_side, tuning::most_window_side);
 }
 
 }  // namespace
@@ -46,7 +43,7 @@ ChanceStepper::ChanceStepper(TileMap& map, const Setup& setup, const kernels::Ke
       coins_(coins_for(setup.model.randomness)),
       fills_board_(setup.model.fills_board()),
       sleeps_(setup.options.tracking),
-      most_side_(tactics.most_side != 0 ? tactics.most_side : side_for(coins_, context_.blocking)),
+      most_side_(tactics.most_side != 0 ? tactics.most_side : side_for(context_.blocking)),
       awake_share_(halo_ ? 1
                          : static_cast<double>(map.tile_count()) / static_cast<double>(tiles_in(map.area()))) {
     if (tactics.all_threads) workers_.governor().insist();
