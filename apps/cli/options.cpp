@@ -4,6 +4,12 @@
 
 namespace life_hpc::cli {
 
+std::vector<std::string> as_names(Text /*option*/, Text text) {
+    std::vector<std::string> names;
+    for (const std::string_view name : detail::split(text, ',')) names.emplace_back(detail::trim(name));
+    return names;
+}
+
 EarlierWork earlier_work(const Parser& parser) {
     parser.excludes("--resume", "--overwrite");
     if (parser.given("--resume")) return EarlierWork::resume;

@@ -15,6 +15,9 @@ inline auto count_within(std::uint64_t least, std::uint64_t most = UINT64_MAX) {
     return [=](Text option, Text text) { return parse_count(option, text, least, most); };
 }
 
+/// Separated by commas.
+std::vector<std::string> as_names(Text option, Text text);
+
 /// From --resume and --overwrite.
 EarlierWork earlier_work(const Parser& parser);
 void add_speed_options(Parser& parser, Options& options, bool with_hashlife = true);

@@ -59,10 +59,7 @@ void add_result_options(Parser& parser, JobPlan& plan) {
     parser.flag("--quiet", "No progress bar and no plain summary");
     parser.value("--stats", "FILE.csv", "The population through the run", plan.stats, as_it_is);
     add_stats_every(parser, plan.stats_every);
-    parser.option("--stats-columns", "LIST", "More columns, of births,deaths,activity", [&](Text, Text text) {
-        for (const std::string_view name : detail::split(text, ','))
-            plan.stats_columns.emplace_back(detail::trim(name));
-    });
+    parser.value("--stats-columns", "LIST", "More columns, of births,deaths,activity", plan.stats_columns, as_names);
     parser.value("--census", "FILE.csv", "The final board's objects, most common first", plan.census,
                  as_it_is);
     parser.value("--frames", "FILE.h5", "The board, or its --view, through the run", plan.frames, as_it_is);

@@ -45,11 +45,19 @@ inline constexpr std::uint64_t soups_a_batch = 32;
 inline constexpr std::int64_t generations_in_soup_stepper = 16'384;
 inline constexpr std::int64_t generations_between_lifts = 64;  ///< of ships from the arena
 
-// Sweeps.
-inline constexpr std::int64_t most_cells_side_by_side = 2048 * 2048;  ///< larger boards keep all threads busy
+// Sweeps and stacks.
+inline constexpr std::int64_t most_cells_for_a_thread = 2048 * 2048;  ///< larger boards keep all threads busy
 inline constexpr std::int64_t most_cells_together = 512 * 512;
 inline constexpr std::int64_t rows_together = 8192;  ///< with margins, they fill the widest kernel's strips
 inline constexpr std::uint64_t generations_together = 3000;  ///< by then, letting the ash sleep gains more
+inline constexpr std::int64_t most_cells_side_by_side = 128 * 128;  ///< a vector each, which fit the cache
+inline constexpr std::uint64_t thinnest_side_by_side = 4;  ///< a board for so many of a vector's bits
+inline constexpr std::uint64_t updates_side_by_side = 1 << 24;  ///< of a board, before it goes on alone
+inline constexpr std::uint64_t generations_with_mixed_rules = 1 << 16;
+inline constexpr double updates_worth_compiling = 4e9;  ///< for each of many rules
+inline constexpr std::size_t even_batches_a_thread = 4;  ///< of those that all take as long
+inline constexpr std::uint64_t most_turns_a_batch = 64;
+inline constexpr std::size_t soup_cells_a_batch = 1 << 20;
 inline constexpr std::size_t batches_a_thread = 64;  ///< many may have to wait for a slow one before them
 inline constexpr std::uint64_t waiting_samples_a_thread = 1 << 22;
 

@@ -1,10 +1,26 @@
 #pragma once
 
+#include <atomic>
 #include <vector>
 
 #include "engine/base/pipeline.hpp"
 
 namespace life_hpc::detail {
+
+/// A caller's hook need say so only once, to one thread.
+class LastingCancel {
+public:
+    explicit LastingCancel(const std::function<bool()>& hook)
+        : is_asked([this, &hook] {
+              if (hook && hook()) was_asked_ = true;
+              return was_asked_.load();
+          }) {}
+
+    const std::function<bool()> is_asked;
+
+private:
+    mutable std::atomic<bool> was_asked_ = false;
+};
 
 /// Numbered runs, of which each thread takes some successive ones at a time.
 template <class Results>

@@ -1,5 +1,6 @@
 #include "engine/batch/sweep.hpp"
 
+#include "engine/analysis/cycle_search.hpp"
 #include "engine/backends/table.hpp"
 #include "engine/base/format.hpp"
 #include "engine/board/soup.hpp"
@@ -7,11 +8,48 @@
 namespace life_hpc {
 namespace detail {
 
-std::uint64_t count_seeds(const Sweep& sweep) {
-    std::uint64_t count = 0;
-    for (const SeedRange& range : sweep.seeds)
-        count = std::min(count + std::min(range.count, Sweep::max_runs + 1), Sweep::max_runs + 1);
-    return count;
+namespace {
+
+std::uint64_t count_of(const std::vector<double>& values) { return std::max<std::size_t>(values.size(), 1); }
+
+Rule rule_of(const Sweep& sweep, std::uint64_t index) {
+    return sweep.rule_numbers ? Rule::from_number(static_cast<std::uint32_t>(sweep.rule_numbers->first + index)) : sweep.rules[index];
+}
+
+/// Each value of each list, rather than all their combinations.
+void check_models(const Sweep& sweep) {
+    const SweepRow first = row_for(sweep, 0);
+    Model model{first.rule, Topology::around({1, 1}, sweep.boundary), randomness_of(sweep, first)};
+    // Among numbers, the first two have a B0 rule if any has.
+    for (std::uint64_t i = 0; i < std::min<std::uint64_t>(sweep.rule_count(), sweep.rule_numbers ? 2 : UINT64_MAX); ++i)
+        Model{rule_of(sweep, i), model.topology, model.randomness}.check();
+    const auto check = [&](const Randomness& randomness) {
+        choose_backend({{model.rule, model.topology, randomness}, sweep.options});
+        if (sweep.until_stable) check_can_settle(randomness);
+    };
+    check(model.randomness);
+    for (const double synchrony : sweep.synchronies) check({.synchrony = synchrony});
+    for (const double noise : sweep.noises) check({.noise = noise});
+}
+
+}  // namespace
+
+bool has_randomness(const Sweep& sweep) {
+    return std::ranges::count(sweep.synchronies, 1) != std::ssize(sweep.synchronies) || !sweep.chance.empty() ||
+           std::ranges::count(sweep.noises, 0) != std::ssize(sweep.noises);
+}
+
+std::string randomness_headings(const Sweep& sweep) {
+    return fmt::format("{}{}{}", sweep.synchronies.empty() ? "" : ",synchrony", sweep.chance.empty() ? "" : ",chance",
+                       sweep.noises.empty() ? "" : ",noise");
+}
+
+std::string randomness_fields(const Sweep& sweep, double synchrony, double noise) {
+    std::string text;
+    if (!sweep.synchronies.empty()) text += fmt::format(",{}", synchrony);
+    if (!sweep.chance.empty()) text += "," + sweep.chance.to_string(" ");
+    if (!sweep.noises.empty()) text += fmt::format(",{}", noise);
+    return text;
 }
 
 void check_sweep(const Sweep& sweep) {
@@ -21,12 +59,17 @@ void check_sweep(const Sweep& sweep) {
             refuse("the seeds from {} have a step of 0, or pass 2^64", first);
     }
     const Topology topology = Topology::around({1, 1}, sweep.boundary);
-    for (const Rule& rule : sweep.rules) choose_backend({{rule, topology}, sweep.options});
+    if (sweep.rule_numbers) Rule::from_number(sweep.rule_numbers->last);
+    check_models(sweep);
+    for (const std::string& name : sweep.columns) {
+        if (name != "activity" && name != "damage") refuse("`columns` takes activity and damage, not {}", excerpt(name));
+        if (std::ranges::count(sweep.columns, name) > 1) refuse("`columns` has {} twice", name);
+    }
     for (const double density : sweep.densities) check_soup(TileMap(topology), {1, 1}, density);
     const double densest = *std::max_element(sweep.densities.begin(), sweep.densities.end());
     for (const Size size : sweep.sizes) {
         const Topology board = Topology::around(size, sweep.boundary);
-        choose_backend({{sweep.rules.front(), board}, sweep.options});
+        choose_backend({{rule_of(sweep, 0), board}, sweep.options});
         check_soup(TileMap(board), size, densest);
     }
     if (sweep.until_stable && sweep.sampling)
@@ -38,25 +81,44 @@ void check_sweep(const Sweep& sweep) {
 }
 
 SweepRow row_for(const Sweep& sweep, std::uint64_t run) {
-    const std::uint64_t seeds = count_seeds(sweep);
-    std::uint64_t seed = run % seeds;
+    const auto next_place = [&run](std::uint64_t count) { return std::exchange(run, run / count) % count; };
+    const auto next_value = [&](const std::vector<double>& values, double usual) {
+        return values.empty() ? usual : values[next_place(values.size())];
+    };
+    std::uint64_t seed = next_place(sweep.seed_count());
     auto range = sweep.seeds.begin();
     for (; seed >= range->count; ++range) seed -= range->count;
-    const std::uint64_t kind = run / seeds / sweep.densities.size();
-    return {sweep.sizes[kind / sweep.rules.size()],
-            sweep.rules[kind % sweep.rules.size()],
-            {sweep.densities[run / seeds % sweep.densities.size()], range->first + seed * range->step}};
+    SweepRow row;
+    row.noise = next_value(sweep.noises, row.noise);
+    row.synchrony = next_value(sweep.synchronies, row.synchrony);
+    row.soup = {next_value(sweep.densities, 0), range->first + seed * range->step};
+    row.rule = rule_of(sweep, next_place(sweep.rule_count()));
+    row.size = sweep.sizes[run];
+    return row;
 }
 
 }  // namespace detail
 
+std::uint64_t Sweep::rule_count() const {
+    if (!rule_numbers) return rules.size();
+    return rule_numbers->last < rule_numbers->first ? 0 : rule_numbers->last - rule_numbers->first + std::uint64_t{1};
+}
+
+std::uint64_t Sweep::seed_count() const {
+    std::uint64_t count = 0;
+    for (const SeedRange& range : seeds) count = std::min(count + std::min(range.count, max_runs + 1), max_runs + 1);
+    return count;
+}
+
 std::uint64_t Sweep::runs() const {
-    const double combinations =
-        static_cast<double>(sizes.size()) * static_cast<double>(rules.size() * densities.size());
-    const double total = combinations * static_cast<double>(detail::count_seeds(*this));
+    using detail::count_of;
+    const double for_a_rule = static_cast<double>(sizes.size() * densities.size()) *
+                              static_cast<double>(count_of(synchronies) * count_of(noises));
+    const double combinations = for_a_rule * static_cast<double>(rule_count());
+    const double total = combinations * static_cast<double>(seed_count());
     if (total == 0) throw InputError("a sweep needs a size, a rule, a density and a seed");
-    if (combinations > max_combinations || total > max_runs)
-        detail::refuse("a sweep can have at most {} combinations of size, rule and density, and {} runs",
+    if ((rule_numbers && !sampling && !census ? for_a_rule : combinations) > max_combinations || total > max_runs)
+        detail::refuse("a sweep can have at most {} combinations of size, rule, density, synchrony and noise, and {} runs",
                        max_combinations, max_runs);
     return static_cast<std::uint64_t>(total);
 }
@@ -71,29 +133,6 @@ std::uint64_t run_sweep(const Sweep& sweep, const SweepHooks& hooks, std::uint64
     } catch (const InputError& error) {
         throw ResourceError(error.message());
     }
-}
-
-/// A stack is a sweep of the caller's boards.
-void advance_stack(const Stack& stack, std::uint64_t generations, const Options& options,
-                   const std::function<bool()>& cancelled, const std::function<void(double)>& advanced) {
-    using namespace detail;
-    if (stack.boundary == Boundary::open)
-        refuse("a stack's boards keep their size, so the boundary must be torus or dead");
-    const Topology topology(stack.size, stack.boundary);
-    choose_backend({{stack.rule, topology}, options});
-    const Rect area = topology.area();
-    const auto bytes = static_cast<std::size_t>(area.width * area.height);
-    if (stack.cells.size() % bytes != 0)
-        refuse("{} cells are no whole number of {}x{} boards", stack.cells.size(), area.width, area.height);
-    const std::size_t count = stack.cells.size() / bytes;
-    const Sweep sweep{.sizes = {stack.size},
-                      .rules = {stack.rule},
-                      .seeds = {{0, count}},
-                      .boundary = stack.boundary,
-                      .generations = generations,
-                      .options = options};
-    if (count != 0 && do_runs(sweep, {.cancelled = cancelled}, 0, &stack, advanced) < count)
-        throw CancelledError("stopped before all boards were advanced");
 }
 
 }  // namespace life_hpc

@@ -15,8 +15,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view header =
-    "width,height,rule,boundary,initial_density,seed,generation,population,density,settled_at,period,digest";
+std::string header_of(const Sweep& sweep) {
+    std::string text =
+        "width,height,rule,boundary,initial_density,seed,generation,population,density,settled_at,period,digest" +
+        randomness_headings(sweep);
+    for (const std::string& name : sweep.columns) text += "," + name;
+    return text;
+}
+
+auto field_for(const std::string& column) { return column == "activity" ? &SweepRow::activity : &SweepRow::damage; }
 
 std::string settings_line(const Sweep& sweep) {
     return fmt::format(
@@ -30,7 +37,7 @@ std::string settings_of_sums(const Sweep& sweep) {
     const std::string every = !sweep.sampling               ? "none"
                               : sweep.sampling->logarithmic ? "log"
                                                             : std::to_string(sweep.sampling->every);
-    return fmt::format("{} seeds, stats every {}, {}census", count_seeds(sweep), every,
+    return fmt::format("{} seeds, stats every {}, {}census", sweep.seed_count(), every,
                        sweep.census ? "" : "no ");
 }
 
@@ -40,8 +47,15 @@ std::string settings_in_full(const Sweep& sweep) {
                                                              goal_of(sweep).generation,
                                                              sweep.until_stable ? " until stable" : "");
     for (const Size& size : sweep.sizes) text += fmt::format(", {}x{}", size.width, size.height);
-    for (const Rule& rule : sweep.rules) text += ", " + rule.to_string();
+    if (sweep.rule_numbers) {
+        text += fmt::format(", rules {}:{}", sweep.rule_numbers->first, sweep.rule_numbers->last);
+    } else {
+        for (const Rule& rule : sweep.rules) text += ", " + rule.to_string();
+    }
     for (const double density : sweep.densities) text += fmt::format(", density {}", density);
+    for (const double synchrony : sweep.synchronies) text += fmt::format(", synchrony {}", synchrony);
+    if (!sweep.chance.empty()) text += ", chance " + sweep.chance.to_string(" ");
+    for (const double noise : sweep.noises) text += fmt::format(", noise {}", noise);
     for (const auto& [first, count, step] : sweep.seeds)
         text += fmt::format(", seeds {}:{}:{}", first, first + (count - 1) * step, step);
     return text;
@@ -49,23 +63,32 @@ std::string settings_in_full(const Sweep& sweep) {
 
 /// The density is over the soup's own area, even on the open plane.
 std::string format_row(const Sweep& sweep, const SweepRow& row) {
-    return fmt::format("{},{},{},{},{},{},{},{},{},{},{}", row.size.width, row.size.height,
+    std::string text = fmt::format("{},{},{},{},{},{},{},{},{},{},{:016x}{}", row.size.width, row.size.height,
                        row.rule.to_string(), to_string(sweep.boundary), row.soup.density, row.soup.seed,
                        row.generation, row.population, density_of(row.population, row.size),
                        row.cycle ? fmt::format("{},{}", row.cycle->settled_at, row.cycle->period) : ",",
-                       format_digest(row.digest));
+                       row.digest, randomness_fields(sweep, row.synchrony, row.noise));
+    for (const std::string& column : sweep.columns) {
+        const std::optional<std::uint64_t> count = row.*field_for(column);
+        (text += ',') += count ? std::to_string(*count) : "";
+    }
+    return text;
 }
 
 /// Nothing unless this sweep could have written the line for this run.
 std::optional<SweepRow> parse_row(const Sweep& sweep, std::uint64_t run, std::string_view line) {
-    enum Column { generation = 6, population, density, settled_at, period, digest, column_count };
+    enum Column { generation = 6, population, density, settled_at, period, digest, usual_columns };
     const std::vector<std::string_view> fields = split(line, ',');
-    if (fields.size() != column_count || run >= sweep.runs()) return std::nullopt;
+    if (fields.size() < usual_columns + sweep.columns.size() || run >= sweep.runs()) return std::nullopt;
     const auto number = [&](Column column, int base = 10) {
         return read_whole(fields[column], base).value_or(0);
     };
     SweepRow row = row_for(sweep, run);
-    row = {row.size, row.rule, row.soup, number(generation), number(population), number(digest, 16)};
+    row.generation = number(generation);
+    row.population = number(population);
+    row.digest = number(digest, 16);
+    for (std::size_t i = 0; i < sweep.columns.size(); ++i)
+        row.*field_for(sweep.columns[i]) = read_whole(fields[fields.size() - sweep.columns.size() + i]);
     if (sweep.until_stable && !fields[period].empty()) row.cycle = Cycle{number(settled_at), number(period)};
     const std::uint64_t end = goal_of(sweep).generation;
     const bool ended_rightly = row.cycle ? row.generation <= end : row.generation == end;
@@ -103,6 +126,7 @@ Kept read_rows(const Sweep& sweep, const fs::path& path, const std::vector<std::
 std::uint64_t take_over(GrowingFile& file, const Sweep& sweep, EarlierWork earlier_work,
                         const SweepHooks& hooks) {
     const std::string settings = settings_line(sweep);
+    const std::string header = header_of(sweep);
     if (earlier_work == EarlierWork::refuse) file.require_unneeded("sweep");
     Kept finished;
     if (earlier_work == EarlierWork::resume) {
@@ -123,6 +147,7 @@ std::uint64_t take_over(GrowingFile& file, const Sweep& sweep, EarlierWork earli
 std::uint64_t take_over(GrowingFile& file, const Sweep& sweep, EarlierWork earlier_work,
                         const SweepHooks& hooks, const SweepSums& sums, const Journal& journal) {
     const std::string settings = settings_line(sweep);
+    const std::string header = header_of(sweep);
     if (sums.runs() == 0) {
         const bool begins = earlier_work == EarlierWork::resume && journal.empty();
         if (begins) read_rows(sweep, file.target(), {header}, {});  // refuses another sweep's
@@ -192,6 +217,7 @@ void write_sweep_files(const SweepFiles& files, const Sweep& asked, EarlierWork 
     if (files.stats && !sweep.sampling) sweep.sampling.emplace();
     sweep.census = sweep.census || files.census;
     check_sweep(sweep);
+    if (!sweep.columns.empty() && !files.runs) refuse("`columns` needs `output`, which has a row for each run");
     check_sweep_files(files, earlier_work);
     SweepSums sums(sweep);
     std::optional<Journal> journal;  // of the sums, beside the first file that they go to

@@ -21,6 +21,9 @@ Word normalised(Word bytes) {
     return (((bytes & 0x7f * each_byte) + 0x7f * each_byte) | bytes) >> 7 & each_byte;
 }
 
+Word bits_of_eight(Word bytes) { return normalised(bytes) * 0x0102040810204080 >> 56; }
+Word bytes_of_eight(Word bits) { return normalised((bits & 0xff) * each_byte & 0x8040201008040201); }
+
 /// The two usual sizes compile to plain moves.
 void copy(void* to, const void* from, std::size_t bytes) {
     bytes == 64  ? std::memcpy(to, from, 64)
@@ -34,14 +37,14 @@ inline Word load(const std::uint8_t* from, std::int64_t cells, CellPacking packi
     copy(words.data(), from, bytes_for(cells, packing));
     if (packing == CellPacking::bits) return words[0];
     Word bits = 0;
-    for (int i = 0; i < 8; ++i) bits |= normalised(words[i]) * 0x0102040810204080 >> 56 << 8 * i;
+    for (int i = 0; i < 8; ++i) bits |= bits_of_eight(words[i]) << 8 * i;
     return bits;
 }
 
 inline void store(Word bits, std::uint8_t* into, std::int64_t cells, CellPacking packing) {
     std::array<Word, 8> words{bits & low_bits(cells)};
     for (int i = 0; i < 8 && packing == CellPacking::bytes; ++i)
-        words[i] = normalised((bits >> 8 * i & 0xff) * each_byte & 0x8040201008040201);
+        words[i] = bytes_of_eight(bits >> 8 * i);
     copy(into, words.data(), bytes_for(cells, packing));
 }
 
@@ -102,6 +105,29 @@ Word pack_bytes(const std::uint8_t* from, std::int64_t cells) {
 
 void unpack_bytes(Word bits, std::uint8_t* into, std::int64_t cells) {
     store(bits, into, cells, CellPacking::bytes);
+}
+
+// These two move eight cells at a time, which may reach into the next row.
+void pack_board(const std::uint8_t* from, Size size, Word* rows, std::ptrdiff_t block_words) {
+    const std::uint8_t* const end = from + size.width * size.height;
+    for (std::int64_t y = 0; y < size.height; ++y, from += size.width) {
+        Word bits = 0;
+        for (std::int64_t x = 0; x < size.width; x += 8) {
+            Word bytes = 0;
+            end - from - x >= 8 ? std::memcpy(&bytes, from + x, 8) : std::memcpy(&bytes, from + x, end - from - x);
+            rows[(x >> 6) * block_words + y] = bits = ((x & 63) == 0 ? 0 : bits) | bits_of_eight(bytes) << (x & 63);
+        }
+    }
+}
+
+void unpack_board(const Word* rows, std::ptrdiff_t block_words, Size size, std::uint8_t* into) {
+    const std::uint8_t* const end = into + size.width * size.height;
+    for (std::int64_t y = 0; y < size.height; ++y, into += size.width) {
+        for (std::int64_t x = 0; x < size.width; x += 8) {
+            const Word bytes = bytes_of_eight(rows[(x >> 6) * block_words + y] >> (x & 63));
+            end - into - x >= 8 ? std::memcpy(into + x, &bytes, 8) : std::memcpy(into + x, &bytes, end - into - x);
+        }
+    }
 }
 
 Rect locate_buffer(const Topology& topology, const Quadtree* tree, const Rect& cells, std::size_t bytes,

@@ -63,6 +63,17 @@ Rect live_box_of(const TileMap& map) {
     return box;
 }
 
+std::uint64_t count_differences(const TileMap& map, const TileMap& other) {
+    std::uint64_t count = 0;
+    map.for_each_tile([&](TilePos pos, const Tile& tile) {
+        Tile difference = other.at(pos);
+        for (int y = 0; y < tile_side; ++y) difference.rows[y] ^= tile.rows[y];
+        count += population_of(difference);
+    });
+    other.for_each_tile([&](TilePos pos, const Tile& tile) { count += map.find(pos) ? 0 : population_of(tile); });
+    return count;
+}
+
 Totals measure(const TileMap& map, int threads) {
     std::vector<const TileMap::Sectors::value_type*> sectors;
     for (const auto& entry : map.sectors()) sectors.push_back(&entry);

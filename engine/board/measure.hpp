@@ -34,5 +34,7 @@ struct Totals {
 };
 inline Totals totals_of(TilePos pos, const Tile& tile) { return {population_of(tile), digest_of(pos, tile)}; }
 Totals measure(const TileMap& map, int threads);
+/// The cells that are alive in just one of them.
+std::uint64_t count_differences(const TileMap& map, const TileMap& other);
 
 }  // namespace life_hpc::detail

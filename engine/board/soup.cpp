@@ -14,6 +14,7 @@
 #include "engine/base/threads.hpp"
 #include "engine/base/tuning.hpp"
 #include "engine/board/band.hpp"
+#include "engine/board/cells.hpp"
 
 namespace life_hpc::detail {
 namespace {
@@ -61,7 +62,6 @@ public:
         return tile;
     }
 
-private:
     Draw draw(std::uint64_t column, std::uint64_t group) const {
         constexpr Draw all{~Word{0}, ~Word{0}, ~Word{0}, ~Word{0}};
         if (full_) return all;
@@ -82,6 +82,7 @@ private:
         return alive;
     }
 
+private:
     std::uint64_t seed_;
     bool full_;
     std::uint64_t threshold_;
@@ -121,6 +122,17 @@ void fill_soup(TileMap& map, const Rect& extent, const Rect& cells, const Soup& 
 }
 
 }  // namespace
+
+void write_soup(std::uint8_t* cells, Size size, const Soup& soup) {
+    const SoupSource source(soup);
+    for (std::int64_t top = 0; top < size.height; top += rows_per_draw) {
+        for (std::int64_t x = 0; x < size.width; x += tile_side) {
+            const Draw rows = source.draw(x / tile_side, top / rows_per_draw);
+            for (std::int64_t y = top; y < std::min(top + rows_per_draw, size.height); ++y)
+                unpack_bytes(rows[y - top], cells + y * size.width + x, std::min<std::int64_t>(tile_side, size.width - x));
+        }
+    }
+}
 
 void check_soup(const TileMap& map, Size size, double density) {
     if (!(density >= 0 && density <= 1)) refuse("density {} is not between 0 and 1", density);

@@ -23,7 +23,7 @@ void check_agreement(const JobPlan& plan, const CheckpointHeader& header) {
     check("chance", source.chance, randomness.chance, randomness.chance.to_string());
     check("noise", source.noise, randomness.noise, fmt::format("{}", randomness.noise));
     // Such as a synchrony of 1, whose seed is of no account and so not saved.
-    const bool has_draws = !randomness.is_none() || source.synchrony || source.chance || source.noise;
+    const bool has_draws = !randomness.is_none() || source.names_randomness();
     if (!randomness.is_none()) check("seed", source.seed, randomness.seed, std::to_string(randomness.seed));
     if (origin.soup) {
         check("density", source.density, origin.soup->density, fmt::format("{}", origin.soup->density));

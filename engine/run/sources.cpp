@@ -20,8 +20,6 @@ struct Start {
     Randomness randomness{};  ///< a checkpoint's
 };
 
-bool names_randomness(const Source& source) { return source.synchrony || source.chance || source.noise; }
-
 void refuse_alive(const std::optional<std::string>& alive) {
     if (alive) refuse("`alive` is for drawings, matrices and images, and this is a checkpoint");
 }
@@ -33,7 +31,7 @@ Start from_soup(const Source& source, const Options& options, Communicator& rank
     const Soup soup{source.density.value_or(Soup().density), source.seed.value_or(Soup().seed)};
     const Size size = *placement.size;
     const Model model{placement.rule.value_or(Rule()),
-                      Topology::around(size, placement.boundary.value_or(Boundary::torus)), randomness_of(source)};
+                      Topology::around(size, placement.boundary.value_or(Boundary::torus)), source.randomness()};
     choose_backend({model, options});  // before the work of seeding
     Board board = empty_board(model.topology, ranks);
     seed_soup(tiles_of(board), size, soup, options.threads);
@@ -57,6 +55,9 @@ Start from_checkpoint(const std::string& input, const Placement& placement, int 
     refuse_alive(placement.alive);
     const CheckpointReader reader(input);
     const CheckpointHeader& header = reader.header();
+    if (placement.as_pattern && !header.model.randomness.is_none())
+        refuse("{} is a run with {}, which a pattern's fate leaves out: save its board as RLE first", input,
+               setting_of(header.model.randomness));
     const Topology saved = header.model.topology;
     // By default the two boards' middles lie together.
     Layout layout{.position = Point{-(saved.size().width / 2), -(saved.size().height / 2)},
@@ -86,7 +87,7 @@ Start from_input(const Source& source, int threads, const WarningHook& warn, Com
     const std::string& input = *source.input;
     if (source.density) refuse("`density` cannot be used with `input`");
     const bool is_saved_run = is_checkpoint(input);
-    if (source.seed && !names_randomness(source) && (!is_saved_run || CheckpointReader(input).header().model.randomness.is_none()))
+    if (source.seed && !source.names_randomness() && (!is_saved_run || CheckpointReader(input).header().model.randomness.is_none()))
         refuse("`seed` cannot be used with `input`, unless there is `synchrony`, `chance` or `noise` to draw for");
     if (is_saved_run) return from_checkpoint(input, source.placement, threads, ranks);
     Pattern pattern = read_source(input, {source.placement, warn, ranks});
@@ -110,11 +111,6 @@ InputFacts with_cells(InputFacts facts, const Board& board) {
 
 }  // namespace
 
-Randomness randomness_of(const Source& source, const Randomness& saved) {
-    return {source.synchrony.value_or(saved.synchrony), source.chance.value_or(saved.chance),
-            source.noise.value_or(saved.noise), source.seed.value_or(saved.seed)};
-}
-
 Simulation start_simulation(const Source& source, const Options& options, const WarningHook& warn,
                             Communicator& ranks) {
     check_options(options);
@@ -123,7 +119,7 @@ Simulation start_simulation(const Source& source, const Options& options, const 
     const Quadtree* tree = tree_of(start.board);
     start.origin.digest =
         tree ? tree->fingerprint() : sum_over(ranks, measure(tiles_of(start.board), threads)).digest;
-    const Setup setup{{start.rule, topology_of(start.board), randomness_of(source, start.randomness)}, options, start.reached_edge};
+    const Setup setup{{start.rule, topology_of(start.board), source.randomness(start.randomness)}, options, start.reached_edge};
     return make_simulation(std::move(start.board), start.origin, setup);
 }
 

@@ -5,9 +5,6 @@
 
 namespace life_hpc::detail {
 
-/// With what the source leaves out taken from `saved`.
-Randomness randomness_of(const Source& source, const Randomness& saved = {});
-
 /// Each process gets its band.
 Simulation start_simulation(const Source& source, const Options& options, const WarningHook& warn,
                             Communicator& ranks);

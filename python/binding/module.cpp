@@ -80,6 +80,16 @@ NB_MODULE(_engine, module) {
             nb::arg("size") = nb::none(), nb::arg("boundary") = nb::none(), nb::arg("rule") = nb::none(),
             nb::arg("at") = nb::none(), nb::arg("alive") = nb::none())
         .def_rw("as_pattern", &Placement::as_pattern);
+    // A Source with nothing but its randomness.
+    nb::class_<Source>(module, "Draws")
+        .def(
+            "__init__",
+            [](Source* self, std::optional<double> synchrony, const std::optional<std::string>& chance,
+               std::optional<double> noise, std::optional<std::uint64_t> seed) {
+                new (self) Source{.seed = seed, .synchrony = synchrony,
+                                  .chance = chance ? std::optional(Chance::parse(*chance)) : std::nullopt, .noise = noise};
+            },
+            nb::arg("synchrony").none(), nb::arg("chance").none(), nb::arg("noise").none(), nb::arg("seed").none());
     bind_simulation(module);
     bind_ensembles(module);
     bind_objects(module);

@@ -6,10 +6,14 @@ namespace life_hpc::python {
 namespace {
 
 using Box = std::tuple<std::int64_t, std::int64_t, std::int64_t, std::int64_t>;
+using Places = nb::ndarray<std::int64_t, nb::shape<-1, 2>, nb::c_contig, nb::device::cpu>;
 using Release = nb::call_guard<Unlocked>;
 
 Rect rect_of(const Box& box) {
     return std::apply([](auto... sides) { return Rect{sides...}; }, box);
+}
+std::span<const Point> points_of(const Places& places) {
+    return {reinterpret_cast<const Point*>(places.data()), places.shape(0)};
 }
 std::string path_of(const nb::bytes& name) {
     detail::require_some_memory();
@@ -17,16 +21,17 @@ std::string path_of(const nb::bytes& name) {
 }
 CellPacking packing_of(bool packed) { return packed ? CellPacking::bits : CellPacking::bytes; }
 
-Simulation empty_simulation(const Placement& placement, const Options& options) {
+Simulation empty_simulation(const Placement& placement, const Source& draws, const Options& options) {
     const Boundary boundary = placement.boundary.value_or(Boundary::torus);
     const auto [width, height] = placement.size.value_or(Size{});
     return Simulation(boundary == Boundary::open ? Board::open_plane() : Board(width, height, boundary),
-                      placement.rule.value_or(Rule()), options);
+                      placement.rule.value_or(Rule()), options, 0, draws.randomness());
 }
 
-std::pair<Simulation, std::vector<nb::str>> load(const nb::bytes& name, const Placement& placement,
+std::pair<Simulation, std::vector<nb::str>> load(const nb::bytes& name, const Placement& placement, Source source,
                                                  const Options& options) {
-    const Source source{path_of(name), placement};
+    source.input = path_of(name);
+    source.placement = placement;
     std::vector<Message> warnings;
     const auto start = [&] {
         const Unlocked unlocked;
@@ -105,8 +110,10 @@ void bind_simulation(nb::module_& module) {
         .def_static("empty", empty_simulation)
         .def_static(
             "soup",
-            [](const Placement& placement, double density, std::uint64_t seed, const Options& options) {
-                return start_simulation({{}, placement, density, seed}, options);
+            [](const Placement& placement, double density, Source source, const Options& options) {
+                source.placement = placement;
+                source.density = density;
+                return start_simulation(source, options);
             },
             Release())
         .def_static("load", load)
@@ -146,6 +153,16 @@ void bind_simulation(nb::module_& module) {
                 self.write_cells(rect_of(box), {from.data(), from.size()}, packing_of(packed));
             },
             "box"_a, "cells"_a.noconvert(), "packed"_a, Release())
+        .def("read_points", [](const Simulation& self, const Places& points, const Bytes& into) {
+                self.read_points(points_of(points), {into.data(), into.size()});
+            }, "points"_a.noconvert(), "into"_a.noconvert(), Release())
+        .def("write_points", [](Simulation& self, const Places& points, const Bytes& from) {
+                self.write_points(points_of(points), {from.data(), from.size()});
+            }, "points"_a.noconvert(), "cells"_a.noconvert(), Release())
+        .def("randomness", [](const Simulation& self) {
+                const auto& [synchrony, chance, noise, seed] = self.randomness();
+                return std::tuple(synchrony, chance.to_string(), noise, self.randomness().is_none() ? std::nullopt : std::optional(seed));
+            })
         .def("population", &Simulation::exact_population, Release())
         .def(
             "digest",

@@ -8,9 +8,10 @@
 """
 
 from ._engine import version as _version
-from ._ensembles import evolve, sweep, sweep_census, sweep_stats
 from ._objects import identify, search, search_soup
 from ._simulation import Cycle, Simulation, devices, load, soup
+from ._stacks import evolve, soups
+from ._sweeps import sweep, sweep_census, sweep_stats
 from ._windows import Box
 
 __all__ = [
@@ -24,6 +25,7 @@ __all__ = [
     "search",
     "search_soup",
     "soup",
+    "soups",
     "sweep",
     "sweep_census",
     "sweep_stats",

@@ -2,7 +2,7 @@
 
 import numbers
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from . import _engine
 MOST = 2**64 - 1
 Count = int | float | np.integer | np.floating
 Pair = Sequence[Count]
+Chance = str | Mapping[str, Count]
 Path = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 
 
@@ -92,6 +93,28 @@ def placement(
     )
 
 
+def chance(value: object) -> str:
+    """From "B2=0.02,S2=0.985", or {"B2": 0.02, "S2": 0.985}."""
+    if not isinstance(value, Mapping):
+        return text("chance", value)
+    return ",".join(f"{case}={fraction('chance', number)!r}" for case, number in value.items()) or "none"
+
+
+def draws(synchrony: object, cases: object, noise: object, seed: object) -> _engine.Draws:
+    return _engine.Draws(
+        None if synchrony is None else fraction("synchrony", synchrony),
+        None if cases is None else chance(cases),
+        None if noise is None else fraction("noise", noise),
+        None if seed is None else whole("seed", seed),
+    )
+
+
+def names(value: str | Iterable[str] | None) -> list[str]:
+    """Of columns: a list, or one string with commas."""
+    listed = value.split(",") if isinstance(value, str) else (() if value is None else value)
+    return [text("columns", name).strip() for name in listed]
+
+
 def every(value: object) -> int:
     """Generations between samples, or 0 for ten a decade."""
     if isinstance(value, str) and value != "log":
@@ -102,6 +125,11 @@ def every(value: object) -> int:
 def table(rows: Sequence[Sequence[object]], **types: type) -> dict[str, NDArray[Any]]:
     """The rows' columns, by these names."""
     return {name: np.array([row[i] for row in rows], kind) for i, (name, kind) in enumerate(types.items())}
+
+
+def with_gaps(counts: NDArray[np.uint64]) -> NDArray[np.floating]:
+    """NaN where the engine has none."""
+    return np.where(counts == MOST, np.nan, counts)
 
 
 def signed(counts: NDArray[np.uint64]) -> NDArray[np.integer]:

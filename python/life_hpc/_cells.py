@@ -71,6 +71,17 @@ def check_values(array: NDArray[Any], place: tuple[int, ...] = ()) -> None:
         raise ValueError(f"cells must be 0 or 1, not {array.item(index)!r:.60}{where}")
 
 
+def fitted(cells: NDArray[Any], shape: tuple[int, ...]) -> NDArray[Any]:
+    """Checked, and broadcast as NumPy does for an assignment."""
+    check_values(cells)
+    if cells.ndim > len(shape) and cells.shape[0] == 1:
+        cells = cells[0]
+    try:
+        return np.broadcast_to(cells, shape)
+    except ValueError:
+        raise ValueError(f"cells of shape {cells.shape} do not fit a window of shape {shape}") from None
+
+
 def packed(block: NDArray[Any]) -> Cells:
     bits = block if block.dtype.kind in "bu" and block.itemsize == 1 else block != 0
     if not _by_columns(bits):

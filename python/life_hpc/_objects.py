@@ -38,9 +38,11 @@ def identify(
     if isinstance(source, str | bytes | os.PathLike):
         placement = _arguments.placement(None, boundary, rule, None, alive)
         placement.as_pattern = True
-        start = _load(source, placement, Speed(threads, "auto"))
+        start = _load(source, placement, _arguments.draws(None, None, None, None), Speed(threads, "auto"))
     elif alive is not None:
         raise ValueError("alive= is for a file, not for an array or a simulation")
+    elif isinstance(source, Simulation) and source.seed is not None:
+        raise ValueError("identify follows the rule alone, not synchrony=, chance= or noise=: give it to_numpy()")
     elif isinstance(source, Simulation) and boundary in (None, source.boundary):
         start = source
     else:

@@ -12,9 +12,10 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _arguments, _cells, _engine
-from ._arguments import Count, Pair
+from ._arguments import Chance, Count, Pair
 from ._cells import Cells
 from ._progress import progress_line
+from ._selections import selection_of
 from ._windows import EVERY_CELL, Box, overlap, window_of
 
 
@@ -36,7 +37,8 @@ class Simulation:
     """A board that advances under a rule, from any 2-D array of 0 and 1 indexed [y, x].
 
     `boundary` is "torus" (the default), "dead" or "open". On the plane the array is centred on 0, 0.
-    The rule is Life by default. Another simulation, in place of an array, brings its own rule and boundary.
+    The rule is Life by default. Another simulation, in place of an array, brings its own rule, boundary and
+    chance. `synchrony`, `chance` and `noise` are the command's options, and `seed` is that of their draws.
     `threads`, `algorithm`, HashLife's `memory` in bytes and the GPU's `device` change the speed,
     never the result.
 
@@ -56,6 +58,10 @@ class Simulation:
         rule: str | None = None,
         boundary: str | None = None,
         *,
+        synchrony: Count | None = None,
+        chance: Chance | None = None,
+        noise: Count | None = None,
+        seed: Count | None = None,
         threads: Count | None = None,
         algorithm: str = "auto",
         memory: Count | None = None,
@@ -72,7 +78,8 @@ class Simulation:
                 width, height = max(width, 1), max(height, 1)
         placement = _arguments.placement((width, height), boundary, rule)
         speed = Speed(threads, algorithm, memory, device)
-        self._adopt(_engine.Simulation.empty(placement, _arguments.options(*speed)), speed)
+        draws = draws_of(array, synchrony, chance, noise, seed)
+        self._adopt(_engine.Simulation.empty(placement, draws, _arguments.options(*speed)), speed)
         _cells.require_tiles(width, height)
         if not self._open:
             left = top = 0
@@ -87,6 +94,7 @@ class Simulation:
         self._shape = engine.size()[::-1]
         self._boundary = engine.boundary()
         self._open = self._boundary == "open"
+        self._randomness = engine.randomness()
         return self
 
     @property
@@ -113,6 +121,24 @@ class Simulation:
     @property
     def boundary(self) -> str:
         return self._boundary
+
+    @property
+    def synchrony(self) -> float:
+        return self._randomness[0]
+
+    @property
+    def chance(self) -> str:
+        """As in "B2=0.02,S2=0.985", or "none"."""
+        return self._randomness[1]
+
+    @property
+    def noise(self) -> float:
+        return self._randomness[2]
+
+    @property
+    def seed(self) -> int | None:
+        """Of the draws, if there are any."""
+        return self._randomness[3]
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -154,6 +180,7 @@ class Simulation:
         """Advances to the first board that equals an earlier one, or by `cap` generations if none does.
 
         Another call goes on with the same search, unless the board was edited or advanced in between.
+        Under `synchrony` it waits for a board that has frozen.
 
         >>> load("xq4_153", size=8).until_stable()
         Cycle(settled_at=0, period=32)
@@ -181,9 +208,7 @@ class Simulation:
         array([nan,  4.,  4.,  4.])
         """
         stride = _arguments.every(every)
-        listed = columns.split(",") if isinstance(columns, str) else (() if columns is None else columns)
-        names = [_arguments.text("columns", name).strip() for name in listed]
-        names = [name for name in names if name not in ("generation", "population", "density")]
+        names = [name for name in _arguments.names(columns) if name not in ("generation", "population", "density")]
         with self._lock:
             goal = self._goal(gens)
             row_bytes = 96 + 32 * len(names)
@@ -208,7 +233,7 @@ class Simulation:
             "population": population,
             "density": population.astype(float) / float(self._shape[0] * self._shape[1]),
             **{
-                name: np.where(one == _arguments.MOST, np.nan, one)
+                name: _arguments.with_gaps(one)
                 for name, one in zip(names, added, strict=True)
             },
         }
@@ -265,36 +290,35 @@ class Simulation:
         return np.asarray(self.to_numpy(), dtype)
 
     def __getitem__(self, key: object) -> Any:  # noqa: ANN401 (an int or an array, as in NumPy)
-        """A cell, or a new array of a window. On the open plane indices are signed, as coordinates are.
+        """A cell, or a new array, as in NumPy. On the open plane indices are signed, as coordinates are.
 
         >>> sim = load("xs4_33")
         >>> sim[-1, -1], sim[0, -2:2]
         (1, array([0, 1, 1, 0], dtype=uint8))
         """
         with self._lock:
-            box, steps, shape = window_of(key, self._shape, (lambda: self.live_box) if self._open else None)
+            live_box = (lambda: self.live_box) if self._open else None
+            if selection := selection_of(key, self._shape, live_box):
+                return selection.read(self._engine)
+            box, steps, shape = window_of(key, self._shape, live_box)
             cells = self._read(box)[steps].reshape(shape)
         return cells if shape else int(cells)
 
     def __setitem__(self, key: object, value: ArrayLike) -> None:
-        """Sets a cell or a window, to one value or to an array. After a bad value, nothing has changed."""
-        cells = _cells.as_array(value, 0, 1, 2)
+        """Sets the cells of an index, to one value or to an array. After a bad value, nothing has changed."""
         with self._lock:
-            box, steps, shape = window_of(key, self._shape, (lambda: self.live_box) if self._open else None)
+            live_box = (lambda: self.live_box) if self._open else None
+            if selection := selection_of(key, self._shape, live_box):
+                cells = _cells.as_array(value, *range(len(selection.shape) + 2))
+                return selection.write(self._engine, _cells.fitted(cells, selection.shape))
+            cells = _cells.as_array(value, 0, 1, 2)
+            box, steps, shape = window_of(key, self._shape, live_box)
             is_zero = cells.ndim == 0 and cells.dtype != object and cells == 0
             if is_zero and steps == EVERY_CELL and box.width * box.height > 2**24:
                 box = overlap(box, self.live_box)  # so that clearing a huge board costs what is alive
                 shape = box.height, box.width
             _cells.require_tiles(box.width, box.height)
-            _cells.check_values(cells)
-            if cells.ndim > len(shape) and cells.shape[0] == 1:
-                cells = cells[0]
-            try:
-                cells = np.broadcast_to(cells, shape)
-            except ValueError:
-                raise ValueError(
-                    f"cells of shape {cells.shape} do not fit a window of shape {shape}"
-                ) from None
+            cells = _cells.fitted(cells, shape)
             if cells.size == box.width * box.height:
                 whole = cells.reshape(box.height, box.width)[steps]
             else:
@@ -341,7 +365,7 @@ class Simulation:
 
     def _additions(self) -> dict[str, Any]:
         """The attributes of the user, or of a subclass."""
-        own = {"_engine", "_lock", "_speed", "_shape", "_boundary", "_open"}
+        own = {"_engine", "_lock", "_speed", "_shape", "_boundary", "_open", "_randomness"}
         return {name: value for name, value in vars(self).items() if name not in own}
 
     def __copy__(self) -> "Simulation":
@@ -380,7 +404,10 @@ class Simulation:
                 state = f"generation {self.generation:,}, population {self.population:,}"
         except RuntimeError as loss:
             state = str(loss)
-        return f"<Simulation {board}, {self.rule}, {state}>"
+        usual = {"synchrony": 1, "chance": "none", "noise": 0, "seed": None}
+        pairs = zip(usual, self._randomness, strict=True)
+        draws = "".join(f", {name} {value}" for name, value in pairs if value != usual[name])
+        return f"<Simulation {board}, {self.rule}{draws}, {state}>"
 
     def _repr_png_(self) -> bytes:
         return self._saved_as("picture.png", 512)
@@ -391,6 +418,16 @@ Simulation.__module__ = "life_hpc"  # pickles name it, and must outlive this fil
 
 def _wrap(engine: _engine.Simulation, speed: Speed) -> Simulation:
     return Simulation.__new__(Simulation)._adopt(engine, speed)
+
+
+def draws_of(source: object, synchrony: object, chance: object, noise: object, seed: object) -> _engine.Draws:
+    """For an array, or for a simulation, which brings those that are None."""
+    given = [synchrony, chance, noise, seed]
+    if isinstance(source, Simulation) and source.seed is not None:
+        given = [own if value is None else value for value, own in zip(given, source._randomness, strict=True)]
+    elif seed is not None and synchrony is None and chance is None and noise is None:
+        raise ValueError("seed= needs synchrony=, chance= or noise= to draw for")
+    return _arguments.draws(*given)
 
 
 def devices() -> list[str]:
@@ -405,6 +442,9 @@ def soup(
     *,
     boundary: str | None = None,
     rule: str = "B3/S23",
+    synchrony: Count | None = None,
+    chance: Chance | None = None,
+    noise: Count | None = None,
     threads: Count | None = None,
     algorithm: str = "auto",
     memory: Count | None = None,
@@ -412,13 +452,15 @@ def soup(
 ) -> Simulation:
     """The command's random board, of one side or (width, height). By default it is a torus.
 
+    The `seed` is also that of the draws, under `synchrony`, `chance` and `noise`.
+
     >>> soup((6, 2), seed=3).shape
     (2, 6)
     """
     engine = _engine.Simulation.soup(
         _arguments.placement(_arguments.size(size), boundary, rule),
         _arguments.fraction("density", density),
-        _arguments.whole("seed", seed),
+        _arguments.draws(synchrony, chance, noise, _arguments.whole("seed", seed)),
         _arguments.options(threads, algorithm, memory, device),
     )
     return _wrap(engine, Speed(threads, algorithm, memory, device))
@@ -432,6 +474,10 @@ def load(
     rule: str | None = None,
     at: Pair | None = None,
     alive: str | float | None = None,
+    synchrony: Count | None = None,
+    chance: Chance | None = None,
+    noise: Count | None = None,
+    seed: Count | None = None,
     threads: Count | None = None,
     algorithm: str = "auto",
     memory: Count | None = None,
@@ -439,7 +485,8 @@ def load(
 ) -> Simulation:
     """Whatever the command takes as its INPUT: a pattern, matrix, image, checkpoint or apgcode.
 
-    `size`, `boundary`, `rule`, `at` (x, y) and `alive` override the file, as the command's options do.
+    `size`, `boundary`, `rule`, `at` (x, y), `alive` and the four of chance override the file, as the
+    command's options do.
 
     >>> load("xq4_153", size=(30, 20), at=(4, 2)).live_box
     Box(x=4, y=2, width=3, height=3)
@@ -447,12 +494,13 @@ def load(
     return _load(
         source,
         _arguments.placement(size, boundary, rule, at, alive),
+        _arguments.draws(synchrony, chance, noise, seed),
         Speed(threads, algorithm, memory, device),
     )
 
 
-def _load(source: _arguments.Path, placement: _engine.Placement, speed: Speed) -> Simulation:
-    engine, doubts = _engine.Simulation.load(_arguments.path(source), placement, _arguments.options(*speed))
+def _load(source: _arguments.Path, placement: _engine.Placement, draws: _engine.Draws, speed: Speed) -> Simulation:
+    engine, doubts = _engine.Simulation.load(_arguments.path(source), placement, draws, _arguments.options(*speed))
     for doubt in doubts:
         warnings.warn(doubt, stacklevel=3)
     return _wrap(engine, speed)

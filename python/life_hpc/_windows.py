@@ -75,25 +75,37 @@ def _plain(index: object) -> int | slice:
     if isinstance(index, slice):
         return index
     if isinstance(index, bool) or not hasattr(index, "__index__") or getattr(index, "ndim", 0) != 0:
-        raise TypeError(f"a board's index is [y, x], each a whole number or a slice, not {index!r:.60}")
+        raise TypeError(f"a board's index is [y, x], each a whole number, a slice or an array, not {index!r:.60}")
     return operator.index(index)
 
 
-def window_of(key: object, shape: tuple[int, int], live_box: Callable[[], Box] | None) -> Window:
-    """As in NumPy; or with a `live_box`, signed as on the open plane, where open ends are that box's."""
+def axes_of(key: object) -> tuple[object, object]:
+    """Its y and its x."""
     given = key if isinstance(key, tuple) else (key,)
     if len(given) > 2:
         raise OffBoardError(f"a board has 2 dimensions, not {len(given)}")
-    y, x = (slice(None) if index is Ellipsis else _plain(index) for index in (*given, ..., ...)[:2])
+    y, x = (slice(None) if index is Ellipsis else index for index in (*given, ..., ...)[:2])
+    return y, x
+
+
+def cells_along(index: object, axis: int, shape: tuple[int, int], live_box: Callable[[], Box] | None) -> range:
+    """As in NumPy; or with a `live_box`, signed as on the open plane, where open ends are that box's."""
     if live_box is None:
-        rows, columns = _finite_axis(y, shape[0]), _finite_axis(x, shape[1])
-    else:
+        return _finite_axis(_plain(index), shape[axis])
 
-        def is_wide() -> bool:
-            return overlap(box := live_box(), Box(PLANE[0], PLANE[0], len(PLANE), len(PLANE))) != box
+    def live() -> range:
+        x, y, width, height = live_box()
+        return range(x, x + width) if axis else range(y, y + height)
 
-        rows = _endless_axis(y, lambda: range((box := live_box()).y, box.y + box.height), is_wide)
-        columns = _endless_axis(x, lambda: range((box := live_box()).x, box.x + box.width), is_wide)
+    def is_wide() -> bool:
+        return overlap(box := live_box(), Box(PLANE[0], PLANE[0], len(PLANE), len(PLANE))) != box
+
+    return _endless_axis(_plain(index), live, is_wide)
+
+
+def window_of(key: object, shape: tuple[int, int], live_box: Callable[[], Box] | None) -> Window:
+    y, x = axes_of(key)
+    rows, columns = cells_along(y, 0, shape, live_box), cells_along(x, 1, shape, live_box)
     kept = tuple(len(cells) for cells, index in ((rows, y), (columns, x)) if isinstance(index, slice))
     steps = (slice(None, None, rows.step), slice(None, None, columns.step))
     if not rows or not columns:

@@ -24,6 +24,10 @@ public:
     Rule() = default;
     /// It is written as a MAP rule, unless it is Life-like.
     static Rule from_table(const Table& table);
+    static constexpr std::uint32_t life_like_count = 1 << 18;
+    /// The Life-like rule with bits 0 to 8 for birth and 9 to 17 for survival, so that Life is 6152. Throws
+    /// InputError.
+    static Rule from_number(std::uint32_t number);
     /// Reads "B3/S23", "23/3", "Life", "B2-a/S12", "B2/S34H", "B13/S012V", "MAP..." and the like. Throws
     /// InputError.
     static Rule parse(std::string_view text);

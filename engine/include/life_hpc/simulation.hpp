@@ -85,6 +85,10 @@ public:
                      CellPacking packing = CellPacking::bytes);
     void read_cells(const Rect& cells, std::span<std::uint8_t> into,
                     CellPacking packing = CellPacking::bytes) const;
+    /// A byte for each point, as those have it. The last of two writes to a cell counts, and a point that is
+    /// off the board throws InputError before any change.
+    void read_points(std::span<const Point> points, std::span<std::uint8_t> into) const;
+    void write_points(std::span<const Point> points, std::span<const std::uint8_t> from);
     std::uint64_t population() const;
     std::uint64_t digest() const;
     /// Under HashLife those two can throw TooLargeError. This is in decimal digits, however many.

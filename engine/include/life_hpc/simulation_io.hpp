@@ -23,6 +23,13 @@ struct Source {
     std::optional<double> synchrony{};
     std::optional<Chance> chance{};
     std::optional<double> noise{};
+
+    bool names_randomness() const { return synchrony || chance || noise; }
+    /// With what it leaves out taken from `saved`.
+    Randomness randomness(const Randomness& saved = {}) const {
+        return {synchrony.value_or(saved.synchrony), chance.value_or(saved.chance), noise.value_or(saved.noise),
+                seed.value_or(saved.seed)};
+    }
 };
 
 /// A new run, which remembers its source for its checkpoints. Throws InputError.
