@@ -180,7 +180,8 @@ struct TwoWords {
 
 }  // namespace
 
-const Kernel reference_kernel{"reference", 1,       false,       Circuits::none, [] { return true; },
-                              run,         nullptr, nullptr, run_window_by_cells, sparse_step, step_square,    row_functions<TwoWords>};
+const Kernel reference_kernel{"reference",         1,           false,       Circuits::none,
+                              [] { return true; }, run,         nullptr,     nullptr,
+                              run_window_by_cells, sparse_step, step_square, row_functions<TwoWords>};
 
 }  // namespace life_hpc::kernels

@@ -26,7 +26,8 @@ void add_alive_option(Parser& parser, std::optional<std::string>& alive);
 
 template <class Target>
 void add_chance_option(Parser& parser, Target& chance) {
-    parser.value("--chance", "B2=P,S2=P,...", "That a dead (B) or live (S) cell with so many neighbours lives", chance,
+    parser.value("--chance", "B2=P,S2=P,...",
+                 "That a dead (B) or live (S) cell with so many neighbours lives", chance,
                  [](Text, Text text) { return Chance::parse(text); });
 }
 

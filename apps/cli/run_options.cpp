@@ -35,7 +35,8 @@ void add_board_options(Parser& parser, JobPlan& plan, std::optional<std::string>
                  "As B36/S23, HighLife, B2-a/S12, B2/S34H, MAP... or B3/S23:T80,60; default: the file's",
                  rule, as_it_is);
     parser.value("--density", "P", "Of the soup; default 0.5", plan.source.density, parse_probability);
-    parser.value("--seed", "S", "Of the soup, and of the draws of chance; default 1", plan.source.seed, count_within(0));
+    parser.value("--seed", "S", "Of the soup, and of the draws of chance; default 1", plan.source.seed,
+                 count_within(0));
     parser.value("--at", "X,Y", "The pattern's top left; default: as in Golly, or centred", placement.at,
                  parse_point);
     add_alive_option(parser, placement.alive);
@@ -43,10 +44,11 @@ void add_board_options(Parser& parser, JobPlan& plan, std::optional<std::string>
 
 void add_chance_options(Parser& parser, Source& source) {
     parser.group("Chance (on a finite board)");
-    parser.value("--synchrony", "A", "The probability that a cell takes its step; default 1", source.synchrony,
-                 parse_probability);
+    parser.value("--synchrony", "A", "The probability that a cell takes its step; default 1",
+                 source.synchrony, parse_probability);
     add_chance_option(parser, source.chance);
-    parser.value("--noise", "P", "The probability that a cell then flips; default 0", source.noise, parse_probability);
+    parser.value("--noise", "P", "The probability that a cell then flips; default 0", source.noise,
+                 parse_probability);
 }
 
 void add_result_options(Parser& parser, JobPlan& plan) {
@@ -59,7 +61,8 @@ void add_result_options(Parser& parser, JobPlan& plan) {
     parser.flag("--quiet", "No progress bar and no plain summary");
     parser.value("--stats", "FILE.csv", "The population through the run", plan.stats, as_it_is);
     add_stats_every(parser, plan.stats_every);
-    parser.value("--stats-columns", "LIST", "More columns, of births,deaths,activity", plan.stats_columns, as_names);
+    parser.value("--stats-columns", "LIST", "More columns, of births,deaths,activity", plan.stats_columns,
+                 as_names);
     parser.value("--census", "FILE.csv", "The final board's objects, most common first", plan.census,
                  as_it_is);
     parser.value("--frames", "FILE.h5", "The board, or its --view, through the run", plan.frames, as_it_is);

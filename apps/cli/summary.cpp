@@ -118,7 +118,8 @@ std::string to_text(const InputFacts& board, const RunFacts* run) {
         } else if (run->result.cancelled) {
             line("stopped", "on request");
         } else if (run->searched) {
-            line("stable", board.randomness.is_none() ? "no repeat within --gens" : "not frozen within --gens");
+            line("stable",
+                 board.randomness.is_none() ? "no repeat within --gens" : "not frozen within --gens");
         }
         if (run->generations > 0) {
             if (run->simulation.algorithm() == "tiles")
@@ -142,7 +143,8 @@ std::string summary_of(const RunFacts& run, bool json) {
                            .population = detail::read_whole(population).value_or(UINT64_MAX),
                            .digest = simulation.has_digest() ? simulation.digest() : 0,
                            .exact_population = population,
-                           .has_digest = simulation.has_digest(), .randomness = simulation.randomness()};
+                           .has_digest = simulation.has_digest(),
+                           .randomness = simulation.randomness()};
     return json ? to_json(facts, &run) : to_text(facts, &run);
 }
 

@@ -66,8 +66,9 @@ std::string table_of(const std::vector<Group>& groups, const Sweep& sweep) {
     std::size_t rule_width = 14;
     for (const Group& group : groups) rule_width = std::max(rule_width, group.first.rule.to_string().size());
     std::string text;
-    const auto line = [&](std::string_view size, std::string_view rule, auto start, auto synchrony, auto noise, auto runs,
-                          std::string_view density, auto settled, std::string_view settled_at) {
+    const auto line = [&](std::string_view size, std::string_view rule, auto start, auto synchrony,
+                          auto noise, auto runs, std::string_view density, auto settled,
+                          std::string_view settled_at) {
         text += fmt::format("{:<13} {:<{}} {:>8}", size, rule, rule_width, start);
         if (!sweep.synchronies.empty()) text += fmt::format(" {:>9}", synchrony);
         if (!sweep.noises.empty()) text += fmt::format(" {:>9}", noise);
@@ -77,9 +78,10 @@ std::string table_of(const std::vector<Group>& groups, const Sweep& sweep) {
     line("size", "rule", "start", "synchrony", "noise", "runs", "final density", "settled", "settled at");
     for (const Group& group : groups) {
         const SweepRow& run = group.first;
-        line(fmt::format("{}x{}", run.size.width, run.size.height), run.rule.to_string(), run.soup.density, run.synchrony, run.noise,
-             static_cast<std::uint64_t>(group.density.count), group.density.with_error(6),
-             static_cast<std::uint64_t>(group.settled_at.count), group.settled_at.with_error(1));
+        line(fmt::format("{}x{}", run.size.width, run.size.height), run.rule.to_string(), run.soup.density,
+             run.synchrony, run.noise, static_cast<std::uint64_t>(group.density.count),
+             group.density.with_error(6), static_cast<std::uint64_t>(group.settled_at.count),
+             group.settled_at.with_error(1));
     }
     return text + "Means over the seeds, +- their standard errors.\n";
 }
@@ -116,14 +118,15 @@ std::string run_with_progress(const Sweep& sweep, const SweepFiles& files, Earli
     if (quiet) return "";
     if (done == 0) return "The sweep is finished already.\n";
     if (has_table) return table_of(groups, sweep);
-    return fmt::format("{} runs are done. Their {} combinations are too many to list here.\n", with_commas(total),
-                       with_commas(total / seeds));
+    return fmt::format("{} runs are done. Their {} combinations are too many to list here.\n",
+                       with_commas(total), with_commas(total / seeds));
 }
 
 }  // namespace
 
 std::string sweep(const Arguments& arguments) {
-    Parser parser("life-hpc sweep", "Runs a soup for every combination of size, rule, density, synchrony, noise and seed.",
+    Parser parser("life-hpc sweep",
+                  "Runs a soup for every combination of size, rule, density, synchrony, noise and seed.",
                   sweep_examples);
     Sweep sweep;
     SweepFiles files;
@@ -138,15 +141,18 @@ std::string sweep(const Arguments& arguments) {
             rules.push_back(text);
         },
         true);
-    parser.option("--rules", "all|FIRST:LAST|@FILE", "Life-like ones by number, where Life is 6152; or a file with one on each line",
+    parser.option("--rules", "all|FIRST:LAST|@FILE",
+                  "Life-like ones by number, where Life is 6152; or a file with one on each line",
                   [&](Text, Text text) { sweep.choose_rules(text); });
     parser.value("--density", "LIST", "Default 0.5", sweep.densities, parse_probabilities);
     parser.value("--seeds", "LIST", "Default 1", sweep.seeds, parse_seeds);
     parser.value("--boundary", "torus|dead|open", "Default torus", sweep.boundary, as_boundary);
     parser.group("Chance (on finite boards)");
-    parser.value("--synchrony", "LIST", "The probability that a cell takes its step; default 1", sweep.synchronies, parse_probabilities);
+    parser.value("--synchrony", "LIST", "The probability that a cell takes its step; default 1",
+                 sweep.synchronies, parse_probabilities);
     add_chance_option(parser, sweep.chance);
-    parser.value("--noise", "LIST", "The probability that a cell then flips; default 0", sweep.noises, parse_probabilities);
+    parser.value("--noise", "LIST", "The probability that a cell then flips; default 0", sweep.noises,
+                 parse_probabilities);
     add_length_options(parser, sweep.generations, true);
     parser.group("Results");
     parser.value("-o,--output", "FILE.csv", "A row for each run", files.runs, as_it_is);

@@ -18,7 +18,8 @@ enum StateField { first_field, stride_field, last_miss_field, settled_at_field, 
 
 void check_can_settle(const Randomness& randomness) {
     if (randomness.noise != 0 || !randomness.chance.empty())
-        refuse("`until_stable` cannot go with {}, under which a board that repeats may still change", setting_of(randomness));
+        refuse("`until_stable` cannot go with {}, under which a board that repeats may still change",
+               setting_of(randomness));
 }
 
 CycleSearch::CycleSearch(Universe& universe, FirstBoard first_board, std::size_t most_landmarks)
@@ -55,7 +56,8 @@ std::vector<std::uint64_t> CycleSearch::state() const {
 
 void CycleSearch::advance(std::uint64_t generations, SampleLog* log, const Cancelled& cancelled) {
     if (waits_for_freezing()) {
-        if (!cycle_ && universe_.advance_until_frozen(generations, log)) cycle_ = Cycle{universe_.generation() - 1, 1};
+        if (!cycle_ && universe_.advance_until_frozen(generations, log))
+            cycle_ = Cycle{universe_.generation() - 1, 1};
         return;
     }
     while (generations > 0 && !cycle_) {

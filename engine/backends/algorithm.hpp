@@ -93,7 +93,8 @@ public:
 
     /// For a model with chance. As advance(), but it ends after the first step in which no cell might have
     /// changed, and returns whether there was one.
-    virtual bool advance_until_frozen(std::uint64_t& /*generation*/, std::uint64_t /*goal*/, SampleLog* /*log*/) {
+    virtual bool advance_until_frozen(std::uint64_t& /*generation*/, std::uint64_t /*goal*/,
+                                      SampleLog* /*log*/) {
         throw Error("this algorithm has no models with chance");
     }
 

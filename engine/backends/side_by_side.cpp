@@ -22,8 +22,8 @@ void SideBySide::set_rules(std::span<const Rule> rules) {
 
 void SideBySide::advance(std::uint64_t generations) {
     if (generations == 0) return;
-    kernel_.run_side_by_side({*rule_, rule_of_each_, generations, width_, height_, wraps_, rows_.data(), block_words_},
-                             scratch_);
+    kernel_.run_side_by_side(
+        {*rule_, rule_of_each_, generations, width_, height_, wraps_, rows_.data(), block_words_}, scratch_);
 }
 
 void SideBySide::load(int place, const TileMap& board) {

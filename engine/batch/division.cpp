@@ -38,23 +38,27 @@ Division::Division(const BatchWork& work) : setup(work.setup), backend(&choose_b
     const auto [width, height] = work.size;
     const std::int64_t cells = width * height;
     const std::uint64_t likely_generations =
-        work.goal.until_stable ? std::min(work.goal.generation, tuning::generations_together) : work.goal.generation;
+        work.goal.until_stable ? std::min(work.goal.generation, tuning::generations_together)
+                               : work.goal.generation;
     const double updates_a_rule = static_cast<double>(cells) * static_cast<double>(likely_generations) *
                                   static_cast<double>(work.boards_a_rule);
-    setup.compiles_rule = work.boards == work.boards_a_rule || updates_a_rule > tuning::updates_worth_compiling;
-    if (!backend->advance_together || work.goal.until_stable || work.has_randomness || setup.model.topology.endless())
+    setup.compiles_rule =
+        work.boards == work.boards_a_rule || updates_a_rule > tuning::updates_worth_compiling;
+    if (!backend->advance_together || work.goal.until_stable || work.has_randomness ||
+        setup.model.topology.endless())
         return;
 
     const kernels::Kernel& kernel = find_kernel(setup.options.kernel);
     const std::uint64_t capacity = SideBySide::capacity(kernel);
     const bool would_mix = work.all_life_like && work.boards_a_rule < std::min(capacity, work.boards);
-    const std::uint64_t abreast = std::min({capacity, (work.boards + at_once - 1) / at_once,
-                                            would_mix ? work.boards : work.boards_a_rule});
+    const std::uint64_t abreast = std::min(
+        {capacity, (work.boards + at_once - 1) / at_once, would_mix ? work.boards : work.boards_a_rule});
     // Strips want many boards of one rule, so with few of those it pays for larger boards too.
     const bool strips_are_thin = would_mix && work.boards_a_rule < boards_in_strips(work.size) / 2;
     const std::int64_t most_cells = tuning::most_cells_side_by_side * (strips_are_thin ? 4 : 1);
     side_by_side = SideBySide::can_hold(setup.model.topology, kernel) &&
-                   std::max<std::int64_t>(width, tile_side) * height <= most_cells && abreast * tuning::thinnest_side_by_side >= capacity;
+                   std::max<std::int64_t>(width, tile_side) * height <= most_cells &&
+                   abreast * tuning::thinnest_side_by_side >= capacity;
     mixes_rules = side_by_side && would_mix;
     batch_length = side_by_side ? abreast : std::min(boards_in_strips(work.size), work.boards_a_rule);
     // Most rules never let a board sleep, and a tiny board is not worth a simulation of its own.
@@ -67,7 +71,8 @@ Division::Division(const BatchWork& work) : setup(work.setup), backend(&choose_b
 
 bool in_moments(std::uint64_t generations, double cells, const std::function<void(std::uint64_t)>& advance,
                 const Progress& progress) {
-    const auto moment = static_cast<std::uint64_t>(tuning::cautious_cell_rate * tuning::usual_slice / cells) + 1;
+    const auto moment =
+        static_cast<std::uint64_t>(tuning::cautious_cell_rate * tuning::usual_slice / cells) + 1;
     while (generations > 0) {
         const std::uint64_t some = std::min(generations, moment);
         advance(some);
@@ -78,7 +83,10 @@ bool in_moments(std::uint64_t generations, double cells, const std::function<voi
 }
 
 Together::Together(const Division& division, std::span<Board> boards, std::span<const Rule> rules)
-    : division_(division), boards_(boards), rule_(rules.front()), kernel_(kernel_with(division.setup, rule_)) {
+    : division_(division),
+      boards_(boards),
+      rule_(rules.front()),
+      kernel_(kernel_with(division.setup, rule_)) {
     if (!division.side_by_side) return;
     bits_.emplace(division.setup.model.topology, kernel_);
     bits_->set_rules(division.mixes_rules ? rules : rules.first(1));
@@ -91,7 +99,8 @@ bool Together::advance(std::uint64_t generations, const Progress& progress) {
     };
     const Size size = division_.setup.model.topology.size();
     const auto places = static_cast<double>(bits_ ? SideBySide::capacity(kernel_) : boards_.size());
-    if (!in_moments(generations, places * static_cast<double>(size.width * size.height), step, progress)) return false;
+    if (!in_moments(generations, places * static_cast<double>(size.width * size.height), step, progress))
+        return false;
     for (int place = 0; bits_ && generations > 0 && place < std::ssize(boards_); ++place)
         bits_->store(place, tiles_of(boards_[place]));
     return true;

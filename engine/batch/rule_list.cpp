@@ -19,7 +19,8 @@ std::uint32_t read_rule_number(std::string_view text) {
 
 std::vector<Rule> read_rule_file(const std::string& path) {
     std::ifstream stream(path, std::ios::binary);
-    if (const int cause = errno; !stream) throw FileError(fmt::format("cannot read {}: {}", path, std::strerror(cause)), cause);
+    if (const int cause = errno; !stream)
+        throw FileError(fmt::format("cannot read {}: {}", path, std::strerror(cause)), cause);
     TextInput input(stream, path);
     std::vector<Rule> rules;
     while (!input.peek().empty()) {
@@ -27,10 +28,13 @@ std::vector<Rule> read_rule_file(const std::string& path) {
         const std::string line = input.take_line();
         // A spreadsheet may have given it a heading, quotes and empty columns.
         const std::string_view text = trim(std::string_view(line).substr(0, line.find('#')), " \t\",;");
-        if (text.empty() || (rules.empty() && (lower_case(text) == "rule" || lower_case(text) == "rules"))) continue;
-        if (rules.size() == Sweep::max_combinations) input.fail_at(number, "has over {} rules", Sweep::max_combinations);
+        if (text.empty() || (rules.empty() && (lower_case(text) == "rule" || lower_case(text) == "rules")))
+            continue;
+        if (rules.size() == Sweep::max_combinations)
+            input.fail_at(number, "has over {} rules", Sweep::max_combinations);
         try {
-            rules.push_back(made_of(text, "0123456789") ? Rule::from_number(read_rule_number(text)) : Rule::parse(text));
+            rules.push_back(made_of(text, "0123456789") ? Rule::from_number(read_rule_number(text))
+                                                        : Rule::parse(text));
         } catch (const InputError& error) {
             input.fail_at(number, "{}", error.message());
         }

@@ -16,14 +16,15 @@ namespace detail {
 namespace {
 
 /// Does work(first, count) for all boards, or throws CancelledError.
-void for_all_boards(std::uint64_t boards, std::uint64_t length, int threads, const std::function<bool()>& cancelled,
+void for_all_boards(std::uint64_t boards, std::uint64_t length, int threads,
+                    const std::function<bool()>& cancelled,
                     const std::function<bool(std::uint64_t, std::uint64_t)>& work) {
-    const Batches<std::monostate> batches{
-        .most_waiting = tuning::batches_a_thread * threads,
-        .length = [&](std::uint64_t) { return length; },
-        .run = [&](std::uint64_t first, std::uint64_t count, auto&) { return work(first, count) ? count : 0; },
-        .deliver = [](const auto&, std::uint64_t) {},
-        .cancelled = cancelled};
+    const Batches<std::monostate> batches{.most_waiting = tuning::batches_a_thread * threads,
+                                          .length = [&](std::uint64_t) { return length; },
+                                          .run = [&](std::uint64_t first, std::uint64_t count,
+                                                     auto&) { return work(first, count) ? count : 0; },
+                                          .deliver = [](const auto&, std::uint64_t) {},
+                                          .cancelled = cancelled};
     if (boards != 0 && run_batches(0, boards, threads, batches) < boards)
         throw CancelledError("stopped before all boards were done");
 }
@@ -37,7 +38,8 @@ std::uint64_t count_boards(std::size_t bytes, Size size, std::uint64_t frames = 
 }
 
 void check_seeds(std::uint64_t first, std::uint64_t boards) {
-    if (boards > 0 && boards - 1 > UINT64_MAX - first) refuse("the {} seeds from `seed={}` would pass 2^64", boards, first);
+    if (boards > 0 && boards - 1 > UINT64_MAX - first)
+        refuse("the {} seeds from `seed={}` would pass 2^64", boards, first);
 }
 
 struct Stacker {
@@ -51,10 +53,12 @@ struct Stacker {
 
     /// The generation of the next frame after this one, or of the end.
     std::uint64_t next_stop(std::uint64_t generation) const {
-        return stack.every == 0 ? generations : std::min(Sampling{stack.every}.next_after(generation), generations);
+        return stack.every == 0 ? generations
+                                : std::min(Sampling{stack.every}.next_after(generation), generations);
     }
     std::span<std::uint8_t> cells(std::uint64_t board, std::uint64_t generation) const {
-        const std::uint64_t frame = stack.every == 0 || generation == 0 ? 0 : (generation - 1) / stack.every + 1;
+        const std::uint64_t frame =
+            stack.every == 0 || generation == 0 ? 0 : (generation - 1) / stack.every + 1;
         return stack.cells.subspan((board * frames + frame) * bytes, bytes);
     }
     Progress progress_of(std::uint64_t boards) const {
@@ -74,9 +78,12 @@ struct Stacker {
             for (int place = 0; place < places; ++place) bits.load(place, cells(first + place, 0).data());
             for (std::uint64_t generation = 0; generation < generations;) {
                 const std::uint64_t stop = next_stop(generation);
-                if (!in_moments(stop - std::exchange(generation, stop), static_cast<double>(bytes * division.batch_length), step, progress_of(places)))
+                if (!in_moments(stop - std::exchange(generation, stop),
+                                static_cast<double>(bytes * division.batch_length), step,
+                                progress_of(places)))
                     return false;
-                for (int place = 0; place < places; ++place) bits.store(place, cells(first + place, stop).data());
+                for (int place = 0; place < places; ++place)
+                    bits.store(place, cells(first + place, stop).data());
             }
         }
         return true;
@@ -144,15 +151,24 @@ void advance_stack(const Stack& stack, std::uint64_t generations, const Options&
     const LastingCancel cancel(cancelled);
     const double work = static_cast<double>(boards) * static_cast<double>(generations);
     const Stacker stacker{stack, generations,
-                          Division({.setup = setup, .size = stack.size, .goal = {generations}, .boards = boards, .has_randomness = !stack.randomness.is_none()}),
-                          cancel.is_asked, [&](double done) { advanced && done != 0 ? advanced(done / work) : void(); }};
+                          Division({.setup = setup,
+                                    .size = stack.size,
+                                    .goal = {generations},
+                                    .boards = boards,
+                                    .has_randomness = !stack.randomness.is_none()}),
+                          cancel.is_asked,
+                          [&](double done) { advanced&& done != 0 ? advanced(done / work) : void(); }};
     const Division& division = stacker.division;
     const bool is_all_in_bits = division.side_by_side && division.head_start == generations;
     // Several turns of the bits share their memory, where there are enough for all threads.
-    const std::uint64_t turns = !is_all_in_bits ? 1 : std::clamp<std::uint64_t>(
-        boards / division.batch_length / division.at_once / tuning::even_batches_a_thread, 1, tuning::most_turns_a_batch);
-    for_all_boards(boards, division.batch_length * turns, division.at_once, cancel.is_asked,
-                   std::bind_front(is_all_in_bits ? &Stacker::run_in_bits : &Stacker::run_on_tiles, &stacker));
+    const std::uint64_t turns =
+        !is_all_in_bits ? 1
+                        : std::clamp<std::uint64_t>(boards / division.batch_length / division.at_once /
+                                                        tuning::even_batches_a_thread,
+                                                    1, tuning::most_turns_a_batch);
+    for_all_boards(
+        boards, division.batch_length * turns, division.at_once, cancel.is_asked,
+        std::bind_front(is_all_in_bits ? &Stacker::run_in_bits : &Stacker::run_on_tiles, &stacker));
 }
 
 void fill_with_soups(std::span<std::uint8_t> cells, Size size, const Soup& first, int threads,

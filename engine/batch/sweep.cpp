@@ -13,7 +13,9 @@ namespace {
 std::uint64_t count_of(const std::vector<double>& values) { return std::max<std::size_t>(values.size(), 1); }
 
 Rule rule_of(const Sweep& sweep, std::uint64_t index) {
-    return sweep.rule_numbers ? Rule::from_number(static_cast<std::uint32_t>(sweep.rule_numbers->first + index)) : sweep.rules[index];
+    return sweep.rule_numbers
+               ? Rule::from_number(static_cast<std::uint32_t>(sweep.rule_numbers->first + index))
+               : sweep.rules[index];
 }
 
 /// Each value of each list, rather than all their combinations.
@@ -21,7 +23,8 @@ void check_models(const Sweep& sweep) {
     const SweepRow first = row_for(sweep, 0);
     Model model{first.rule, Topology::around({1, 1}, sweep.boundary), randomness_of(sweep, first)};
     // Among numbers, the first two have a B0 rule if any has.
-    for (std::uint64_t i = 0; i < std::min<std::uint64_t>(sweep.rule_count(), sweep.rule_numbers ? 2 : UINT64_MAX); ++i)
+    for (std::uint64_t i = 0;
+         i < std::min<std::uint64_t>(sweep.rule_count(), sweep.rule_numbers ? 2 : UINT64_MAX); ++i)
         Model{rule_of(sweep, i), model.topology, model.randomness}.check();
     const auto check = [&](const Randomness& randomness) {
         choose_backend({{model.rule, model.topology, randomness}, sweep.options});
@@ -35,13 +38,13 @@ void check_models(const Sweep& sweep) {
 }  // namespace
 
 bool has_randomness(const Sweep& sweep) {
-    return std::ranges::count(sweep.synchronies, 1) != std::ssize(sweep.synchronies) || !sweep.chance.empty() ||
-           std::ranges::count(sweep.noises, 0) != std::ssize(sweep.noises);
+    return std::ranges::count(sweep.synchronies, 1) != std::ssize(sweep.synchronies) ||
+           !sweep.chance.empty() || std::ranges::count(sweep.noises, 0) != std::ssize(sweep.noises);
 }
 
 std::string randomness_headings(const Sweep& sweep) {
-    return fmt::format("{}{}{}", sweep.synchronies.empty() ? "" : ",synchrony", sweep.chance.empty() ? "" : ",chance",
-                       sweep.noises.empty() ? "" : ",noise");
+    return fmt::format("{}{}{}", sweep.synchronies.empty() ? "" : ",synchrony",
+                       sweep.chance.empty() ? "" : ",chance", sweep.noises.empty() ? "" : ",noise");
 }
 
 std::string randomness_fields(const Sweep& sweep, double synchrony, double noise) {
@@ -62,7 +65,8 @@ void check_sweep(const Sweep& sweep) {
     if (sweep.rule_numbers) Rule::from_number(sweep.rule_numbers->last);
     check_models(sweep);
     for (const std::string& name : sweep.columns) {
-        if (name != "activity" && name != "damage") refuse("`columns` takes activity and damage, not {}", excerpt(name));
+        if (name != "activity" && name != "damage")
+            refuse("`columns` takes activity and damage, not {}", excerpt(name));
         if (std::ranges::count(sweep.columns, name) > 1) refuse("`columns` has {} twice", name);
     }
     for (const double density : sweep.densities) check_soup(TileMap(topology), {1, 1}, density);
@@ -101,12 +105,15 @@ SweepRow row_for(const Sweep& sweep, std::uint64_t run) {
 
 std::uint64_t Sweep::rule_count() const {
     if (!rule_numbers) return rules.size();
-    return rule_numbers->last < rule_numbers->first ? 0 : rule_numbers->last - rule_numbers->first + std::uint64_t{1};
+    return rule_numbers->last < rule_numbers->first
+               ? 0
+               : rule_numbers->last - rule_numbers->first + std::uint64_t{1};
 }
 
 std::uint64_t Sweep::seed_count() const {
     std::uint64_t count = 0;
-    for (const SeedRange& range : seeds) count = std::min(count + std::min(range.count, max_runs + 1), max_runs + 1);
+    for (const SeedRange& range : seeds)
+        count = std::min(count + std::min(range.count, max_runs + 1), max_runs + 1);
     return count;
 }
 
@@ -117,9 +124,12 @@ std::uint64_t Sweep::runs() const {
     const double combinations = for_a_rule * static_cast<double>(rule_count());
     const double total = combinations * static_cast<double>(seed_count());
     if (total == 0) throw InputError("a sweep needs a size, a rule, a density and a seed");
-    if ((rule_numbers && !sampling && !census ? for_a_rule : combinations) > max_combinations || total > max_runs)
-        detail::refuse("a sweep can have at most {} combinations of size, rule, density, synchrony and noise, and {} runs",
-                       max_combinations, max_runs);
+    if ((rule_numbers && !sampling && !census ? for_a_rule : combinations) > max_combinations ||
+        total > max_runs)
+        detail::refuse(
+            "a sweep can have at most {} combinations of size, rule, density, synchrony and noise, and {} "
+            "runs",
+            max_combinations, max_runs);
     return static_cast<std::uint64_t>(total);
 }
 

@@ -17,7 +17,9 @@ bool has_randomness(const Sweep& sweep);
 inline Randomness randomness_of(const Sweep& sweep, const SweepRow& row) {
     return {row.synchrony, sweep.chance, row.noise, row.soup.seed};
 }
-inline bool has_column(const Sweep& sweep, std::string_view name) { return std::ranges::count(sweep.columns, name) != 0; }
+inline bool has_column(const Sweep& sweep, std::string_view name) {
+    return std::ranges::count(sweep.columns, name) != 0;
+}
 
 /// The last columns of each table, for the randomness that the sweep names. Each has a comma before it.
 std::string randomness_headings(const Sweep& sweep);

@@ -17,13 +17,16 @@ namespace fs = std::filesystem;
 
 std::string header_of(const Sweep& sweep) {
     std::string text =
-        "width,height,rule,boundary,initial_density,seed,generation,population,density,settled_at,period,digest" +
+        "width,height,rule,boundary,initial_density,seed,generation,population,density,settled_at,period,"
+        "digest" +
         randomness_headings(sweep);
     for (const std::string& name : sweep.columns) text += "," + name;
     return text;
 }
 
-auto field_for(const std::string& column) { return column == "activity" ? &SweepRow::activity : &SweepRow::damage; }
+auto field_for(const std::string& column) {
+    return column == "activity" ? &SweepRow::activity : &SweepRow::damage;
+}
 
 std::string settings_line(const Sweep& sweep) {
     return fmt::format(
@@ -63,11 +66,12 @@ std::string settings_in_full(const Sweep& sweep) {
 
 /// The density is over the soup's own area, even on the open plane.
 std::string format_row(const Sweep& sweep, const SweepRow& row) {
-    std::string text = fmt::format("{},{},{},{},{},{},{},{},{},{},{:016x}{}", row.size.width, row.size.height,
-                       row.rule.to_string(), to_string(sweep.boundary), row.soup.density, row.soup.seed,
-                       row.generation, row.population, density_of(row.population, row.size),
-                       row.cycle ? fmt::format("{},{}", row.cycle->settled_at, row.cycle->period) : ",",
-                       row.digest, randomness_fields(sweep, row.synchrony, row.noise));
+    std::string text =
+        fmt::format("{},{},{},{},{},{},{},{},{},{},{:016x}{}", row.size.width, row.size.height,
+                    row.rule.to_string(), to_string(sweep.boundary), row.soup.density, row.soup.seed,
+                    row.generation, row.population, density_of(row.population, row.size),
+                    row.cycle ? fmt::format("{},{}", row.cycle->settled_at, row.cycle->period) : ",",
+                    row.digest, randomness_fields(sweep, row.synchrony, row.noise));
     for (const std::string& column : sweep.columns) {
         const std::optional<std::uint64_t> count = row.*field_for(column);
         (text += ',') += count ? std::to_string(*count) : "";
@@ -217,7 +221,8 @@ void write_sweep_files(const SweepFiles& files, const Sweep& asked, EarlierWork 
     if (files.stats && !sweep.sampling) sweep.sampling.emplace();
     sweep.census = sweep.census || files.census;
     check_sweep(sweep);
-    if (!sweep.columns.empty() && !files.runs) refuse("`columns` needs `output`, which has a row for each run");
+    if (!sweep.columns.empty() && !files.runs)
+        refuse("`columns` needs `output`, which has a row for each run");
     check_sweep_files(files, earlier_work);
     SweepSums sums(sweep);
     std::optional<Journal> journal;  // of the sums, beside the first file that they go to

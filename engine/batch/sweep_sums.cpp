@@ -45,7 +45,8 @@ std::vector<Ensemble> SweepSums::ensembles() const {
     std::vector<Ensemble> ensembles;
     for (const Group& group : groups_) {
         const SweepRow first = row_for(sweep_, ensembles.size() * seeds_);
-        Ensemble ensemble{first.size, first.rule, first.soup.density, seeds_, {}, group.objects.rows(), first.synchrony, first.noise};
+        Ensemble ensemble{first.size, first.rule,           first.soup.density, seeds_,
+                          {},         group.objects.rows(), first.synchrony,    first.noise};
         const auto runs = static_cast<double>(seeds_);
         for (std::size_t i = 0; i < generations_.size(); ++i) {
             const auto [sum, squares] = group.populations[i];
@@ -65,27 +66,30 @@ std::vector<Ensemble> SweepSums::ensembles() const {
 
 std::string SweepSums::curves_csv() const {
     std::string text =
-        "width,height,rule,boundary,initial_density,generation,runs,mean_density,standard_error" + randomness_headings(sweep_) + "\n";
+        "width,height,rule,boundary,initial_density,generation,runs,mean_density,standard_error" +
+        randomness_headings(sweep_) + "\n";
     for (const Ensemble& one : ensembles()) {
         const std::string rule = one.rule.to_string();
         const std::string randomness = randomness_fields(sweep_, one.synchrony, one.noise);
         for (const MeanDensity& point : one.curve) {
-            text += fmt::format("{},{},{},{},{},{},{},{},{}{}\n", one.size.width, one.size.height, rule,
-                                to_string(sweep_.boundary), one.density, point.generation, one.runs,
-                                point.mean, one.runs > 1 ? fmt::format("{}", point.standard_error) : "", randomness);
+            text +=
+                fmt::format("{},{},{},{},{},{},{},{},{}{}\n", one.size.width, one.size.height, rule,
+                            to_string(sweep_.boundary), one.density, point.generation, one.runs, point.mean,
+                            one.runs > 1 ? fmt::format("{}", point.standard_error) : "", randomness);
         }
     }
     return text;
 }
 
 std::string SweepSums::censuses_csv() const {
-    std::string text = "width,height,rule,initial_density,apgcode,name,count" + randomness_headings(sweep_) + "\n";
+    std::string text =
+        "width,height,rule,initial_density,apgcode,name,count" + randomness_headings(sweep_) + "\n";
     for (const Ensemble& one : ensembles()) {
         const std::string rule = one.rule.to_string();
         const std::string randomness = randomness_fields(sweep_, one.synchrony, one.noise);
         for (const CensusRow& row : one.census) {
-            text += fmt::format("{},{},{},{},{},{},{}{}\n", one.size.width, one.size.height, rule, one.density,
-                                row.apgcode, row.name, row.count, randomness);
+            text += fmt::format("{},{},{},{},{},{},{}{}\n", one.size.width, one.size.height, rule,
+                                one.density, row.apgcode, row.name, row.count, randomness);
         }
     }
     return text;

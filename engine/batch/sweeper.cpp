@@ -23,7 +23,8 @@ struct RunBoards {
 BatchWork work_of(const Sweep& sweep, std::uint64_t first, std::uint64_t end) {
     const SweepRow row = row_for(sweep, first);
     const std::uint64_t runs_a_rule = sweep.runs() / sweep.sizes.size() / sweep.rule_count();
-    return {.setup = {{row.rule, Topology::around(row.size, sweep.boundary), randomness_of(sweep, row)}, sweep.options},
+    return {.setup = {{row.rule, Topology::around(row.size, sweep.boundary), randomness_of(sweep, row)},
+                      sweep.options},
             .size = row.size,
             .goal = goal_of(sweep),
             .boards = end - first,
@@ -47,7 +48,8 @@ struct Sweeper {
     std::uint64_t run_batch(std::uint64_t first, std::uint64_t count, Rows& rows) const;
     Board soup_for(const SweepRow& row) const;
     Setup setup_for(const SweepRow& row) const;
-    bool start_together(Rows& rows, std::span<Board> boards, std::span<Board> twins, std::vector<Board>& earlier) const;
+    bool start_together(Rows& rows, std::span<Board> boards, std::span<Board> twins,
+                        std::vector<Board>& earlier) const;
     bool finish(SweepRow& row, RunBoards boards) const;
     bool bring_to(std::uint64_t generation, Board& board, std::uint64_t from, const SweepRow& row) const;
     bool record(SweepRow& row, const Board& board, const Totals& totals, RunBoards& others) const;
@@ -57,13 +59,15 @@ std::uint64_t Sweeper::run(std::uint64_t done, std::uint64_t end, const SweepHoo
     const std::uint64_t most_rows = tuning::waiting_samples_a_thread / (samples.size() + 1) + 1;
     const std::uint64_t length = std::min(division.batch_length, most_rows);
     const std::uint64_t runs_a_rule = sweep.runs() / sweep.sizes.size() / sweep.rule_count();
-    const std::uint64_t batches = division.side_by_side ? tuning::even_batches_a_thread : tuning::batches_a_thread;
+    const std::uint64_t batches =
+        division.side_by_side ? tuning::even_batches_a_thread : tuning::batches_a_thread;
     return run_batches<Rows>(
         done, end, division.at_once,
         {.most_waiting = std::min(batches, most_rows / length) * division.at_once,
-         .length = [&](std::uint64_t run) {
-             return division.mixes_rules ? length : std::min(length, runs_a_rule - run % runs_a_rule);
-         },
+         .length =
+             [&](std::uint64_t run) {
+                 return division.mixes_rules ? length : std::min(length, runs_a_rule - run % runs_a_rule);
+             },
          .run = [&](std::uint64_t run, std::uint64_t count,
                     Rows& rows) { return run_batch(run, count, rows); },
          .deliver = [&](const Rows& rows, std::uint64_t) { hooks.rows ? hooks.rows(rows) : void(); },
@@ -101,7 +105,9 @@ std::uint64_t Sweeper::run_batch(std::uint64_t first, std::uint64_t count, Rows&
     };
     std::size_t done = 0;
     if (start_together(rows, boards, twins, earlier)) {
-        while (done < count && finish(rows[done], {std::move(boards[done]), own(twins, done), own(earlier, done)})) ++done;
+        while (done < count &&
+               finish(rows[done], {std::move(boards[done]), own(twins, done), own(earlier, done)}))
+            ++done;
     }
     rows.resize(done);
     return done;
@@ -120,12 +126,15 @@ bool Sweeper::start_together(Rows& rows, std::span<Board> boards, std::span<Boar
     for (std::uint64_t generation = 0;;) {
         if (sample != samples.end() && *sample == generation) {
             for (std::size_t i = 0; i < rows.size(); ++i)
-                rows[i].populations.push_back(measure(tiles_of(boards[i]), division.setup.options.threads).population);
+                rows[i].populations.push_back(
+                    measure(tiles_of(boards[i]), division.setup.options.threads).population);
             ++sample;
         }
-        if (wants_activity && !sweep.until_stable && generation == last - 2) earlier.assign(boards.begin(), boards.end());
+        if (wants_activity && !sweep.until_stable && generation == last - 2)
+            earlier.assign(boards.begin(), boards.end());
         if (generation == division.head_start) return true;
-        std::uint64_t stop = sample == samples.end() ? division.head_start : std::min(*sample, division.head_start);
+        std::uint64_t stop =
+            sample == samples.end() ? division.head_start : std::min(*sample, division.head_start);
         if (wants_activity && generation < last - 2) stop = std::min(stop, last - 2);
         if (!together.advance(stop - std::exchange(generation, stop), goes_on)) return false;
     }
@@ -135,7 +144,8 @@ bool Sweeper::start_together(Rows& rows, std::span<Board> boards, std::span<Boar
 bool Sweeper::finish(SweepRow& row, RunBoards boards) const {
     row.generation = division.head_start;
     if (row.generation == last)
-        return record(row, boards.board, measure(tiles_of(boards.board), division.setup.options.threads), boards);
+        return record(row, boards.board, measure(tiles_of(boards.board), division.setup.options.threads),
+                      boards);
     // A search can seed its first board again, rather than hold a copy.
     const Origin origin = row.generation > 0 ? Origin{.generation = row.generation}
                                              : Origin{row.soup, row.size.width, row.size.height};
@@ -165,9 +175,11 @@ bool Sweeper::finish(SweepRow& row, RunBoards boards) const {
     return record(row, simulation.board(), {simulation.population(), simulation.digest()}, boards);
 }
 
-bool Sweeper::bring_to(std::uint64_t generation, Board& board, std::uint64_t from, const SweepRow& row) const {
+bool Sweeper::bring_to(std::uint64_t generation, Board& board, std::uint64_t from,
+                       const SweepRow& row) const {
     Simulation simulation = make_simulation(std::move(board), Origin{.generation = from}, setup_for(row));
-    if (simulation.run({generation}, {.cancelled = cancelled, .patience = tuning::prompt_patience}).cancelled) return false;
+    if (simulation.run({generation}, {.cancelled = cancelled, .patience = tuning::prompt_patience}).cancelled)
+        return false;
     board = SimulationAccess::state(simulation).universe.take_board();
     return true;
 }
@@ -180,7 +192,8 @@ bool Sweeper::record(SweepRow& row, const Board& board, const Totals& totals, Ru
     if (others.twin) row.damage = count_differences(tiles_of(board), tiles_of(*others.twin));
     try {
         if (sweep.census)
-            row.census = count_objects(board, row.rule, kernel_for(setup_for(row)), division.setup.options.threads, cancelled);
+            row.census = count_objects(board, row.rule, kernel_for(setup_for(row)),
+                                       division.setup.options.threads, cancelled);
     } catch (const CancelledError&) {
         return false;
     }
@@ -195,7 +208,8 @@ std::uint64_t do_runs(const Sweep& sweep, const SweepHooks& hooks, std::uint64_t
     const std::uint64_t runs_a_size = sweep.runs() / sweep.sizes.size();
     while (first < sweep.runs() && !cancel.is_asked()) {
         const std::uint64_t end = (first / runs_a_size + 1) * runs_a_size;
-        first = Sweeper{sweep, cancel.is_asked, samples, Division(work_of(sweep, first, end))}.run(first, end, hooks);
+        first = Sweeper{sweep, cancel.is_asked, samples, Division(work_of(sweep, first, end))}.run(first, end,
+                                                                                                   hooks);
     }
     return first;
 }

@@ -43,8 +43,7 @@ inline Word load(const std::uint8_t* from, std::int64_t cells, CellPacking packi
 
 inline void store(Word bits, std::uint8_t* into, std::int64_t cells, CellPacking packing) {
     std::array<Word, 8> words{bits & low_bits(cells)};
-    for (int i = 0; i < 8 && packing == CellPacking::bytes; ++i)
-        words[i] = bytes_of_eight(bits >> 8 * i);
+    for (int i = 0; i < 8 && packing == CellPacking::bytes; ++i) words[i] = bytes_of_eight(bits >> 8 * i);
     copy(into, words.data(), bytes_for(cells, packing));
 }
 
@@ -114,8 +113,10 @@ void pack_board(const std::uint8_t* from, Size size, Word* rows, std::ptrdiff_t 
         Word bits = 0;
         for (std::int64_t x = 0; x < size.width; x += 8) {
             Word bytes = 0;
-            end - from - x >= 8 ? std::memcpy(&bytes, from + x, 8) : std::memcpy(&bytes, from + x, end - from - x);
-            rows[(x >> 6) * block_words + y] = bits = ((x & 63) == 0 ? 0 : bits) | bits_of_eight(bytes) << (x & 63);
+            end - from - x >= 8 ? std::memcpy(&bytes, from + x, 8)
+                                : std::memcpy(&bytes, from + x, end - from - x);
+            rows[(x >> 6) * block_words + y] = bits = ((x & 63) == 0 ? 0 : bits) | bits_of_eight(bytes)
+                                                                                       << (x & 63);
         }
     }
 }
@@ -125,7 +126,8 @@ void unpack_board(const Word* rows, std::ptrdiff_t block_words, Size size, std::
     for (std::int64_t y = 0; y < size.height; ++y, into += size.width) {
         for (std::int64_t x = 0; x < size.width; x += 8) {
             const Word bytes = bytes_of_eight(rows[(x >> 6) * block_words + y] >> (x & 63));
-            end - into - x >= 8 ? std::memcpy(into + x, &bytes, 8) : std::memcpy(into + x, &bytes, end - into - x);
+            end - into - x >= 8 ? std::memcpy(into + x, &bytes, 8)
+                                : std::memcpy(into + x, &bytes, end - into - x);
         }
     }
 }

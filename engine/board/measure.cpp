@@ -70,7 +70,8 @@ std::uint64_t count_differences(const TileMap& map, const TileMap& other) {
         for (int y = 0; y < tile_side; ++y) difference.rows[y] ^= tile.rows[y];
         count += population_of(difference);
     });
-    other.for_each_tile([&](TilePos pos, const Tile& tile) { count += map.find(pos) ? 0 : population_of(tile); });
+    other.for_each_tile(
+        [&](TilePos pos, const Tile& tile) { count += map.find(pos) ? 0 : population_of(tile); });
     return count;
 }
 

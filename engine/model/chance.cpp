@@ -15,8 +15,8 @@ Chance Chance::parse(std::string_view text) {
     do {
         const std::size_t equals = std::min(rest.find('='), rest.size());
         const std::string name = lower_case(trim(rest.substr(0, equals)));
-        if (equals == rest.size() || name.size() != 2 || (name[0] != 'b' && name[0] != 's') || name[1] < '0' ||
-            name[1] > '8')
+        if (equals == rest.size() || name.size() != 2 || (name[0] != 'b' && name[0] != 's') ||
+            name[1] < '0' || name[1] > '8')
             refuse("`chance` takes items such as B2=0.02,S2=0.985, each with one count from 0 to 8, not {}",
                    excerpt(rest));
         const std::string_view written = trim(rest.substr(0, equals));
@@ -37,7 +37,8 @@ std::string Chance::to_string(std::string_view separator) const {
     std::vector<std::string> items;
     for (const auto& [letter, side] : {std::pair{'B', birth}, {'S', survival}}) {
         for (std::size_t count = 0; count < side.size(); ++count) {
-            if (const auto value = side[count]) items.push_back(fmt::format("{}{}={}", letter, count, *value));
+            if (const auto value = side[count])
+                items.push_back(fmt::format("{}{}={}", letter, count, *value));
         }
     }
     return items.empty() ? "none" : join(items, separator);

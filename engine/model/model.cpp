@@ -21,11 +21,14 @@ void Model::check() const {
         check_probability(compose("`synchrony`"), randomness.synchrony);
         check_probability(compose("`noise`"), randomness.noise);
         for (const auto& side : {randomness.chance.birth, randomness.chance.survival}) {
-            for (const std::optional<double>& value : side) check_probability(compose("`chance`"), value.value_or(0));
+            for (const std::optional<double>& value : side)
+                check_probability(compose("`chance`"), value.value_or(0));
         }
         if (topology.endless())
-            refuse("{} needs a finite board, not the open plane: give it a `size`, with a torus or dead `boundary`",
-                   setting_of(randomness));
+            refuse(
+                "{} needs a finite board, not the open plane: give it a `size`, with a torus or dead "
+                "`boundary`",
+                setting_of(randomness));
         if (!randomness.chance.empty() && !rule.is_life_like())
             refuse("`chance` goes by the count of all eight neighbours, so it needs a Life-like rule, not {}",
                    rule.to_string());

@@ -23,7 +23,8 @@ Rule Rule::from_table(const Table& table) {
 }
 
 Rule Rule::from_number(std::uint32_t number) {
-    if (number >= life_like_count) detail::refuse("there is no rule number {}: the last is {}", number, life_like_count - 1);
+    if (number >= life_like_count)
+        detail::refuse("there is no rule number {}: the last is {}", number, life_like_count - 1);
     static const auto tables_of_bits = [] {
         std::array<Table, 18> tables;
         for (unsigned bit = 0; bit < tables.size(); ++bit)
@@ -34,7 +35,8 @@ Rule Rule::from_number(std::uint32_t number) {
     rule.table_ = {};
     rule.masks_ = {static_cast<std::uint16_t>(number & 0777), static_cast<std::uint16_t>(number >> 9)};
     for (; number != 0; number &= number - 1) {
-        for (std::size_t i = 0; i < rule.table_.size(); ++i) rule.table_[i] |= tables_of_bits[std::countr_zero(number)][i];
+        for (std::size_t i = 0; i < rule.table_.size(); ++i)
+            rule.table_[i] |= tables_of_bits[std::countr_zero(number)][i];
     }
     return rule;
 }
@@ -45,12 +47,14 @@ Rule Rule::parse(std::string_view text) {
 }
 
 std::string Rule::to_string() const {
-    if (as_map_ || cells_ != detail::moore.cells || !is_life_like()) return detail::write_rule({{table_}, cells_, as_map_});
+    if (as_map_ || cells_ != detail::moore.cells || !is_life_like())
+        return detail::write_rule({{table_}, cells_, as_map_});
     // A sweep writes one for each row.
     std::string text;
     for (const bool alive : {false, true}) {
         text += alive ? "/S" : "B";
-        for (unsigned rest = masks_[alive]; rest != 0; rest &= rest - 1) text += static_cast<char>('0' + std::countr_zero(rest));
+        for (unsigned rest = masks_[alive]; rest != 0; rest &= rest - 1)
+            text += static_cast<char>('0' + std::countr_zero(rest));
     }
     return text;
 }

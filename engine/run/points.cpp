@@ -13,7 +13,8 @@ namespace {
 class PointsByTile {
 public:
     PointsByTile(std::span<const Point> points, std::size_t values) : points_(points), order_(points.size()) {
-        if (values != points.size()) refuse("there are {} points, but {} cells for them", points.size(), values);
+        if (values != points.size())
+            refuse("there are {} points, but {} cells for them", points.size(), values);
         std::iota(order_.begin(), order_.end(), 0);
         std::ranges::stable_sort(order_, {}, [this](std::size_t i) { return tile_of(i); });
     }
@@ -24,7 +25,8 @@ public:
         std::vector<std::uint8_t> cells;
         for (auto first = order_.begin(), end = first; first != order_.end(); first = end) {
             Rect box{points_[*first].x, points_[*first].y, 1, 1};
-            simulation.read_cells(box, {&cells.emplace_back(), 1});  // refuses one that is too far out to add to
+            simulation.read_cells(box,
+                                  {&cells.emplace_back(), 1});  // refuses one that is too far out to add to
             for (; end != order_.end() && tile_of(*end) == tile_of(*first); ++end)
                 box = enclose(box, {points_[*end].x, points_[*end].y, 1, 1});
             cells.resize(box.width * box.height);

@@ -119,10 +119,11 @@ void RunState::save(const std::filesystem::path& path, NamedArrays arrays) const
     if (search) arrays[search_array] = search->state();
     if (universe.recent().births) arrays[recent_array] = array_of(universe.recent());
     if (universe.status().reached_edge) arrays[edge_array] = {1};
-    write_checkpoint(path,
-                     {universe.board(), universe.setup().model.rule, universe.generation(), origin,
-                      std::move(arrays), first_board_ ? &*first_board_ : nullptr, universe.setup().model.randomness},
-                     threads());
+    write_checkpoint(
+        path,
+        {universe.board(), universe.setup().model.rule, universe.generation(), origin, std::move(arrays),
+         first_board_ ? &*first_board_ : nullptr, universe.setup().model.randomness},
+        threads());
 }
 
 }  // namespace life_hpc::detail

@@ -14,7 +14,8 @@ bool holds_earlier_state(const std::filesystem::path& path, const detail::RunSta
         const detail::CheckpointHeader saved = detail::CheckpointReader(path).header();
         const detail::Origin& origin = run.origin;
         const Randomness& randomness = run.universe.setup().model.randomness;
-        const bool draws_alike = saved.model.randomness == randomness || (saved.model.randomness.is_none() && randomness.is_none());
+        const bool draws_alike = saved.model.randomness == randomness ||
+                                 (saved.model.randomness.is_none() && randomness.is_none());
         std::error_code ignored;
         if (std::filesystem::equivalent(origin.input, path, ignored))
             return origin.generation == saved.generation;

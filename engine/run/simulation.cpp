@@ -13,7 +13,8 @@ namespace life_hpc {
 using detail::now;
 using detail::refuse;
 
-Simulation::Simulation(Board board, const Rule& rule, const Options& options, std::uint64_t generation, const Randomness& randomness) {
+Simulation::Simulation(Board board, const Rule& rule, const Options& options, std::uint64_t generation,
+                       const Randomness& randomness) {
     const detail::Setup setup{{rule, detail::topology_of(board), randomness}, options};
     state_ =
         std::make_unique<detail::RunState>(std::move(board), detail::Origin{.generation = generation}, setup);

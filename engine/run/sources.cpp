@@ -31,7 +31,8 @@ Start from_soup(const Source& source, const Options& options, Communicator& rank
     const Soup soup{source.density.value_or(Soup().density), source.seed.value_or(Soup().seed)};
     const Size size = *placement.size;
     const Model model{placement.rule.value_or(Rule()),
-                      Topology::around(size, placement.boundary.value_or(Boundary::torus)), source.randomness()};
+                      Topology::around(size, placement.boundary.value_or(Boundary::torus)),
+                      source.randomness()};
     choose_backend({model, options});  // before the work of seeding
     Board board = empty_board(model.topology, ranks);
     seed_soup(tiles_of(board), size, soup, options.threads);
@@ -87,8 +88,11 @@ Start from_input(const Source& source, int threads, const WarningHook& warn, Com
     const std::string& input = *source.input;
     if (source.density) refuse("`density` cannot be used with `input`");
     const bool is_saved_run = is_checkpoint(input);
-    if (source.seed && !source.names_randomness() && (!is_saved_run || CheckpointReader(input).header().model.randomness.is_none()))
-        refuse("`seed` cannot be used with `input`, unless there is `synchrony`, `chance` or `noise` to draw for");
+    if (source.seed && !source.names_randomness() &&
+        (!is_saved_run || CheckpointReader(input).header().model.randomness.is_none()))
+        refuse(
+            "`seed` cannot be used with `input`, unless there is `synchrony`, `chance` or `noise` to draw "
+            "for");
     if (is_saved_run) return from_checkpoint(input, source.placement, threads, ranks);
     Pattern pattern = read_source(input, {source.placement, warn, ranks});
     return {std::move(pattern.board), pattern.rule, {.input = input, .generation = pattern.generation}};
@@ -119,7 +123,9 @@ Simulation start_simulation(const Source& source, const Options& options, const 
     const Quadtree* tree = tree_of(start.board);
     start.origin.digest =
         tree ? tree->fingerprint() : sum_over(ranks, measure(tiles_of(start.board), threads)).digest;
-    const Setup setup{{start.rule, topology_of(start.board), source.randomness(start.randomness)}, options, start.reached_edge};
+    const Setup setup{{start.rule, topology_of(start.board), source.randomness(start.randomness)},
+                      options,
+                      start.reached_edge};
     return make_simulation(std::move(start.board), start.origin, setup);
 }
 

@@ -30,7 +30,8 @@ struct alignas(64) DealtTile {
     LIFE_HPC_INLINE V reaching(int fold, int part) const {
         constexpr auto all_lanes = std::make_integer_sequence<int, L>();
         if (fold < 0)
-            return joined<L - 1>(part == 0 ? this[-1].at(7, parts - 1) : at(7, part - 1), at(7, part), all_lanes);
+            return joined<L - 1>(part == 0 ? this[-1].at(7, parts - 1) : at(7, part - 1), at(7, part),
+                                 all_lanes);
         if (fold < tile_folds) return at(fold, part);
         return joined<1>(at(0, part), part == parts - 1 ? this[1].at(0, 0) : at(0, part + 1), all_lanes);
     }
@@ -54,10 +55,12 @@ private:
             for (int y = 0; y < 8; y += L) {
                 V square[L];
 #pragma GCC unroll 8
-                for (int i = 0; i < L; ++i) square[i] = load_rows<Isa>(static_cast<const Word*>(from) + 8 * (y + i) + x);
+                for (int i = 0; i < L; ++i)
+                    square[i] = load_rows<Isa>(static_cast<const Word*>(from) + 8 * (y + i) + x);
                 Layout<Isa>::transpose_lanes(square);
 #pragma GCC unroll 8
-                for (int i = 0; i < L; ++i) std::memcpy(static_cast<Word*>(to) + 8 * (x + i) + y, &square[i], sizeof(V));
+                for (int i = 0; i < L; ++i)
+                    std::memcpy(static_cast<Word*>(to) + 8 * (x + i) + y, &square[i], sizeof(V));
             }
         }
     }

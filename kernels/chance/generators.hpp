@@ -59,7 +59,8 @@ private:
             c += key[(turn + 2) % 5];
             d += key[(turn + 3) % 5] + turn;
         }
-        constexpr int bits[8][2]{{14, 16}, {52, 57}, {23, 40}, {5, 37}, {25, 33}, {46, 12}, {58, 22}, {32, 32}};
+        constexpr int bits[8][2]{{14, 16}, {52, 57}, {23, 40}, {5, 37},
+                                 {25, 33}, {46, 12}, {58, 22}, {32, 32}};
         Words& first = round % 2 == 0 ? b : d;
         Words& second = round % 2 == 0 ? d : b;
         a += first;

@@ -78,7 +78,8 @@ public:
         }
         for_each_tile([&](int column, int row) {
             std::array<Word, 64> rows{};
-            for_each_cell(column, row, [&](int x, int y, int index) { rows[y] |= Word{present_[index]} << x; });
+            for_each_cell(column, row,
+                          [&](int x, int y, int index) { rows[y] |= Word{present_[index]} << x; });
             if (is_own(column, row)) io.store(column, row, rows.data());
         });
         return result;
@@ -104,7 +105,9 @@ private:
 
     unsigned neighbourhood(int middle_x, int middle_y) const {
         const auto within = [](int place, int size, bool joined) {
-            return place >= 0 && place < size ? place : joined ? size - 1 - std::clamp(place, 0, size - 1) : -1;
+            return place >= 0 && place < size ? place
+                   : joined                   ? size - 1 - std::clamp(place, 0, size - 1)
+                                              : -1;
         };
         unsigned cells = 0;
         for (int i = 0; i < 9; ++i) {
@@ -119,7 +122,8 @@ private:
     bool step_tile(int column, int row, Word generation) {
         const Coins& coins = window_.coins;
         const auto hits_of = [&](const Coin& coin) {
-            return toss(coin, coins.seed, generation, window_.columns.places[column], window_.rows.places[row]);
+            return toss(coin, coins.seed, generation, window_.columns.places[column],
+                        window_.rows.places[row]);
         };
         std::vector<TileFlags> lives;
         for (const Coins::Case& one : coins.cases) lives.push_back(hits_of(one.coin));

@@ -22,7 +22,8 @@ public:
         int count = 0;
 
         LIFE_HPC_INLINE explicit Few(Word& rest) {
-            for (; rest != 0 && count < tiles_at_once; rest &= rest - 1) rows[count++] = std::countr_zero(rest);
+            for (; rest != 0 && count < tiles_at_once; rest &= rest - 1)
+                rows[count++] = std::countr_zero(rest);
         }
     };
 
@@ -68,7 +69,8 @@ public:
             for (int digit = 0; digit < coin.digits; ++digit) {
 #pragma GCC unroll 8
                 for (int i = 0; i < 8; ++i)
-                    less[i] = still_less(less[i], limit_of(coin, digit), digits_[digit][which].vectors[first + i]);
+                    less[i] =
+                        still_less(less[i], limit_of(coin, digit), digits_[digit][which].vectors[first + i]);
             }
 #pragma GCC unroll 8
             for (int i = 0; i < 8; ++i) hits.vectors[first + i] = less[i];
@@ -105,7 +107,9 @@ private:
     using StrayWords = std::array<std::array<Word, WindowAxis::most_lines>, 4>;
 
     /// A digit of the numerator, in every bit. That past the last is set only if every cell hits.
-    LIFE_HPC_INLINE static V limit_of(const Coin& coin, int digit) { return V{} - Word{coin.numerator >> digit & 1}; }
+    LIFE_HPC_INLINE static V limit_of(const Coin& coin, int digit) {
+        return V{} - Word{coin.numerator >> digit & 1};
+    }
 
     /// Whether a number is below a limit, given that for their lower digits.
     LIFE_HPC_INLINE static V still_less(V less, V limit, V digit) {
@@ -138,7 +142,9 @@ private:
         int which = 0, part = 0;
 
         LIFE_HPC_INLINE void begin() {}
-        LIFE_HPC_INLINE void add(int digit, int fold, V /*limit*/, V cells) { digits[digit][which].at(fold, part) = cells; }
+        LIFE_HPC_INLINE void add(int digit, int fold, V /*limit*/, V cells) {
+            digits[digit][which].at(fold, part) = cells;
+        }
         LIFE_HPC_INLINE void end() {}
     };
 
@@ -154,13 +160,16 @@ private:
 #pragma GCC unroll 8
             for (V& cells : less) cells = limit_of(coin, coin.digits);
         }
-        LIFE_HPC_INLINE void add(int /*digit*/, int fold, V limit, V cells) { less[fold] = still_less(less[fold], limit, cells); }
+        LIFE_HPC_INLINE void add(int /*digit*/, int fold, V limit, V cells) {
+            less[fold] = still_less(less[fold], limit, cells);
+        }
         LIFE_HPC_INLINE void end() {
             const V outcome = V{} - Word{coin.strays_hit};
             const Take own = take;
 #pragma GCC unroll 8
             for (int fold = 0; fold < tile_folds; ++fold)
-                own(which, Tile::parts * fold + part, chosen<Isa>(strays[which].at(fold, part), outcome, less[fold]));
+                own(which, Tile::parts * fold + part,
+                    chosen<Isa>(strays[which].at(fold, part), outcome, less[fold]));
         }
     };
 

@@ -14,7 +14,8 @@ class WindowCoins {
     using Few = typename Tosser<Isa>::Few;
 
 public:
-    explicit WindowCoins(const ChanceWindow& window) : tosser_(window.coins.seed, window.rows), coins_(window.coins) {}
+    explicit WindowCoins(const ChanceWindow& window)
+        : tosser_(window.coins.seed, window.rows), coins_(window.coins) {}
 
     /// For the `awake` tiles, of which the rule would change some. Returns the restless ones.
     LIFE_HPC_INLINE Word toss(const Column& column, Word place, Word generation, Word awake, Word changing) {
@@ -107,7 +108,8 @@ private:
                 add_up_nines(column.around(few.rows[which]), totals);
                 for (const Coins::Case& one : coins_.cases) {
                     const bool may_change = one.coin.probability != (one.alive ? 1 : 0);
-                    if (toss_case(one, column, few, which, totals) && may_change) restless |= Word{1} << few.rows[which];
+                    if (toss_case(one, column, few, which, totals) && may_change)
+                        restless |= Word{1} << few.rows[which];
                 }
             }
         }
@@ -125,14 +127,16 @@ private:
         for (int i = 0; i < Tile::count; ++i) {
             V cells = column.cells_on_board(row, i) & (column.before(row).vectors[i] ^ (Word{one.alive} - 1));
 #pragma GCC unroll 4
-            for (int digit = 0; digit < 4; ++digit) cells &= totals[digit].vectors[i] ^ ((total >> digit & 1) - 1);
+            for (int digit = 0; digit < 4; ++digit)
+                cells &= totals[digit].vectors[i] ^ ((total >> digit & 1) - 1);
             any |= concerned.vectors[i] = cells;
         }
         if (!has_any<Isa>(any)) return false;
         tosser_.toss_kept(one.coin, few, which, hits);
         V* const after = column.after(row).vectors;
 #pragma GCC unroll 8
-        for (int i = 0; i < Tile::count; ++i) after[i] = chosen<Isa>(concerned.vectors[i], hits.vectors[i], after[i]);
+        for (int i = 0; i < Tile::count; ++i)
+            after[i] = chosen<Isa>(concerned.vectors[i], hits.vectors[i], after[i]);
         return true;
     }
 

@@ -27,7 +27,8 @@ public:
             const int row = std::countr_zero(rows);
             births += count<true>(column, row, column.after(row), column.before(row));
             deaths += count<true>(column, row, column.before(row), column.after(row));
-            if (counts_activity(step)) activity += count<false>(column, row, column.after(row), earlier_[row]);
+            if (counts_activity(step))
+                activity += count<false>(column, row, column.after(row), earlier_[row]);
         }
         for (int lane = 0; lane < lanes<Isa>; ++lane) {
             gains_[step] += births[lane] - deaths[lane];
@@ -54,7 +55,8 @@ private:
             V cells[8];
 #pragma GCC unroll 8
             for (int i = first; i < first + 8; ++i) {
-                const V changes = only_gains ? tile.vectors[i] & ~other.vectors[i] : tile.vectors[i] ^ other.vectors[i];
+                const V changes =
+                    only_gains ? tile.vectors[i] & ~other.vectors[i] : tile.vectors[i] ^ other.vectors[i];
                 cells[i - first] = changes & column.cells_on_board(row, i);
             }
             const Sum<Isa> some = add<Isa>(cells[0], cells[1], cells[2]);

@@ -110,8 +110,10 @@ private:
         counter_.before_step(column, counted, step);
         const bool is_all_restless = window_.coins.noise && !window_.coins.synchrony;
         const Word changing = is_all_restless ? follow_rule<false>(column, rows)
-                                              : (follow_rule<true>(column, rows) & ~partial) | changing_on_board(column, partial);
-        const Word restless = coins_.toss(column, columns_.places[index], window_.first_generation + step, rows, changing);
+                                              : (follow_rule<true>(column, rows) & ~partial) |
+                                                    changing_on_board(column, partial);
+        const Word restless =
+            coins_.toss(column, columns_.places[index], window_.first_generation + step, rows, changing);
         trim(column, partial);
         if (counted != 0) counter_.after_step(column, counted, step);
         cells_.fill_ghost_rows(column);
@@ -126,7 +128,8 @@ private:
             const int row = std::countr_zero(rows);
             V changes{};
             for (Surroundings<Isa> cells = column.around(row); cells.part < Tile::parts; ++cells.part)
-                rule_.template step_folds<tile_folds>(cells, Outlet<compares>{column.before(row), column.after(row), changes, cells.part});
+                rule_.template step_folds<tile_folds>(
+                    cells, Outlet<compares>{column.before(row), column.after(row), changes, cells.part});
             if (compares) changing |= Word{has_any<Isa>(changes)} << row;
         }
         return changing;
@@ -138,7 +141,8 @@ private:
             const int row = std::countr_zero(rows);
             V changes{};
             for (int i = 0; i < Tile::count; ++i)
-                changes |= (column.before(row).vectors[i] ^ column.after(row).vectors[i]) & column.cells_on_board(row, i);
+                changes |= (column.before(row).vectors[i] ^ column.after(row).vectors[i]) &
+                           column.cells_on_board(row, i);
             changing |= Word{has_any<Isa>(changes)} << row;
         }
         return changing;
@@ -147,7 +151,8 @@ private:
     LIFE_HPC_INLINE static void trim(const Column& column, Word rows) {
         for (; rows != 0; rows &= rows - 1) {
             const int row = std::countr_zero(rows);
-            for (int i = 0; i < Tile::count; ++i) column.after(row).vectors[i] &= column.cells_on_board(row, i);
+            for (int i = 0; i < Tile::count; ++i)
+                column.after(row).vectors[i] &= column.cells_on_board(row, i);
         }
     }
 

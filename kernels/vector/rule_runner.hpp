@@ -70,8 +70,10 @@ public:
     /// with the next generation of those between.
     template <int folds, class From, class To>
     LIFE_HPC_INLINE void step_folds(const From& from, const To& to) {
-        if (rule_.way == Way::life) return run_circuit_on_folds<Isa, LifeCircuit<Isa>, folds>(no_table_, from, to);
-        if (rule_.way == Way::count) return run_circuit_on_folds<Isa, AnyRuleCircuit<Isa>, folds>(table_, from, to);
+        if (rule_.way == Way::life)
+            return run_circuit_on_folds<Isa, LifeCircuit<Isa>, folds>(no_table_, from, to);
+        if (rule_.way == Way::count)
+            return run_circuit_on_folds<Isa, AnyRuleCircuit<Isa>, folds>(table_, from, to);
         V left[folds + 2], middle[folds + 2], right[folds + 2];
 #pragma GCC unroll 10
         for (int i = 0; i < folds + 2; ++i) {

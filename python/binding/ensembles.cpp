@@ -8,12 +8,14 @@ namespace {
 
 constexpr double cell_updates_in_a_moment = 1e7;
 
-void evolve(const Bytes& cells, const Placement& placement, const Source& draws, std::uint64_t generations, std::uint64_t every, const Options& options,
-            const Report& report) {
+void evolve(const Bytes& cells, const Placement& placement, const Source& draws, std::uint64_t generations,
+            std::uint64_t every, const Options& options, const Report& report) {
     const Stack stack{{cells.data(), cells.size()},
                       placement.size.value_or(Size{}),
                       placement.boundary.value_or(Boundary::torus),
-                      placement.rule.value_or(Rule()), draws.randomness(), every};
+                      placement.rule.value_or(Rule()),
+                      draws.randomness(),
+                      every};
     if (static_cast<double>(cells.size()) * static_cast<double>(generations) < cell_updates_in_a_moment) {
         const Unlocked unlocked;
         return advance_stack(stack, generations, options);
@@ -26,7 +28,8 @@ void evolve(const Bytes& cells, const Placement& placement, const Source& draws,
 
 void soups(const Bytes& cells, Pair size, double density, std::uint64_t seed, const Options& options) {
     const auto fill = [&](const std::function<bool()>& cancelled) {
-        fill_with_soups({cells.data(), cells.size()}, {size.first, size.second}, {density, seed}, options.threads, cancelled);
+        fill_with_soups({cells.data(), cells.size()}, {size.first, size.second}, {density, seed},
+                        options.threads, cancelled);
     };
     if (static_cast<double>(cells.size()) < cell_updates_in_a_moment) {
         const Unlocked unlocked;
@@ -38,13 +41,15 @@ void soups(const Bytes& cells, Pair size, double density, std::uint64_t seed, co
 using Seeds = std::vector<std::tuple<std::uint64_t, std::uint64_t, std::uint64_t>>;
 
 /// A rule is its name or its number.
-void make_sweep(Sweep* self, const std::vector<Pair>& sizes, const std::vector<std::variant<std::string, std::uint32_t>>& rules,
+void make_sweep(Sweep* self, const std::vector<Pair>& sizes,
+                const std::vector<std::variant<std::string, std::uint32_t>>& rules,
                 const std::vector<double>& densities, const Seeds& seeds, const std::string& boundary,
                 std::optional<std::uint64_t> generations, bool until_stable, const Options& options) {
     Sweep plan{{}, {}, densities, {}, parse_boundary(boundary), generations, until_stable, options};
     for (const auto& [width, height] : sizes) plan.sizes.push_back({width, height});
     for (const auto& rule : rules)
-        plan.rules.push_back(rule.index() == 0 ? Rule::parse(std::get<0>(rule)) : Rule::from_number(std::get<1>(rule)));
+        plan.rules.push_back(rule.index() == 0 ? Rule::parse(std::get<0>(rule))
+                                               : Rule::from_number(std::get<1>(rule)));
     for (const auto& [first, count, step] : seeds) plan.seeds.push_back({first, count, step});
     new (self) Sweep(plan);
 }
@@ -95,7 +100,8 @@ auto sweep(const Sweep& plan, const Report& report) {
         std::uint64_t done = 0;
         const auto add = [&](std::span<const SweepRow> rows) {
             for (const SweepRow& row : rows) {
-                if (done++ % runs_a_rule == 0 && names.size() < plan.rule_count()) names.push_back(row.rule.to_string());
+                if (done++ % runs_a_rule == 0 && names.size() < plan.rule_count())
+                    names.push_back(row.rule.to_string());
                 const Cycle cycle = row.cycle.value_or(Cycle());
                 results.insert(results.end(),
                                {row.generation, row.population, row.digest, cycle.settled_at, cycle.period,
@@ -112,20 +118,24 @@ auto sweep(const Sweep& plan, const Report& report) {
 
 void bind_ensembles(nb::module_& module) {
     using namespace nb::literals;
-    module.def("evolve", evolve, "cells"_a.noconvert(), "placement"_a, "draws"_a, "generations"_a, "every"_a, "options"_a,
-               "report"_a.none());
+    module.def("evolve", evolve, "cells"_a.noconvert(), "placement"_a, "draws"_a, "generations"_a, "every"_a,
+               "options"_a, "report"_a.none());
     module.def("soups", soups, "cells"_a.noconvert(), "size"_a, "density"_a, "seed"_a, "options"_a);
     nb::class_<Sweep>(module, "Sweep")
         .def("__init__", make_sweep, "sizes"_a, "rules"_a, "densities"_a, "seeds"_a, "boundary"_a,
              "generations"_a.none(), "until_stable"_a, "options"_a)
-        .def("choose_rules", [](Sweep& self, const nb::bytes& text) { self.choose_rules({text.c_str(), text.size()}); })
+        .def("choose_rules",
+             [](Sweep& self, const nb::bytes& text) {
+                 self.choose_rules({text.c_str(), text.size()});
+             })
         .def("runs", &Sweep::runs)
         .def("rule_count", &Sweep::rule_count)
         .def_rw("synchronies", &Sweep::synchronies)
         .def_rw("noises", &Sweep::noises)
         .def_rw("columns", &Sweep::columns)
-        .def_prop_rw("chance", [](const Sweep& self) { return self.chance.to_string(" "); },
-                     [](Sweep& self, const std::string& text) { self.chance = Chance::parse(text); });
+        .def_prop_rw(
+            "chance", [](const Sweep& self) { return self.chance.to_string(" "); },
+            [](Sweep& self, const std::string& text) { self.chance = Chance::parse(text); });
     module.def("sweep", sweep, "plan"_a, "report"_a.none());
     module.def("sweep_stats", sweep_stats, "plan"_a, "every"_a, "report"_a.none());
     module.def("sweep_census", sweep_census, "plan"_a, "report"_a.none());

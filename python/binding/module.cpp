@@ -86,10 +86,13 @@ NB_MODULE(_engine, module) {
             "__init__",
             [](Source* self, std::optional<double> synchrony, const std::optional<std::string>& chance,
                std::optional<double> noise, std::optional<std::uint64_t> seed) {
-                new (self) Source{.seed = seed, .synchrony = synchrony,
-                                  .chance = chance ? std::optional(Chance::parse(*chance)) : std::nullopt, .noise = noise};
+                new (self) Source{.seed = seed,
+                                  .synchrony = synchrony,
+                                  .chance = chance ? std::optional(Chance::parse(*chance)) : std::nullopt,
+                                  .noise = noise};
             },
-            nb::arg("synchrony").none(), nb::arg("chance").none(), nb::arg("noise").none(), nb::arg("seed").none());
+            nb::arg("synchrony").none(), nb::arg("chance").none(), nb::arg("noise").none(),
+            nb::arg("seed").none());
     bind_simulation(module);
     bind_ensembles(module);
     bind_objects(module);

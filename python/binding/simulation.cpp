@@ -28,8 +28,8 @@ Simulation empty_simulation(const Placement& placement, const Source& draws, con
                       placement.rule.value_or(Rule()), options, 0, draws.randomness());
 }
 
-std::pair<Simulation, std::vector<nb::str>> load(const nb::bytes& name, const Placement& placement, Source source,
-                                                 const Options& options) {
+std::pair<Simulation, std::vector<nb::str>> load(const nb::bytes& name, const Placement& placement,
+                                                 Source source, const Options& options) {
     source.input = path_of(name);
     source.placement = placement;
     std::vector<Message> warnings;
@@ -153,16 +153,24 @@ void bind_simulation(nb::module_& module) {
                 self.write_cells(rect_of(box), {from.data(), from.size()}, packing_of(packed));
             },
             "box"_a, "cells"_a.noconvert(), "packed"_a, Release())
-        .def("read_points", [](const Simulation& self, const Places& points, const Bytes& into) {
+        .def(
+            "read_points",
+            [](const Simulation& self, const Places& points, const Bytes& into) {
                 self.read_points(points_of(points), {into.data(), into.size()});
-            }, "points"_a.noconvert(), "into"_a.noconvert(), Release())
-        .def("write_points", [](Simulation& self, const Places& points, const Bytes& from) {
+            },
+            "points"_a.noconvert(), "into"_a.noconvert(), Release())
+        .def(
+            "write_points",
+            [](Simulation& self, const Places& points, const Bytes& from) {
                 self.write_points(points_of(points), {from.data(), from.size()});
-            }, "points"_a.noconvert(), "cells"_a.noconvert(), Release())
-        .def("randomness", [](const Simulation& self) {
-                const auto& [synchrony, chance, noise, seed] = self.randomness();
-                return std::tuple(synchrony, chance.to_string(), noise, self.randomness().is_none() ? std::nullopt : std::optional(seed));
-            })
+            },
+            "points"_a.noconvert(), "cells"_a.noconvert(), Release())
+        .def("randomness",
+             [](const Simulation& self) {
+                 const auto& [synchrony, chance, noise, seed] = self.randomness();
+                 return std::tuple(synchrony, chance.to_string(), noise,
+                                   self.randomness().is_none() ? std::nullopt : std::optional(seed));
+             })
         .def("population", &Simulation::exact_population, Release())
         .def(
             "digest",

@@ -42,7 +42,9 @@ def identify(
     elif alive is not None:
         raise ValueError("alive= is for a file, not for an array or a simulation")
     elif isinstance(source, Simulation) and source.seed is not None:
-        raise ValueError("identify follows the rule alone, not synchrony=, chance= or noise=: give it to_numpy()")
+        raise ValueError(
+            "identify follows the rule alone, not synchrony=, chance= or noise=: give it to_numpy()"
+        )
     elif isinstance(source, Simulation) and boundary in (None, source.boundary):
         start = source
     else:

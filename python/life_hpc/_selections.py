@@ -72,7 +72,9 @@ def _is_array(index: object) -> bool:
     return isinstance(index, list | tuple | range) or getattr(index, "ndim", 0) != 0
 
 
-def _places(index: object, axis: int, shape: tuple[int, int], live_box: Callable[[], Box] | None) -> NDArray[Any]:
+def _places(
+    index: object, axis: int, shape: tuple[int, int], live_box: Callable[[], Box] | None
+) -> NDArray[Any]:
     if not _is_array(index):
         cells = cells_along(index, axis, shape, live_box)
         _engine.require_memory(8.0 * len(cells), f"an index of {len(cells)} cells")
@@ -93,7 +95,9 @@ def _places(index: object, axis: int, shape: tuple[int, int], live_box: Callable
     return array.astype(np.int64) if live_box else array.astype(np.int64) % shape[axis]
 
 
-def selection_of(key: object, shape: tuple[int, int], live_box: Callable[[], Box] | None) -> Mask | Points | None:
+def selection_of(
+    key: object, shape: tuple[int, int], live_box: Callable[[], Box] | None
+) -> Mask | Points | None:
     """None if the key has no array, and so is a window. The other arguments are window_of()'s."""
     given = key if isinstance(key, tuple) else (key,)
     if not any(map(_is_array, given)):

@@ -208,7 +208,9 @@ class Simulation:
         array([nan,  4.,  4.,  4.])
         """
         stride = _arguments.every(every)
-        names = [name for name in _arguments.names(columns) if name not in ("generation", "population", "density")]
+        names = [
+            name for name in _arguments.names(columns) if name not in ("generation", "population", "density")
+        ]
         with self._lock:
             goal = self._goal(gens)
             row_bytes = 96 + 32 * len(names)
@@ -232,10 +234,7 @@ class Simulation:
             "generation": generation.astype(np.int64 if goal < 2**63 else np.uint64),
             "population": population,
             "density": population.astype(float) / float(self._shape[0] * self._shape[1]),
-            **{
-                name: _arguments.with_gaps(one)
-                for name, one in zip(names, added, strict=True)
-            },
+            **{name: _arguments.with_gaps(one) for name, one in zip(names, added, strict=True)},
         }
 
     def census(self) -> dict[str, int]:
@@ -424,7 +423,9 @@ def draws_of(source: object, synchrony: object, chance: object, noise: object, s
     """For an array, or for a simulation, which brings those that are None."""
     given = [synchrony, chance, noise, seed]
     if isinstance(source, Simulation) and source.seed is not None:
-        given = [own if value is None else value for value, own in zip(given, source._randomness, strict=True)]
+        given = [
+            own if value is None else value for value, own in zip(given, source._randomness, strict=True)
+        ]
     elif seed is not None and synchrony is None and chance is None and noise is None:
         raise ValueError("seed= needs synchrony=, chance= or noise= to draw for")
     return _arguments.draws(*given)
@@ -499,8 +500,12 @@ def load(
     )
 
 
-def _load(source: _arguments.Path, placement: _engine.Placement, draws: _engine.Draws, speed: Speed) -> Simulation:
-    engine, doubts = _engine.Simulation.load(_arguments.path(source), placement, draws, _arguments.options(*speed))
+def _load(
+    source: _arguments.Path, placement: _engine.Placement, draws: _engine.Draws, speed: Speed
+) -> Simulation:
+    engine, doubts = _engine.Simulation.load(
+        _arguments.path(source), placement, draws, _arguments.options(*speed)
+    )
     for doubt in doubts:
         warnings.warn(doubt, stacklevel=3)
     return _wrap(engine, speed)

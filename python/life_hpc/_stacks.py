@@ -12,7 +12,9 @@ from ._progress import progress_line
 from ._simulation import Simulation, draws_of
 
 
-def soups(n: Count, size: Count | Pair, density: Count = 0.5, seed: Count = 1, *, threads: Count | None = None) -> Cells:
+def soups(
+    n: Count, size: Count | Pair, density: Count = 0.5, seed: Count = 1, *, threads: Count | None = None
+) -> Cells:
     """A uint8 stack [n, y, x] of the command's soups, with the seeds from `seed` on.
 
     >>> soups(100, (6, 2)).shape
@@ -75,7 +77,10 @@ def evolve(
         raise TypeError("a stack has one rule and boundary, so it takes arrays: use each to_numpy()")
     cells = _cells.as_array(array, 2, 3)
     *boards, height, width = cells.shape
-    count, stride = _arguments.whole("gens", gens), 0 if every is None else _arguments.whole("every", every, 1)
+    count, stride = (
+        _arguments.whole("gens", gens),
+        0 if every is None else _arguments.whole("every", every, 1),
+    )
     plan = (
         _arguments.placement((width, height), boundary, rule),
         draws_of(array, synchrony, chance, noise, seed),

@@ -57,7 +57,9 @@ class _Plan:
         self.sizes = [_arguments.size(one) for one in ([size] if is_pair else _listed(size))]
         if rule is not None and rules is not None:
             raise ValueError("rule= and rules= exclude each other")
-        listed: list[str | int] = [_arguments.text("rule", one) for one in _listed("B3/S23" if rule is None else rule)]
+        listed: list[str | int] = [
+            _arguments.text("rule", one) for one in _listed("B3/S23" if rule is None else rule)
+        ]
         if rules is not None and not isinstance(rules, str):
             listed = [_numbered(one) for one in _listed(rules)]
         self.densities = [_arguments.fraction("density", one) for one in _listed(density)]
@@ -234,6 +236,15 @@ def sweep_census(
     with progress_line(progress, "sweep", plan.sweep.runs()) as report:
         rows = _engine.sweep_census(plan.sweep, report)
     table = _arguments.table(
-        rows, width=int, height=int, rule=str, initial_density=float, apgcode=str, name=str, count=int, synchrony=float, noise=float
+        rows,
+        width=int,
+        height=int,
+        rule=str,
+        initial_density=float,
+        apgcode=str,
+        name=str,
+        count=int,
+        synchrony=float,
+        noise=float,
     )
     return plan.completed(table)

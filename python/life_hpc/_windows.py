@@ -75,7 +75,9 @@ def _plain(index: object) -> int | slice:
     if isinstance(index, slice):
         return index
     if isinstance(index, bool) or not hasattr(index, "__index__") or getattr(index, "ndim", 0) != 0:
-        raise TypeError(f"a board's index is [y, x], each a whole number, a slice or an array, not {index!r:.60}")
+        raise TypeError(
+            f"a board's index is [y, x], each a whole number, a slice or an array, not {index!r:.60}"
+        )
     return operator.index(index)
 
 
@@ -88,7 +90,9 @@ def axes_of(key: object) -> tuple[object, object]:
     return y, x
 
 
-def cells_along(index: object, axis: int, shape: tuple[int, int], live_box: Callable[[], Box] | None) -> range:
+def cells_along(
+    index: object, axis: int, shape: tuple[int, int], live_box: Callable[[], Box] | None
+) -> range:
     """As in NumPy; or with a `live_box`, signed as on the open plane, where open ends are that box's."""
     if live_box is None:
         return _finite_axis(_plain(index), shape[axis])

@@ -8,4 +8,10 @@ namespace life_hpc::test {
 /// This tests it on processors that cannot run it.
 extern const kernels::Kernel emulated_avx512_kernel;
 
+inline std::vector<const kernels::Kernel*> kernels_to_test() {
+    std::vector<const kernels::Kernel*> all = kernels::supported_kernels();
+    all.push_back(&emulated_avx512_kernel);
+    return all;
+}
+
 }  // namespace life_hpc::test

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "engine/backends/tiles/dense/abreast.hpp"
+#include "engine/backends/tiles/together.hpp"
 #include "engine/base/format.hpp"
 #include "tests/engine/emulated_avx512.hpp"
 #include "tests/engine/stepper_under_test.hpp"
@@ -570,12 +571,6 @@ TEST(Planning, BusyBoardsTakeTheDeepestPassesAndSmallOnesGoWhole) {
     Board sparse(1025, 1025);
     draw(sparse, 0, 0, glider);
     EXPECT_EQ(after_a_while(sparse), std::pair(detail::deep_depth, false));
-}
-
-std::vector<const kernels::Kernel*> kernels_to_test() {
-    std::vector<const kernels::Kernel*> all = kernels::supported_kernels();
-    all.push_back(&emulated_avx512_kernel);
-    return all;
 }
 
 INSTANTIATE_TEST_SUITE_P(Kernels, Stepping, testing::ValuesIn(kernels_to_test()),

@@ -275,7 +275,7 @@ for name, edit in dict(
              {"other", "not a life-hpc checkpoint"},
              {"rule", "attributes do not match their checksum"},
              {"width", "attribute 'width'"},
-             {"seed", "attributes do not match their checksum"},
+             {"seed", "attribute 'seed' is missing"},
              {"moved", "cells do not match"},
              {"added", "cells do not match its list of chunks"},
              {"plain", "cells do not match its list of chunks"},

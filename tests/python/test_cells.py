@@ -86,7 +86,7 @@ def test_a_bad_write_changes_nothing(board):
         ((0, -132), 1, ValueError),
         ((0, 0, 0), 1, IndexError),
         ((0.5, 0), 1, TypeError),
-        (board == 1, 1, TypeError),
+        ("a", 1, TypeError),
     ]:
         with pytest.raises(error):
             sim[key] = value

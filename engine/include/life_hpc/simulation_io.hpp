@@ -16,7 +16,7 @@ namespace life_hpc {
 struct Source {
     std::optional<std::string> input{};  ///< a checkpoint, or whatever read_pattern() takes
     Placement placement{};
-    std::optional<double> density{};  ///< of the soup
+    std::optional<double> density{};      ///< of the soup
     std::optional<std::uint64_t> seed{};  ///< of the soup, and of the draws
 
     /// The parts of its Randomness. By default a checkpoint's, or else none.
@@ -27,8 +27,8 @@ struct Source {
     bool names_randomness() const { return synchrony || chance || noise; }
     /// With what it leaves out taken from `saved`.
     Randomness randomness(const Randomness& saved = {}) const {
-        return {synchrony.value_or(saved.synchrony), chance.value_or(saved.chance), noise.value_or(saved.noise),
-                seed.value_or(saved.seed)};
+        return {synchrony.value_or(saved.synchrony), chance.value_or(saved.chance),
+                noise.value_or(saved.noise), seed.value_or(saved.seed)};
     }
 };
 

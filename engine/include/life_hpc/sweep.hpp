@@ -28,7 +28,7 @@ struct LIFE_HPC_API Sweep {
     static constexpr std::uint64_t max_runs = 1'000'000'000'000'000;
     /// Of all but the seeds. The `rule_numbers` count only where there are sums.
     static constexpr std::uint64_t max_combinations = 1'000'000;
-    static constexpr std::uint64_t max_samples = 10'000'000;      ///< over all of those
+    static constexpr std::uint64_t max_samples = 10'000'000;  ///< over all of those
 
     std::vector<Size> sizes{};
     std::vector<Rule> rules{Rule()};
@@ -79,7 +79,8 @@ struct SweepRow {
 
 /// Any may be empty.
 struct SweepHooks {
-    /// Gets the rows by size, then rule, density, synchrony, noise and seed: one call at a time, but on any thread.
+    /// Gets the rows by size, then rule, density, synchrony, noise and seed: one call at a time, but on any
+    /// thread.
     std::function<void(std::span<const SweepRow>)> rows{};
     /// Called from many threads at once. True ends the sweep.
     std::function<bool()> cancelled{};
@@ -143,8 +144,8 @@ struct LIFE_HPC_API Stack {
 
 /// Fills a stack's cells with a soup, and with those of the following seeds. Zero threads means all. Throws
 /// InputError or CancelledError.
-LIFE_HPC_API void fill_with_soups(std::span<std::uint8_t> cells, Size size, const Soup& first, int threads = 0,
-                                  const std::function<bool()>& cancelled = {});
+LIFE_HPC_API void fill_with_soups(std::span<std::uint8_t> cells, Size size, const Soup& first,
+                                  int threads = 0, const std::function<bool()>& cancelled = {});
 
 /// Advances every board in place. `cancelled` is a SweepHooks', and `advanced` gets each further share of the
 /// work that is done, likewise from many threads. Throws InputError before any change, ResourceError or

@@ -26,7 +26,8 @@ void detail::write_checkpoint(const fs::path& path, const CheckpointContents& co
                                  leader.attempt([&] { writer->add(entry, bytes, layer); });
                              });
     };
-    CheckpointHeader header{{contents.rule, topology_of(board), contents.randomness}, contents.generation, contents.origin};
+    CheckpointHeader header{
+        {contents.rule, topology_of(board), contents.randomness}, contents.generation, contents.origin};
     NamedArrays arrays = contents.arrays;
     const auto write_as_tree = [&](const Board& source, Layer layer) {
         const Quadtree* tree = tree_of(source);

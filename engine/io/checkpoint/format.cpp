@@ -19,7 +19,8 @@ using Attributes = std::map<std::string, hdf5::Value>;
 
 std::uint64_t natural(std::int64_t number) { return static_cast<std::uint64_t>(number); }
 
-/// Version 1 has only the rules that are written as B3/S23 is, version 2 no quadtrees, and version 3 no chance.
+/// Version 1 has only the rules that are written as B3/S23 is, version 2 no quadtrees, and version 3 no
+/// chance.
 std::uint64_t oldest_version_for(const Manifest& manifest) {
     if (!manifest.header.model.randomness.is_none()) return 4;
     if (std::ranges::any_of(manifest.array_names, is_tree_array)) return 3;
@@ -186,7 +187,8 @@ Manifest read_manifest(hid_t file, const std::string& file_name) {
     const bool has_chance = root.has("synchrony");
     const std::string chance = has_chance ? root.text("chance") : "none";
     if (has_chance)
-        header.model.randomness = {root.get<double>("synchrony"), {}, root.get<double>("noise"), root.get("seed")};
+        header.model.randomness = {
+            root.get<double>("synchrony"), {}, root.get<double>("noise"), root.get("seed")};
     if (root.has("tree_population")) {
         header.tree_population = root.text("tree_population");
     } else {

@@ -14,7 +14,8 @@ kernels::Coins coins_for(const Randomness& randomness) {
     kernels::Coins coins{randomness.seed};
     for (const bool alive : {false, true}) {
         for (int neighbours = 0; neighbours <= 8; ++neighbours) {
-            if (const auto chance = (alive ? randomness.chance.survival : randomness.chance.birth)[neighbours])
+            if (const auto chance =
+                    (alive ? randomness.chance.survival : randomness.chance.birth)[neighbours])
                 coins.cases.push_back({alive, neighbours, {*chance, Coin::stream_for(alive, neighbours)}});
         }
     }
@@ -25,7 +26,8 @@ kernels::Coins coins_for(const Randomness& randomness) {
 
 /// So that both generations fit the second cache.
 int side_for(const Blocking& blocking) {
-    const auto fitting = static_cast<int>(std::sqrt(blocking.l2_bytes * tuning::window_share_of_l2 / (2 * sizeof(Tile)))) - 2;
+    const auto fitting =
+        static_cast<int>(std::sqrt(blocking.l2_bytes * tuning::window_share_of_l2 / (2 * sizeof(Tile)))) - 2;
     return std::clamp(fitting, tuning::least_window_side, tuning::most_window_side);
 }
 
@@ -44,8 +46,8 @@ ChanceStepper::ChanceStepper(TileMap& map, const Setup& setup, const kernels::Ke
       fills_board_(setup.model.fills_board()),
       sleeps_(setup.options.tracking),
       most_side_(tactics.most_side != 0 ? tactics.most_side : side_for(context_.blocking)),
-      awake_share_(halo_ ? 1
-                         : static_cast<double>(map.tile_count()) / static_cast<double>(tiles_in(map.area()))) {
+      awake_share_(
+          halo_ ? 1 : static_cast<double>(map.tile_count()) / static_cast<double>(tiles_in(map.area()))) {
     if (tactics.all_threads) workers_.governor().insist();
 }
 
@@ -70,7 +72,8 @@ bool ChanceStepper::advance_until_frozen(std::uint64_t& generation, std::uint64_
 void ChanceStepper::give_up(std::uint64_t generation) {
     short_of_memory_ = false;
     workers_.dismiss();
-    throw MemoryRanShort(fmt::format("out of memory at generation {}: the board is still growing", generation));
+    throw MemoryRanShort(
+        fmt::format("out of memory at generation {}: the board is still growing", generation));
 }
 
 /// Lists all that may be restless, for a pass that cannot go by the last.
@@ -78,15 +81,17 @@ void ChanceStepper::wake_all() {
     const Rect& band = context_.ghosts.owned;
     if (fills_board_ && !restless_) {
         const auto missing = static_cast<double>(tiles_in(band) - map_.tile_count());
-        require_memory(missing * sizeof(Tile),
-                       fmt::format("life can be born all over the {}x{} board, which", map_.width(), map_.height()));
+        require_memory(missing * sizeof(Tile), fmt::format("life can be born all over the {}x{} board, which",
+                                                           map_.width(), map_.height()));
     }
     restless_.emplace();
     if (fills_board_) return restless_->push_back(band);
-    for (const SectorChange& place : live_places(map_, context_.rule, band)) restless_->push_back(place.cells);
+    for (const SectorChange& place : live_places(map_, context_.rule, band))
+        restless_->push_back(place.cells);
 }
 
-void ChanceStepper::pass(std::uint64_t& generation, std::uint64_t goal, SampleLog* log, bool ends_when_frozen) {
+void ChanceStepper::pass(std::uint64_t& generation, std::uint64_t goal, SampleLog* log,
+                         bool ends_when_frozen) {
     if (!restless_ || !sleeps_) wake_all();
     int steps = context_.depth = static_cast<int>(std::min<std::uint64_t>(goal - generation, deep_depth));
     // Any generation may turn out to be the last, whose turnover is wanted.
@@ -98,10 +103,12 @@ void ChanceStepper::pass(std::uint64_t& generation, std::uint64_t goal, SampleLo
     // A ghost may be restless without having changed, so all life near the band counts as such.
     if (halo_) std::ranges::copy(halo_->exchange(map_, nullptr), std::back_inserter(*restless_));
     double cells = 0;
-    for (const Rect& box : *restless_) cells += static_cast<double>(box.width) * static_cast<double>(box.height);
+    for (const Rect& box : *restless_)
+        cells += static_cast<double>(box.width) * static_cast<double>(box.height);
     const double cost = cells * steps * tuning::chance_cell_cost;
-    std::vector<WindowTask> tasks = plan_windows(map_.topology(), context_.ghosts.owned, *restless_,
-                                                 context_.reach() + 1, most_side_, workers_.threads_for(cost));
+    std::vector<WindowTask> tasks =
+        plan_windows(map_.topology(), context_.ghosts.owned, *restless_, context_.reach() + 1, most_side_,
+                     workers_.threads_for(cost));
     // So that the windows' inner tiles can be written at once, and do not wait in a copy.
     const bool makes_slots = fills_board_ && map_.tile_count() < tiles_in(context_.ghosts.owned) / 2;
     if (makes_slots) map_.make_slots(context_.ghosts.owned);
@@ -115,8 +122,9 @@ void ChanceStepper::pass(std::uint64_t& generation, std::uint64_t goal, SampleLo
     is_frozen_ = restless_steps < steps;
     if (is_frozen_ && ends_when_frozen) steps = restless_steps + 1;
     if (has_sample) log_pass(*log, generation, steps, logs_all, findings.strip_counts);
-    population_ = has_sample ? std::optional(*population_ + findings.strip_counts[(steps - 1) * context_.measures])
-                             : std::nullopt;
+    population_ = has_sample
+                      ? std::optional(*population_ + findings.strip_counts[(steps - 1) * context_.measures])
+                      : std::nullopt;
     generation += steps;
     if (map_.pool().mostly_free()) {
         workers_.dismiss();
@@ -187,7 +195,8 @@ Status ChanceStepper::status() const {
 Workload ChanceStepper::workload() const {
     const std::size_t tiles = fills_board_ ? tiles_in(context_.ghosts.owned) : map_.tile_count();
     const auto tosses = static_cast<double>(1 + coins_.cases.size() / 2);
-    return {static_cast<double>(tiles) * tile_side * tile_side * tuning::chance_cell_cost * tosses, 1, deep_depth, deep_depth};
+    return {static_cast<double>(tiles) * tile_side * tile_side * tuning::chance_cell_cost * tosses, 1,
+            deep_depth, deep_depth};
 }
 
 }  // namespace life_hpc::detail

@@ -1,7 +1,7 @@
 // Advances a finite board under a model with chance, in passes over windows of tiles.
 //
-// Nothing repeats here, so nothing is skipped but what cannot change: each pass computes only the tiles within
-// its depth of one that was restless at the end of the last. Noise leaves every tile restless.
+// Nothing repeats here, so nothing is skipped but what cannot change: each pass computes only the tiles
+// within its depth of one that was restless at the end of the last. Noise leaves every tile restless.
 #pragma once
 
 #include "engine/backends/algorithm.hpp"

@@ -35,7 +35,9 @@ public:
     WindowTiles(TileMap& map, const kernels::ChanceWindow& window, const Rect& own, Worker& worker)
         : map_(map), window_(window), unshared_(grown(own, -tile_side)), worker_(worker) {}
 
-    const Word* load(int column, int row) override { return worker_.reader.tile_at(map_, at(column, row)).rows.data(); }
+    const Word* load(int column, int row) override {
+        return worker_.reader.tile_at(map_, at(column, row)).rows.data();
+    }
     void store(int column, int row, const Word* rows) override {
         worker_.writer.write(map_, unshared_, at(column, row), rows);
     }
@@ -68,7 +70,8 @@ struct Blocks {
         };
         std::map<std::pair<std::int64_t, std::int64_t>, Rect> boxes;
         for (const Rect& cells : awake) {
-            for (auto x = cells.x / tile_side * across / columns(); start(x, columns(), across) < cells.x + cells.width; ++x) {
+            for (auto x = cells.x / tile_side * across / columns();
+                 start(x, columns(), across) < cells.x + cells.width; ++x) {
                 for (auto y = (cells.y - band.y) / tile_side * down / rows();
                      band.y + start(y, rows(), down) < cells.y + cells.height; ++y) {
                     const Point corner{start(x, columns(), across), start(y, rows(), down)};
@@ -89,9 +92,11 @@ struct Blocks {
 double time_for(std::span<const WindowTask> tasks, const Topology& topology, int threads) {
     double total = 0;
     for (const WindowTask& task : tasks)
-        total += static_cast<double>(tiles_in({0, 0, std::min(task.own.width + 2 * tile_side, topology.size().width),
-                                               std::min(task.own.height + 2 * tile_side, topology.size().height)}));
-    return total / static_cast<double>(tasks.size()) * static_cast<double>(divide_up(std::ssize(tasks), threads));
+        total += static_cast<double>(
+            tiles_in({0, 0, std::min(task.own.width + 2 * tile_side, topology.size().width),
+                      std::min(task.own.height + 2 * tile_side, topology.size().height)}));
+    return total / static_cast<double>(tasks.size()) *
+           static_cast<double>(divide_up(std::ssize(tasks), threads));
 }
 
 }  // namespace
@@ -101,18 +106,23 @@ std::vector<WindowTask> plan_windows(const Topology& topology, const Rect& band,
     std::vector<Rect> awake;
     for (const Rect& box : cells) {
         topology.for_each_part(grown(box, reach), [&](const Rect& part) {
-            if (const Rect own = intersect(rounded_out(part, tile_side), band); own.width != 0) awake.push_back(own);
+            if (const Rect own = intersect(rounded_out(part, tile_side), band); own.width != 0)
+                awake.push_back(own);
         });
     }
     if (awake.empty()) return {};
-    Blocks blocks{band, divide_up(band.width, most_side * tile_side), divide_up(band.height, most_side * tile_side)};
+    Blocks blocks{band, divide_up(band.width, most_side * tile_side),
+                  divide_up(band.height, most_side * tile_side)};
     std::vector<WindowTask> best = blocks.windows(awake);
     // Smaller windows have more margins, but may share the work out better.
     std::vector<WindowTask> tasks = best;
-    for (int tries = 0; threads > 1 && tries < tuning::most_window_cuts && std::ssize(tasks) < tuning::windows_a_thread * threads; ++tries) {
+    for (int tries = 0; threads > 1 && tries < tuning::most_window_cuts &&
+                        std::ssize(tasks) < tuning::windows_a_thread * threads;
+         ++tries) {
         // A window keeps its height for as long as it can, since each of its columns has some fixed work.
         const bool is_flat = 2 * blocks.columns() * blocks.down > blocks.rows() * blocks.across;
-        const bool cuts_across = (is_flat || blocks.down == blocks.rows()) && blocks.across < blocks.columns();
+        const bool cuts_across =
+            (is_flat || blocks.down == blocks.rows()) && blocks.across < blocks.columns();
         std::int64_t& count = cuts_across ? blocks.across : blocks.down;
         const std::int64_t most = cuts_across ? blocks.columns() : blocks.rows();
         if (count == most) break;
@@ -126,10 +136,14 @@ std::vector<WindowTask> plan_windows(const Topology& topology, const Rect& band,
 void run_window(WindowTask& task, TileMap& map, const PassContext& context, const kernels::Coins& coins,
                 std::uint64_t generation, bool sleeps, Worker& worker) {
     const Gluing& gluing = map.topology().gluing();
-    const WindowAxis columns = axis_around(task.own.x, task.own.width, map.width(), gluing.joins_sides, context.reach());
-    const WindowAxis rows = axis_around(task.own.y, task.own.height, map.height(), gluing.joins_ends, context.reach());
-    const kernels::ChanceWindow window{*context.compiled, coins,  columns, rows, generation, context.depth, sleeps,
-                                       worker.findings.strip_counts, context.measures};
+    const WindowAxis columns =
+        axis_around(task.own.x, task.own.width, map.width(), gluing.joins_sides, context.reach());
+    const WindowAxis rows =
+        axis_around(task.own.y, task.own.height, map.height(), gluing.joins_ends, context.reach());
+    const kernels::ChanceWindow window{
+        *context.compiled, coins,         columns, rows,
+        generation,        context.depth, sleeps,  worker.findings.strip_counts,
+        context.measures};
     WindowTiles tiles(map, window, task.own, worker);
     const kernels::WindowResult result = context.kernel.run_window(window, tiles, worker.scratch);
     task.restless_steps = result.restless_steps;

@@ -7,7 +7,7 @@ namespace life_hpc::detail {
 
 /// The tiles that one thread takes through a pass, and what it finds there.
 struct WindowTask {
-    Rect own;  ///< whole tiles, as far as the board has them
+    Rect own;         ///< whole tiles, as far as the board has them
     Rect restless{};  ///< around the tiles that were so in the last step
     int restless_steps = 0;
     std::int64_t computed = 0;  ///< tiles, in the last step
