@@ -112,7 +112,7 @@ MEASUREMENTS: dict[str, Callable[[], float]] = {
     "in_and_out": in_and_out,
     "stack": stack,
     "numpy_tiny": partial(tiny_boards, numpy_step),
-    "evolve_tiny": partial(tiny_boards, partial(life.evolve, gens=1)),
+    "evolve_tiny": partial(tiny_boards, partial(life.evolve, gens=1, threads=1)),
     "single_step": single_step,
     "numpy_64": lambda: generation_by(numpy_step, 64, 4000),
     "evolve_1024": evolve_1024,

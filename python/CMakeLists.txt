@@ -6,6 +6,8 @@ find_package(nanobind CONFIG REQUIRED)
 set(package ${CMAKE_CURRENT_BINARY_DIR}/life_hpc)
 file(MAKE_DIRECTORY ${package})
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/life_hpc life_hpc/*.py life_hpc/py.typed)
+file(GLOB old_links ${package}/*.py)
+file(REMOVE ${old_links} ${package}/py.typed)  # some may have lost their file
 foreach(source ${sources})
     file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/life_hpc/${source} ${package}/${source} SYMBOLIC)
 endforeach()

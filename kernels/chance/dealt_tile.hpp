@@ -21,7 +21,7 @@ struct alignas(64) DealtTile {
 
     LIFE_HPC_INLINE V& at(int fold, int part) { return vectors[parts * fold + part]; }
     LIFE_HPC_INLINE const V& at(int fold, int part) const { return vectors[parts * fold + part]; }
-    LIFE_HPC_INLINE Word& row(int y) {
+    LIFE_HPC_INLINE Word& row(unsigned y) {
         return reinterpret_cast<Word*>(vectors)[y % tile_folds * tile_positions + y / tile_folds];
     }
 

@@ -27,6 +27,7 @@ std::vector<Word> tails_for(double share) {
         const double tail = weights[tails.size() + 1] / weights[0];
         tails.push_back(tail < 1 ? static_cast<Word>(std::ldexp(tail, 64)) : ~Word{0});
     }
+    tails.resize(tails.size() + 3);
     return tails;
 }
 

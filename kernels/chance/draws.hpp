@@ -32,7 +32,7 @@ struct Coin {
     int digits = 0;          ///< k
     unsigned numerator = 0;  ///< m
     bool strays_hit = true;
-    /// Number i is 2^64 times the probability that a tile has more than i strays. The last is 0.
+    /// Number i is 2^64 times the probability that a tile has more than i strays. The last four are 0.
     std::vector<Word> tails;
 
     /// A cell is in one state with one count of neighbours, so the coins for those can share their digits.

@@ -87,19 +87,22 @@ public:
         return found;
     }
 
-    /// Calls visit(y, the cell's bit). A cell may come twice.
+    /// Calls visit(y, the cell's bit). A cell may come twice. They go in fours, filled up with bits of 0,
+    /// since the processor cannot foresee their number.
     template <class Visit>
     LIFE_HPC_INLINE void for_each_stray(const Coin& coin, int row, Visit visit) const {
-        const Word* const tails = coin.tails.data();
+        const Word* tails = coin.tails.data();
         if (tails[0] == 0) return;
         const StrayWords& first = stray_words_[coin.stream];
         const Word fraction = first[0][row];
         std::array<Word, 4> later;
-        Word places = 0;
-        for (unsigned field = 4; fraction < tails[field - 4]; ++field, places >>= 16) {
-            if (field % 16 == 0) later = later_block(coin, row, 1 + field / 16);
-            if (field % 4 == 0) places = field < 16 ? first[field / 4][row] : later[field / 4 % 4];
-            visit(static_cast<int>(places / 64 % 64), Word{1} << places % 64);
+        for (unsigned word = 1; word == 1 || fraction < tails[0]; ++word, tails += 4) {
+            if (word % 4 == 0) later = later_block(coin, row, 1 + word / 4);
+            const Word places = word < 4 ? first[word][row] : later[word % 4];
+#pragma GCC unroll 4
+            for (int i = 0; i < 4; ++i)
+                visit(static_cast<unsigned>(places >> (16 * i + 6) & 63),
+                      Word{fraction < tails[i]} << (places >> 16 * i & 63));
         }
     }
 
@@ -122,12 +125,13 @@ private:
 
     LIFE_HPC_INLINE void mark_strays(const Coin& coin, int row, Tile& strays) const {
         strays.clear();
-        for_each_stray(coin, row, [&](int y, Word cell) { strays.row(y) |= cell; });
+        for_each_stray(coin, row, [&](unsigned y, Word cell) { strays.row(y) |= cell; });
     }
 
     LIFE_HPC_INLINE void add_strays(const Coin& coin, int row, Tile& hits) const {
         const Word outcome = coin.strays_hit ? ~Word{0} : 0;
-        for_each_stray(coin, row, [&](int y, Word cell) { hits.row(y) ^= (hits.row(y) ^ outcome) & cell; });
+        for_each_stray(coin, row,
+                       [&](unsigned y, Word cell) { hits.row(y) ^= (hits.row(y) ^ outcome) & cell; });
     }
 
     [[gnu::noinline]] std::array<Word, 4> later_block(const Coin& coin, int row, Word number) const {

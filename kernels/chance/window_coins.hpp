@@ -64,7 +64,7 @@ private:
             Tile& after = column.after(std::countr_zero(rows));
             Tile flipped;
             flipped.clear();
-            tosser_.for_each_stray(coin, std::countr_zero(rows), [&](int y, Word cell) {
+            tosser_.for_each_stray(coin, std::countr_zero(rows), [&](unsigned y, Word cell) {
                 after.row(y) ^= cell & ~flipped.row(y);
                 flipped.row(y) |= cell;
             });

@@ -157,4 +157,11 @@ def test_the_example_and_the_readme_run(script):
         runpy.run_path({str(root / "docs/correlation.py")!r}, run_name="__main__")
     """)
     assert Path("correlation.png").read_bytes().startswith(b"\x89PNG")
+    printed = script(f"""
+        import runpy, sys
+        sys.argv = ["", "512", "6310", "2"]
+        runpy.run_path({str(root / "docs/asynchrony.py")!r}, run_name="__main__")
+    """)
+    assert "synchrony 0.50: density 0.3" in printed
+    assert Path("asynchrony.png").exists()
     script((root / "README.md").read_text().split("```python\n")[1].split("```")[0])
