@@ -46,7 +46,7 @@ def critical_point(times: Floats, curves: Floats, first: int) -> Floats:
 
 
 def jackknife(times: Floats, runs: Floats, first: int) -> tuple[Floats, Floats]:
-    """critical_point() and its errors, from runs [synchrony, seed, time], by leaving out each seed in turn."""
+    """critical_point() and its errors, from runs [synchrony, seed, time], by leaving out each seed."""
     seeds = runs.shape[1]
     parts = [critical_point(times, np.delete(runs, seed, 1).mean(1), first) for seed in range(seeds)]
     return critical_point(times, runs.mean(1), first), np.std(parts, axis=0) * np.sqrt(seeds - 1)
@@ -77,9 +77,8 @@ def main() -> None:
         right.loglog(times, curve, label=f"{synchrony:.3f}")
     for first in FIRST_FITTED:
         (critical, delta), (critical_error, delta_error) = jackknife(times, runs, first)
-        print(
-            f"from t = {first}: synchrony {critical:.5f} +- {critical_error:.5f}, delta {delta:.3f} +- {delta_error:.3f}"
-        )
+        print(f"from t = {first}: synchrony {critical:.5f} +- {critical_error:.5f}", end=", ")
+        print(f"delta {delta:.3f} +- {delta_error:.3f}")
     right.loglog(times, 0.6 * times**-0.451, "k--", linewidth=1, label="slope -0.451")
     right.set(
         xlabel="generation",
