@@ -194,7 +194,7 @@ Status ChanceStepper::status() const {
 
 Workload ChanceStepper::workload() const {
     const std::size_t tiles = fills_board_ ? tiles_in(context_.ghosts.owned) : map_.tile_count();
-    const auto tosses = static_cast<double>(1 + coins_.cases.size() / 2);
+    const double tosses = 1 + static_cast<double>(coins_.cases.size()) / 2;
     return {static_cast<double>(tiles) * tile_side * tile_side * tuning::chance_cell_cost * tosses, 1,
             deep_depth, deep_depth};
 }
