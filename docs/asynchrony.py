@@ -55,6 +55,8 @@ def jackknife(times: Floats, runs: Floats, first: int) -> tuple[Floats, Floats]:
 def main() -> None:
     given = [int(float(argument)) for argument in sys.argv[1:4]]
     side, gens, seeds = [*given, *(8192, 50_100, 6)[len(given) :]]
+    if side < 512 or gens < 6310 or seeds < 2:
+        sys.exit("the fits need a side of 512, 6310 generations and 2 seeds, or more")
     figure, (left, right) = plt.subplots(1, 2, figsize=(11, 4.2), layout="constrained")
 
     synchronies, means, errors = densities(side // 8, gens // 5, seeds)

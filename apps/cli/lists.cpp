@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "apps/cli/values.hpp"
@@ -67,25 +69,28 @@ std::vector<Size> parse_sizes(std::string_view option, std::string_view text) {
 }
 
 std::vector<double> parse_probabilities(std::string_view option, std::string_view text) {
-    constexpr double scale = 1e15;  // whole numbers up to this are exact in a double
-    std::vector<double> densities;
+    std::vector<double> values;
     for (const std::string_view item : split(text, ',')) {
         const std::vector<std::string_view> parts = split(item, ':');
-        if (parts.size() == 1) {
-            densities.push_back(parse_probability(option, item));
-            continue;
-        }
-        if (parts.size() != 3) refuse_value(option, item, "is not a range with a step, such as 0.1:0.9:0.1");
+        if (parts.size() != 1 && parts.size() != 3)
+            refuse_value(option, item, "is not a range with a step, such as 0.1:0.9:0.1");
+        values.push_back(parse_probability(option, parts[0]));
+        if (parts.size() == 1) continue;
+        const std::array range{values.back(), parse_probability(option, parts[1]),
+                               parse_probability(option, parts[2])};
+        // Fifteen digits of the largest are exact in a double.
+        const int decimals =
+            15 - static_cast<int>(std::ceil(std::log10(std::max(std::ranges::max(range), 1e-200))));
         const auto scaled = [&](std::size_t part) {
-            return static_cast<std::uint64_t>(std::llround(parse_probability(option, parts[part]) * scale));
+            return static_cast<std::uint64_t>(std::llround(range[part] * std::pow(10.0, decimals)));
         };
-        const std::uint64_t first = scaled(0);
-        const std::uint64_t step = scaled(2);
-        const std::uint64_t count = range_size(option, item, first, scaled(1), step, Sweep::max_combinations);
-        for (std::uint64_t i = 0; i < count; ++i)
-            densities.push_back(static_cast<double>(first + i * step) / scale);
+        const std::uint64_t count =
+            range_size(option, item, scaled(0), scaled(1), scaled(2), Sweep::max_combinations);
+        for (std::uint64_t i = 1; i < count; ++i)
+            values.push_back(
+                parse_probability(option, fmt::format("{}e-{}", scaled(0) + i * scaled(2), decimals)));
     }
-    return densities;
+    return values;
 }
 
 }  // namespace life_hpc::cli

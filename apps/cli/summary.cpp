@@ -118,8 +118,7 @@ std::string to_text(const InputFacts& board, const RunFacts* run) {
         } else if (run->result.cancelled) {
             line("stopped", "on request");
         } else if (run->searched) {
-            line("stable",
-                 board.randomness.is_none() ? "no repeat within --gens" : "not frozen within --gens");
+            line("stable", "no repeat within --gens");
         }
         if (run->generations > 0) {
             if (run->simulation.algorithm() == "tiles")

@@ -1,4 +1,5 @@
 // The rules of a sweep, as users name them.
+#include <algorithm>
 #include <cstring>
 #include <fstream>
 
@@ -17,6 +18,12 @@ std::uint32_t read_rule_number(std::string_view text) {
     return static_cast<std::uint32_t>(*number);
 }
 
+/// A rule may hold blanks, but then a second column would pass for more of its digits.
+bool may_have_two_columns(std::string_view text) {
+    const auto has_gap = [](std::string_view part) { return has_any_of(trim(part), blanks); };
+    return has_any_of(text, "0123456789") && std::ranges::any_of(split(text, '/'), has_gap);
+}
+
 std::vector<Rule> read_rule_file(const std::string& path) {
     std::ifstream stream(path, std::ios::binary);
     if (const int cause = errno; !stream)
@@ -32,6 +39,9 @@ std::vector<Rule> read_rule_file(const std::string& path) {
             continue;
         if (rules.size() == Sweep::max_combinations)
             input.fail_at(number, "has over {} rules", Sweep::max_combinations);
+        if (may_have_two_columns(text))
+            input.fail_at(number, "{} may be two columns: write one rule on each line, without blanks",
+                          excerpt(text));
         try {
             rules.push_back(made_of(text, "0123456789") ? Rule::from_number(read_rule_number(text))
                                                         : Rule::parse(text));

@@ -113,15 +113,17 @@ struct Stacker {
         Setup setup = division.setup;
         setup.model.randomness.seed += number;
         const Rect area = board.area();
-        std::uint64_t reported = division.head_start;
+        const std::uint64_t first = stack.generation;
+        std::uint64_t reported = first + division.head_start;
         Simulation simulation = make_simulation(std::move(board), Origin{.generation = reported}, setup);
         RunHooks hooks{.cancelled = cancelled, .patience = tuning::prompt_patience};
         hooks.progress = [&](const Simulation& now) {
             report(static_cast<double>(now.generation() - std::exchange(reported, now.generation())));
         };
-        while (simulation.generation() < generations) {
-            if (simulation.run({next_stop(simulation.generation())}, hooks).cancelled) return false;
-            simulation.read_cells(area, cells(number, simulation.generation()));
+        for (std::uint64_t done = division.head_start; done < generations;) {
+            done = next_stop(done);
+            if (simulation.run({first + done}, hooks).cancelled) return false;
+            simulation.read_cells(area, cells(number, done));
         }
         hooks.progress(simulation);
         return true;
@@ -145,6 +147,8 @@ void advance_stack(const Stack& stack, std::uint64_t generations, const Options&
     choose_backend(setup);
     const std::uint64_t boards = count_boards(stack.cells.size(), stack.size, stack.frames(generations));
     if (!stack.randomness.is_none()) check_seeds(stack.randomness.seed, boards);
+    if (generations > UINT64_MAX - stack.generation)
+        refuse("`gens` would take generation {} past 2^64", stack.generation);
     if (boards == 0) return;
     if (generations == 0) return void(std::ranges::replace_if(stack.cells, std::identity(), 1));
 

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "engine/base/format.hpp"
+#include "engine/base/memory.hpp"
 #include "engine/batch/sweep.hpp"
 
 namespace life_hpc {
@@ -23,7 +24,14 @@ std::vector<std::uint64_t> sampled_generations(const Sweep& sweep) {
 }
 
 SweepSums::SweepSums(const Sweep& sweep)
-    : sweep_(sweep), seeds_(sweep.seed_count()), generations_(sampled_generations(sweep)) {}
+    : sweep_(sweep), seeds_(sweep.seed_count()), generations_(sampled_generations(sweep)) {
+    if (!sweep.sampling && !sweep.census) return;
+    // With its sums, its place in an ensemble, and its text.
+    constexpr double bytes_a_row = 200;
+    const std::uint64_t rows = sweep.runs() / seeds_ * (generations_.size() + 2);
+    require_memory(bytes_a_row * static_cast<double>(rows),
+                   compose("the table of `{}`", sweep.sampling ? "stats" : "census"));
+}
 
 void SweepSums::make_groups(std::uint64_t runs) {
     for (runs_ = runs; groups_.size() * seeds_ < runs;)

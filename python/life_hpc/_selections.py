@@ -102,7 +102,8 @@ def selection_of(
     given = key if isinstance(key, tuple) else (key,)
     if not any(map(_is_array, given)):
         return None
-    if len(given) == 1 and (mask := np.asarray(given[0])).dtype == bool and mask.ndim == 2:
+    named = [index for index in given if index is not Ellipsis]
+    if len(named) == 1 and (mask := np.asarray(named[0])).dtype == bool and mask.ndim == 2:
         return Mask(mask, live_box() if live_box else Box(0, 0, *shape[::-1]))
     y, x = axes_of(key)
     ys, xs = _places(y, 0, shape, live_box), _places(x, 1, shape, live_box)

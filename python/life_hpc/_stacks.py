@@ -50,6 +50,7 @@ def evolve(
     chance: Chance | None = None,
     noise: Count | None = None,
     seed: Count | None = None,
+    generation: Count | None = None,
     threads: Count | None = None,
     algorithm: str = "auto",
     device: Count | None = None,
@@ -58,8 +59,9 @@ def evolve(
     """One board [y, x], or each of a stack [n, y, x], so many generations later, as uint8 or in `out`.
 
     With `every`, a time axis comes before y: generation 0, every so many generations, and the last.
-    The rule is Life by default. A finite simulation brings its own rule, boundary and chance.
-    Under chance, board i draws with `seed` + i.
+    The rule is Life by default. A finite simulation brings its own rule, boundary, chance and generation.
+    Under chance, board i draws with `seed` + i, from `generation` on, or from 0. So to go on from an earlier
+    call, say which generation that reached: otherwise its draws come again.
 
     >>> evolve([[0, 1, 0], [0, 1, 0], [0, 1, 0]], 1, boundary="dead")
     array([[0, 0, 0],
@@ -73,6 +75,7 @@ def evolve(
             raise TypeError("a pattern on the open plane has no board to evolve on: use its advance()")
         boundary = array.boundary if boundary is None and ":" not in str(rule) else boundary
         rule = array.rule if rule is None else rule
+        generation = array.generation if generation is None and array.seed is not None else generation
     elif isinstance(array, list | tuple) and any(isinstance(board, Simulation) for board in array):
         raise TypeError("a stack has one rule and boundary, so it takes arrays: use each to_numpy()")
     cells = _cells.as_array(array, 2, 3)
@@ -84,6 +87,7 @@ def evolve(
     plan = (
         _arguments.placement((width, height), boundary, rule),
         draws_of(array, synchrony, chance, noise, seed),
+        0 if generation is None else _arguments.whole("generation", generation),
         count,
         stride,
         _arguments.options(threads, algorithm, device=device),

@@ -1,6 +1,7 @@
 """A soup for every combination of some settings, on all cores."""
 
 import numbers
+import os
 from collections.abc import Iterable
 from typing import Any, Literal
 
@@ -12,7 +13,7 @@ from ._arguments import Chance, Count, Pair
 from ._progress import progress_line
 
 Values = Count | Iterable[Count]
-Rules = str | int | Iterable[str | int]
+Rules = str | int | os.PathLike[str] | Iterable[str | int]
 
 
 def _listed(values: object) -> list[Any]:
@@ -28,7 +29,9 @@ def _seed_ranges(seeds: object) -> list[tuple[int, int, int]]:
 
 
 def _numbered(rule: object) -> str | int:
-    return rule if isinstance(rule, str) else _arguments.whole("rules", rule, 0, 2**18 - 1)
+    if isinstance(rule, str) and not rule.isdecimal():
+        return rule
+    return _arguments.whole("rules", int(rule) if isinstance(rule, str) else rule, 0, 2**18 - 1)
 
 
 def _fractions(name: str, values: object) -> list[float]:
@@ -55,6 +58,8 @@ class _Plan:
     ) -> None:
         is_pair = isinstance(size, tuple) and len(size) == 2 and isinstance(size[0], numbers.Real)
         self.sizes = [_arguments.size(one) for one in ([size] if is_pair else _listed(size))]
+        if isinstance(rules, os.PathLike):
+            rules = "@" + os.fsdecode(rules)
         if rule is not None and rules is not None:
             raise ValueError("rule= and rules= exclude each other")
         listed: list[str | int] = [

@@ -145,6 +145,24 @@ TEST_F(ChanceCommand, ASweepTakesRulesByNumberOrFromAFile) {
     EXPECT_TRUE(file("named.csv").starts_with(file("numbered.csv")));
     folder_.write("rules.txt", "Life\nB9/S\n");
     expect_failure(sweep + "listed.csv --rules @rules.txt", "rules.txt: line 2");
+    for (const char* line : {"B3/S23\t1", "B36/S23 57", "1\t23/3", "B3S23 1"}) {
+        folder_.write("rules.txt", line);
+        expect_failure(sweep + "listed.csv --rules @rules.txt", "may be two columns");
+    }
+    folder_.write("rules.txt", "B3 / S23\nDay & Night\n");
+    output(sweep + "listed.csv --rules @rules.txt");
+}
+
+TEST_F(ChanceCommand, ARangeOfFaintNoiseKeepsItsDigits) {
+    output("life-hpc sweep --size 1 --noise 1e-16:3e-15:1.4e-15,1e-20:0.2:0.1 -o runs.csv");
+    EXPECT_EQ(output("cut -d , -f 13 runs.csv | xargs"), "noise 1e-16 1.5e-15 2.9e-15 1e-20 0.1 0.2\n");
+}
+
+TEST_F(ChanceCommand, SumsThatWouldNotFitAreRefusedBeforeAnyRun) {
+    if (sanitized) GTEST_SKIP() << "it cannot start under that limit";
+    expect_failure("ulimit -v 400000; life-hpc sweep --size 16 --gens 16 --rules all --stats means.csv",
+                   "the table of --stats");
+    EXPECT_TRUE(folder_.names().empty());
 }
 
 TEST_F(ChanceCommand, AllRulesTakeNoMoreMemoryThanAFew) {

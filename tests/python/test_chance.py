@@ -2,6 +2,7 @@
 
 import csv
 import pickle
+from pathlib import Path
 
 import life_hpc as life
 import numpy as np
@@ -40,6 +41,17 @@ def test_each_board_of_a_stack_has_a_seed_of_its_own():
         assert np.array_equal(cells, sim)
 
 
+def test_evolve_goes_on_from_a_generation():
+    sim = life.soup(40, seed=11, **DRAWS)
+    cells = sim.to_numpy()
+    for generation in range(0, 9, 3):
+        cells = life.evolve(cells, 3, every=2, generation=generation, seed=11, **DRAWS)[-1]
+    sim.advance(4)
+    assert np.array_equal(life.evolve(sim, 5), cells)
+    sim.advance(5)
+    assert np.array_equal(sim, cells)
+
+
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
@@ -76,10 +88,11 @@ def test_sweeps_have_the_commands_columns(command):
         "chance": "B2=0.1,S1=0.2",
         "noise": [0, 0.1],
     }
+    Path("rules.txt").write_text("Life\n6153\nB13/S23\n")
     tables = {
-        "runs.csv": life.sweep(12, rules="6152:6154", columns=["damage", "activity"], **keywords),
+        "runs.csv": life.sweep(12, rules=Path("rules.txt"), columns=["damage", "activity"], **keywords),
         "means.csv": life.sweep_stats(12, rules=range(6152, 6155), **keywords),
-        "objects.csv": life.sweep_census(12, rules=["Life", 6153, np.int32(6154)], **keywords),
+        "objects.csv": life.sweep_census(12, rules=["Life", "6153", np.int32(6154)], **keywords),
     }
     for name, table in tables.items():
         with open(name) as file:
@@ -137,6 +150,7 @@ def test_arrays_as_indices_do_what_they_do_in_numpy(board, random):
     keys = [
         random.random(board.shape) < 0.3,
         np.zeros(board.shape, bool),
+        (..., random.random(board.shape) < 0.3),
         (ys, xs),
         (ys.tolist(), xs.astype(np.int16)),
         (ys.reshape(30, 10), xs[:10]),

@@ -138,6 +138,7 @@ struct LIFE_HPC_API Stack {
     Randomness randomness{};  ///< the first board's; each further one has the next seed
     /// If not 0, each board is the first of its frames: those of every so many generations, and of the last.
     std::uint64_t every = 0;
+    std::uint64_t generation = 0;  ///< that the boards are at, which matters only to the draws
 
     std::uint64_t frames(std::uint64_t generations) const;
 };
