@@ -9,7 +9,8 @@
 
 from ._engine import version as _version
 from ._objects import identify, search, search_soup
-from ._simulation import Cycle, Simulation, devices, load, soup
+from ._simulation import Cycle, Simulation
+from ._sources import devices, load, soup
 from ._stacks import evolve, soups
 from ._sweeps import sweep, sweep_census, sweep_stats
 from ._windows import Box

@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 from . import _arguments, _engine
 from ._arguments import Count
 from ._progress import progress_line
-from ._simulation import Simulation, Speed, _load, _wrap
+from ._simulation import Simulation, Speed, _wrap
+from ._sources import _load
 
 
 def identify(

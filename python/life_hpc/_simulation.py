@@ -1,8 +1,7 @@
-"""One board that advances, and the ways to start one."""
+"""One board that advances."""
 
 import tempfile
 import threading
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
 from pathlib import Path
@@ -12,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _arguments, _cells, _engine
-from ._arguments import Chance, Count, Pair
+from ._arguments import Chance, Count
 from ._cells import Cells
 from ._progress import progress_line
 from ._selections import selection_of
@@ -182,7 +181,8 @@ class Simulation:
         Another call goes on with the same search, unless the board was edited or advanced in between.
         Under `synchrony` it waits for a board that has frozen.
 
-        >>> load("xq4_153", size=8).until_stable()
+        >>> import life_hpc as life
+        >>> life.load("xq4_153", size=8).until_stable()
         Cycle(settled_at=0, period=32)
         """
         with self._lock:
@@ -204,7 +204,8 @@ class Simulation:
         `columns` adds any of "births", "deaths" and "activity". They are floats, and NaN where the
         generations before were not counted: calls in a row have no gaps, but an edit or advance() leaves one.
 
-        >>> load("xp2_7e").stats(3, columns=["births"])["births"]
+        >>> import life_hpc as life
+        >>> life.load("xp2_7e").stats(3, columns=["births"])["births"]
         array([nan,  4.,  4.,  4.])
         """
         stride = _arguments.every(every)
@@ -240,7 +241,8 @@ class Simulation:
     def census(self) -> dict[str, int]:
         """The board's objects by apgcode, most common first. What does not repeat alone is "unsettled".
 
-        >>> load("xs8_rr").census()
+        >>> import life_hpc as life
+        >>> life.load("xs8_rr").census()
         {'xs4_33': 2}
         """
         with self._lock:
@@ -251,7 +253,8 @@ class Simulation:
     ) -> Iterator[Cells]:
         """Advances as it is iterated, and gives to_numpy() now, every so many generations, and at the end.
 
-        >>> sim = soup(8)
+        >>> import life_hpc as life
+        >>> sim = life.soup(8)
         >>> [sim.generation for frame in sim.frames(25, every=10)]
         [0, 10, 20, 25]
         """
@@ -291,7 +294,8 @@ class Simulation:
     def __getitem__(self, key: object) -> Any:  # noqa: ANN401 (an int or an array, as in NumPy)
         """A cell, or a new array, as in NumPy. On the open plane indices are signed, as coordinates are.
 
-        >>> sim = load("xs4_33")
+        >>> import life_hpc as life
+        >>> sim = life.load("xs4_33")
         >>> sim[-1, -1], sim[0, -2:2]
         (1, array([0, 1, 1, 0], dtype=uint8))
         """
@@ -429,83 +433,3 @@ def draws_of(source: object, synchrony: object, chance: object, noise: object, s
     elif seed is not None and synchrony is None and chance is None and noise is None:
         raise ValueError("seed= needs synchrony=, chance= or noise= to draw for")
     return _arguments.draws(*given)
-
-
-def devices() -> list[str]:
-    """A line on each OpenCL device, GPUs first. With `algorithm="gpu"`, `device` is a place in this list."""
-    return _engine.devices()
-
-
-def soup(
-    size: Count | Pair,
-    density: Count = 0.5,
-    seed: Count = 1,
-    *,
-    boundary: str | None = None,
-    rule: str = "B3/S23",
-    synchrony: Count | None = None,
-    chance: Chance | None = None,
-    noise: Count | None = None,
-    threads: Count | None = None,
-    algorithm: str = "auto",
-    memory: Count | None = None,
-    device: Count | None = None,
-) -> Simulation:
-    """The command's random board, of one side or (width, height). By default it is a torus.
-
-    The `seed` is also that of the draws, under `synchrony`, `chance` and `noise`.
-
-    >>> soup((6, 2), seed=3).shape
-    (2, 6)
-    """
-    engine = _engine.Simulation.soup(
-        _arguments.placement(_arguments.size(size), boundary, rule),
-        _arguments.fraction("density", density),
-        _arguments.draws(synchrony, chance, noise, _arguments.whole("seed", seed)),
-        _arguments.options(threads, algorithm, memory, device),
-    )
-    return _wrap(engine, Speed(threads, algorithm, memory, device))
-
-
-def load(
-    source: _arguments.Path,
-    *,
-    size: Count | Pair | None = None,
-    boundary: str | None = None,
-    rule: str | None = None,
-    at: Pair | None = None,
-    alive: str | float | None = None,
-    synchrony: Count | None = None,
-    chance: Chance | None = None,
-    noise: Count | None = None,
-    seed: Count | None = None,
-    threads: Count | None = None,
-    algorithm: str = "auto",
-    memory: Count | None = None,
-    device: Count | None = None,
-) -> Simulation:
-    """Whatever the command takes as its INPUT: a pattern, matrix, image, checkpoint or apgcode.
-
-    `size`, `boundary`, `rule`, `at` (x, y), `alive` and the four of chance override the file, as the
-    command's options do.
-
-    >>> load("xq4_153", size=(30, 20), at=(4, 2)).live_box
-    Box(x=4, y=2, width=3, height=3)
-    """
-    return _load(
-        source,
-        _arguments.placement(size, boundary, rule, at, alive),
-        _arguments.draws(synchrony, chance, noise, seed),
-        Speed(threads, algorithm, memory, device),
-    )
-
-
-def _load(
-    source: _arguments.Path, placement: _engine.Placement, draws: _engine.Draws, speed: Speed
-) -> Simulation:
-    engine, doubts = _engine.Simulation.load(
-        _arguments.path(source), placement, draws, _arguments.options(*speed)
-    )
-    for doubt in doubts:
-        warnings.warn(doubt, stacklevel=3)
-    return _wrap(engine, speed)

@@ -4,6 +4,7 @@
 #include "engine/base/format.hpp"
 #include "engine/run/run_state.hpp"
 #include "tests/engine/emulated_avx512.hpp"
+#include "tests/support/choices.hpp"
 #include "tests/support/naive_chance.hpp"
 #include "tests/support/random_rules.hpp"
 #include "tests/support/runs.hpp"
@@ -12,15 +13,10 @@
 namespace life_hpc::test {
 namespace {
 
-class WithChance : public testing::TestWithParam<const kernels::Kernel*> {
+class WithChance : public testing::TestWithParam<const kernels::Kernel*>, protected Choices {
 protected:
-    std::int64_t between(std::int64_t low, std::int64_t high) {
-        return low + static_cast<std::int64_t>(random_() % (high - low + 1));
-    }
-    template <class T>
-    T one_of(std::initializer_list<T> choices) {
-        return choices.begin()[random_() % choices.size()];
-    }
+    WithChance() : Choices(30) {}
+
     bool is_slow() const { return GetParam()->name == "reference" || GetParam() == &emulated_avx512_kernel; }
 
     /// With and without digits, and with no strays, a few, and more than a block of words holds.
@@ -40,7 +36,6 @@ protected:
         return randomness;
     }
     Rule any_rule() { return between(0, 1) == 0 ? Rule() : random_rule(rule_kinds[between(0, 5)], random_); }
-    Boundary any_boundary() { return one_of({Boundary::torus, Boundary::torus, Boundary::dead}); }
 
     Simulation start(const Board& board, const Rule& rule, const Randomness& randomness,
                      std::uint64_t generation = 0) {
@@ -95,8 +90,6 @@ protected:
         }
         EXPECT_EQ(log.samples.size(), sample);
     }
-
-    std::mt19937_64 random_{seed_or(30)};
 };
 
 TEST_P(WithChance, SmallBoardsOfAnyModel) {

@@ -90,6 +90,16 @@ TEST(Draws, ACoinHasItsProbabilityToTwelveDigits) {
     }
 }
 
+TEST(KnownAnswers, CoinsAreTheSameOnEveryProcessorAndInEveryRelease) {
+    std::uint64_t hash = 0;
+    for (int i = 0; i <= 2000; ++i) {
+        const kernels::Coin coin(i <= 1000 ? i / 1000.0 : (i - 1000) / 1e8, 0);
+        hash = threefry({hash, coin.numerator, std::uint64_t(coin.digits), coin.strays_hit}, 0)[0];
+        for (const std::uint64_t tail : coin.tails) hash = tail == 0 ? hash : threefry({hash, tail}, 0)[0];
+    }
+    EXPECT_EQ(hash, 14908356628298351926U);
+}
+
 TEST(Draws, EveryKindOfCoinHitsAsOftenAsItShould) {
     std::mt19937_64 random(seed_or(2));
     for (const CoinKind kind : {CoinKind::noise, CoinKind::chance, CoinKind::synchrony}) {

@@ -9,6 +9,7 @@
 #include "engine/base/format.hpp"
 #include "tests/engine/emulated_avx512.hpp"
 #include "tests/engine/stepper_under_test.hpp"
+#include "tests/support/choices.hpp"
 #include "tests/support/naive_life.hpp"
 #include "tests/support/objects.hpp"
 #include "tests/support/random_rules.hpp"
@@ -17,17 +18,10 @@
 namespace life_hpc::test {
 namespace {
 
-class Stepping : public testing::TestWithParam<const kernels::Kernel*> {
+class Stepping : public testing::TestWithParam<const kernels::Kernel*>, protected Choices {
 protected:
-    std::int64_t between(std::int64_t low, std::int64_t high) {
-        return low + static_cast<std::int64_t>(random_() % (high - low + 1));
-    }
-    template <class T>
-    T one_of(std::initializer_list<T> choices) {
-        return choices.begin()[random_() % choices.size()];
-    }
+    Stepping() : Choices(20261225) {}
 
-    Boundary any_boundary() { return one_of({Boundary::torus, Boundary::dead}); }
     Rule any_rule() { return between(0, 1) == 0 ? Rule() : life_like(random_() % 512, random_() % 512); }
     Board soup(std::int64_t width, std::int64_t height, Boundary boundary) {
         return Board::random(width, height, boundary, {one_of({0.2, 0.37, 0.5}), random_()});
@@ -153,8 +147,6 @@ protected:
         checks();
         kernel_.circuits = GetParam()->circuits;
     }
-
-    std::mt19937_64 random_{seed_or(20261225)};
     std::mt19937_64 activity_random_{seed_or(19)};
     kernels::Kernel kernel_ = *GetParam();
     detail::PassReport seen_;                         // in the last passes of all calls
