@@ -138,6 +138,16 @@ TEST_P(WithChance, ActivityWakesTheStillLifesThatItReaches) {
     }
 }
 
+TEST_P(WithChance, GrowthWakesTheTilesAcrossEachEdge) {
+    for (int round = 0; round < (is_slow() ? 1 : 16); ++round) {
+        Board board(one_of({192, 200}), one_of({192, 200}));
+        const std::array<Point, 4> places{
+            {{5, 96}, {96, 5}, {board.width() - 6, 96}, {96, board.height() - 6}}};
+        board.set(places[round % 4].x, places[round % 4].y);
+        check(board, Rule::parse("B123/S012345678"), {.synchrony = 0.8, .seed = random_()}, {12});
+    }
+}
+
 TEST_P(WithChance, AFewCellsOnAHugeBoardDrawByTheirPlace) {
     Board board(Board::max_side, Board::max_side);
     const Rect window{Board::max_side - 1000, (std::int64_t{1} << 30) - 70, 140, 140};
