@@ -73,7 +73,8 @@ def stack() -> float:
 
 def tiny_boards(step: Callable[[Cells], Cells]) -> float:
     cells = np.random.default_rng(1).integers(0, 2, (1_000_000, 8, 8), np.uint8)
-    return seconds(lambda: step(cells))
+    # The best of five, since a virtual machine may take far longer to supply fresh memory.
+    return min(seconds(lambda: step(cells)) for _ in range(5))
 
 
 def single_step() -> float:

@@ -44,12 +44,18 @@ void SideBySide::store(int place, TileMap& board) const {
     });
 }
 
-void SideBySide::load(int place, const std::uint8_t* cells) {
-    pack_board(cells, {width_, height_}, &rows_[index(place, 0)], block_words_);
+void SideBySide::load(int boards, const std::uint8_t* cells, std::size_t stride) {
+    const int some = boards_at_once(boards, stride);
+    for (int place = 0; place < boards; place += some)
+        pack_board(cells + place * stride, {width_, std::int64_t{some} * height_}, &rows_[index(place, 0)],
+                   block_words_);
 }
 
-void SideBySide::store(int place, std::uint8_t* cells) const {
-    unpack_board(&rows_[index(place, 0)], block_words_, {width_, height_}, cells);
+void SideBySide::store(int boards, std::uint8_t* cells, std::size_t stride) const {
+    const int some = boards_at_once(boards, stride);
+    for (int place = 0; place < boards; place += some)
+        unpack_board(&rows_[index(place, 0)], block_words_, {width_, std::int64_t{some} * height_},
+                     cells + place * stride);
 }
 
 }  // namespace life_hpc::detail

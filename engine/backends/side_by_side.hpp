@@ -24,12 +24,16 @@ public:
 
     void load(int place, const TileMap& board);
     void store(int place, TileMap& board) const;
-    /// In CellPacking::bytes.
-    void load(int place, const std::uint8_t* cells);
-    void store(int place, std::uint8_t* cells) const;
+    /// The first so many boards in CellPacking::bytes, each `stride` bytes after the last.
+    void load(int boards, const std::uint8_t* cells, std::size_t stride);
+    void store(int boards, std::uint8_t* cells, std::size_t stride) const;
 
 private:
     std::size_t index(int place, int x) const { return x / tile_side * block_words_ + place * height_; }
+    /// Boards without gaps between them are converted as one tall board.
+    int boards_at_once(int boards, std::size_t stride) const {
+        return stride == std::size_t(width_) * height_ ? boards : 1;
+    }
 
     const kernels::Kernel& kernel_;
     const int width_;

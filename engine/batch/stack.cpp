@@ -42,6 +42,16 @@ void check_seeds(std::uint64_t first, std::uint64_t boards) {
         refuse("the {} seeds from `seed={}` would pass 2^64", boards, first);
 }
 
+void write_first_frames(const Stack& stack, std::uint64_t boards) {
+    const auto bytes = static_cast<std::size_t>(stack.size.width * stack.size.height);
+    for (std::uint64_t board = 0; board < boards; ++board) {
+        const std::span frame = stack.cells.subspan(stack.cells.size() / boards * board, bytes);
+        const std::span<const std::uint8_t> from =
+            stack.source.empty() ? frame : stack.source.subspan(board * bytes, bytes);
+        std::ranges::transform(from, frame.begin(), [](std::uint8_t cell) { return cell != 0; });
+    }
+}
+
 struct Stacker {
     const Stack& stack;
     const std::uint64_t generations;
@@ -61,6 +71,9 @@ struct Stacker {
             stack.every == 0 || generation == 0 ? 0 : (generation - 1) / stack.every + 1;
         return stack.cells.subspan((board * frames + frame) * bytes, bytes);
     }
+    std::span<const std::uint8_t> start_of(std::uint64_t board) const {
+        return stack.source.empty() ? cells(board, 0) : stack.source.subspan(board * bytes, bytes);
+    }
     Progress progress_of(std::uint64_t boards) const {
         return [this, boards](std::uint64_t done) {
             report(static_cast<double>(boards) * static_cast<double>(done));
@@ -75,15 +88,14 @@ struct Stacker {
         const auto step = [&](std::uint64_t some) { bits.advance(some); };
         for (const std::uint64_t end = first + count; first < end; first += division.batch_length) {
             const int places = static_cast<int>(std::min(division.batch_length, end - first));
-            for (int place = 0; place < places; ++place) bits.load(place, cells(first + place, 0).data());
+            bits.load(places, start_of(first).data(), stack.source.empty() ? frames * bytes : bytes);
             for (std::uint64_t generation = 0; generation < generations;) {
                 const std::uint64_t stop = next_stop(generation);
                 if (!in_moments(stop - std::exchange(generation, stop),
                                 static_cast<double>(bytes * division.batch_length), step,
                                 progress_of(places)))
                     return false;
-                for (int place = 0; place < places; ++place)
-                    bits.store(place, cells(first + place, stop).data());
+                bits.store(places, cells(first, stop).data(), frames * bytes);
             }
         }
         return true;
@@ -93,7 +105,7 @@ struct Stacker {
         std::vector<Board> boards;
         for (std::uint64_t i = 0; i < count; ++i) {
             Board& board = boards.emplace_back(empty_board(division.setup.model.topology));
-            board.write_cells(board.area(), cells(first + i, 0));
+            board.write_cells(board.area(), start_of(first + i));
         }
         Together together(division, boards, {&stack.rule, 1});
         for (std::uint64_t generation = 0; generation < division.head_start;) {
@@ -149,8 +161,10 @@ void advance_stack(const Stack& stack, std::uint64_t generations, const Options&
     if (!stack.randomness.is_none()) check_seeds(stack.randomness.seed, boards);
     if (generations > UINT64_MAX - stack.generation)
         refuse("`gens` would take generation {} past 2^64", stack.generation);
-    if (boards == 0) return;
-    if (generations == 0) return void(std::ranges::replace_if(stack.cells, std::identity(), 1));
+    if (!stack.source.empty() && count_boards(stack.source.size(), stack.size) != boards)
+        refuse("a stack of {} boards needs as many in its source", boards);
+    if (stack.every != 0 || generations == 0) write_first_frames(stack, boards);
+    if (boards == 0 || generations == 0) return;
 
     const LastingCancel cancel(cancelled);
     const double work = static_cast<double>(boards) * static_cast<double>(generations);

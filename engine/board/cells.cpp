@@ -17,12 +17,14 @@ std::int64_t bytes_for(std::int64_t cells, CellPacking packing) {
 }
 
 /// 1 in each byte that is not 0.
-Word normalised(Word bytes) {
+constexpr Word normalised(Word bytes) {
     return (((bytes & 0x7f * each_byte) + 0x7f * each_byte) | bytes) >> 7 & each_byte;
 }
 
 Word bits_of_eight(Word bytes) { return normalised(bytes) * 0x0102040810204080 >> 56; }
-Word bytes_of_eight(Word bits) { return normalised((bits & 0xff) * each_byte & 0x8040201008040201); }
+constexpr Word bytes_of_eight(Word bits) {
+    return normalised((bits & 0xff) * each_byte & 0x8040201008040201);
+}
 
 /// The two usual sizes compile to plain moves.
 void copy(void* to, const void* from, std::size_t bytes) {
@@ -106,29 +108,39 @@ void unpack_bytes(Word bits, std::uint8_t* into, std::int64_t cells) {
     store(bits, into, cells, CellPacking::bytes);
 }
 
-// These two move eight cells at a time, which may reach into the next row.
+// These two go down eight columns at a time, which may reach into the next rows but not past the last.
 void pack_board(const std::uint8_t* from, Size size, Word* rows, std::ptrdiff_t block_words) {
-    const std::uint8_t* const end = from + size.width * size.height;
-    for (std::int64_t y = 0; y < size.height; ++y, from += size.width) {
-        Word bits = 0;
-        for (std::int64_t x = 0; x < size.width; x += 8) {
-            Word bytes = 0;
-            end - from - x >= 8 ? std::memcpy(&bytes, from + x, 8)
-                                : std::memcpy(&bytes, from + x, end - from - x);
-            rows[(x >> 6) * block_words + y] = bits = ((x & 63) == 0 ? 0 : bits) | bits_of_eight(bytes)
-                                                                                       << (x & 63);
+    const auto [width, height] = size;
+    for (std::int64_t x = 0; x < width; x += 8) {
+        auto* bits = reinterpret_cast<std::uint8_t*>(rows + (x >> 6) * block_words) + (x >> 3 & 7);
+        const std::int64_t end = width * height;
+        std::int64_t at = x;
+        for (Word bytes = 0; at + 8 <= end; at += width, bits += sizeof(Word)) {
+            std::memcpy(&bytes, from + at, 8);
+            *bits = static_cast<std::uint8_t>(bits_of_eight(bytes));
+        }
+        for (Word bytes = 0; at < end; at += width, bits += sizeof(Word)) {
+            std::memcpy(&bytes, from + at, end - at);
+            *bits = static_cast<std::uint8_t>(bits_of_eight(bytes));
         }
     }
 }
 
 void unpack_board(const Word* rows, std::ptrdiff_t block_words, Size size, std::uint8_t* into) {
-    const std::uint8_t* const end = into + size.width * size.height;
-    for (std::int64_t y = 0; y < size.height; ++y, into += size.width) {
-        for (std::int64_t x = 0; x < size.width; x += 8) {
-            const Word bytes = bytes_of_eight(rows[(x >> 6) * block_words + y] >> (x & 63));
-            end - into - x >= 8 ? std::memcpy(into + x, &bytes, 8)
-                                : std::memcpy(into + x, &bytes, end - into - x);
-        }
+    static constexpr auto bytes_of = [] {
+        std::array<Word, 256> table{};
+        for (Word bits = 0; bits < table.size(); ++bits) table[bits] = bytes_of_eight(bits);
+        return table;
+    }();
+    const auto [width, height] = size;
+    for (std::int64_t x = (width - 1) & -8; x >= 0; x -= 8) {
+        const auto* bits =
+            reinterpret_cast<const std::uint8_t*>(rows + (x >> 6) * block_words) + (x >> 3 & 7);
+        const std::int64_t end = width * height;
+        std::int64_t at = x;
+        for (; at + 8 <= end; at += width, bits += sizeof(Word)) std::memcpy(into + at, &bytes_of[*bits], 8);
+        for (; at < end; at += width, bits += sizeof(Word))
+            std::memcpy(into + at, &bytes_of[*bits], end - at);
     }
 }
 

@@ -6,17 +6,21 @@
 namespace life_hpc::python {
 namespace {
 
+using ConstBytes = nb::ndarray<const std::uint8_t, nb::c_contig, nb::device::cpu>;
+
 constexpr double cell_updates_in_a_moment = 1e7;
 
-void evolve(const Bytes& cells, const Placement& placement, const Source& draws, std::uint64_t first,
-            std::uint64_t generations, std::uint64_t every, const Options& options, const Report& report) {
+void evolve(const ConstBytes& source, const Bytes& cells, const Placement& placement, const Source& draws,
+            std::uint64_t first, std::uint64_t generations, std::uint64_t every, const Options& options,
+            const Report& report) {
     const Stack stack{{cells.data(), cells.size()},
                       placement.size.value_or(Size{}),
                       placement.boundary.value_or(Boundary::torus),
                       placement.rule.value_or(Rule()),
                       draws.randomness(),
                       every,
-                      first};
+                      first,
+                      {source.data(), source.size()}};
     // With chance, even the smallest board is a simulation of its own.
     const double updates_a_cell = stack.randomness.is_none() ? 1 : 1000;
     if (static_cast<double>(cells.size()) * static_cast<double>(generations) * updates_a_cell <
@@ -122,8 +126,8 @@ auto sweep(const Sweep& plan, const Report& report) {
 
 void bind_ensembles(nb::module_& module) {
     using namespace nb::literals;
-    module.def("evolve", evolve, "cells"_a.noconvert(), "placement"_a, "draws"_a, "first"_a, "generations"_a,
-               "every"_a, "options"_a, "report"_a.none());
+    module.def("evolve", evolve, "source"_a.noconvert(), "cells"_a.noconvert(), "placement"_a, "draws"_a,
+               "first"_a, "generations"_a, "every"_a, "options"_a, "report"_a.none());
     module.def("soups", soups, "cells"_a.noconvert(), "size"_a, "density"_a, "seed"_a, "options"_a);
     nb::class_<Sweep>(module, "Sweep")
         .def("__init__", make_sweep, "sizes"_a, "rules"_a, "densities"_a, "seeds"_a, "boundary"_a,

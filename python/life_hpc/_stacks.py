@@ -11,6 +11,8 @@ from ._cells import Cells
 from ._progress import progress_line
 from ._simulation import Simulation, draws_of
 
+_NO_CELLS = np.empty(0, np.uint8)
+
 
 def soups(
     n: Count, size: Count | Pair, density: Count = 0.5, seed: Count = 1, *, threads: Count | None = None
@@ -23,7 +25,7 @@ def soups(
     count, (width, height) = _arguments.whole("n", n), _arguments.size(size)
     soup = (width, height), _arguments.fraction("density", density), _arguments.whole("seed", seed)
     options = _arguments.options(threads, "auto")
-    _engine.soups(np.empty(0, np.uint8), *soup, options)  # names a bad size before an array can
+    _engine.soups(_NO_CELLS, *soup, options)  # names a bad size before an array can
     cells = _cells.allocate(count, height, width)
     _engine.soups(cells, *soup, options)
     return cells
@@ -95,15 +97,19 @@ def evolve(
     shape = (*boards, -(-count // stride) + 1, height, width) if stride else cells.shape
     if out is not None:
         _check_out(out, shape)
-        _engine.evolve(np.empty(0, np.uint8), *plan, None)  # so that a bad argument leaves it untouched
+        _engine.evolve(_NO_CELLS, _NO_CELLS, *plan, None)  # so that a bad argument leaves it untouched
     if out is not None and out.itemsize == 1 and out.flags.c_contiguous:
         result, copy = np.asarray(out).view(np.uint8), None
     else:
         result, copy = _cells.allocate(*shape), out
     _cells.check_values(cells)
-    np.not_equal(cells, 0, out=(result[..., 0, :, :] if stride else result).view(bool))
+    if cells.itemsize == 1 and cells.flags.c_contiguous and not np.may_share_memory(cells, result):
+        source = cells.view(np.uint8)
+    else:
+        source = _NO_CELLS
+        np.not_equal(cells, 0, out=(result[..., 0, :, :] if stride else result).view(bool))
     with progress_line(progress, "evolve", 1) as report:
-        _engine.evolve(result, *plan, report)
+        _engine.evolve(source, result, *plan, report)
     if copy is not None:
         copy[...] = result
     return result if out is None else out

@@ -135,6 +135,18 @@ def test_out_takes_the_result_in_any_type_and_order(random, naive):
         assert np.array_equal(out, expected)
 
 
+@pytest.mark.parametrize("kind", [np.uint8, np.int8, bool, np.float32])
+@pytest.mark.parametrize("shape", [(3, 5, 9), (1500, 5, 3), (700, 3, 70)])
+def test_any_input_is_read_and_left_as_it_was(kind, shape, random, naive):
+    first = random.integers(0, 2, shape, np.uint8)
+    cells = first.astype(kind)
+    cells.flags.writeable = False
+    assert np.array_equal(life.evolve(cells, 0), first)
+    assert np.array_equal(life.evolve(cells, 2), naive(first, 2))
+    assert np.array_equal(life.evolve(cells, 2, every=2), np.stack([first, naive(first, 2)], 1))
+    assert np.array_equal(cells, first)
+
+
 def test_a_refused_call_leaves_out_as_it_was():
     out = np.full((4, 4), 7, np.uint8)
     for keywords in ({"every": 2}, {"noise": 3}, {"boundary": "open"}):

@@ -139,6 +139,8 @@ struct LIFE_HPC_API Stack {
     /// If not 0, each board is the first of its frames: those of every so many generations, and of the last.
     std::uint64_t every = 0;
     std::uint64_t generation = 0;  ///< that the boards are at, which matters only to the draws
+    /// If not empty, the boards are taken from here, one after another. It must not overlap the `cells`.
+    std::span<const std::uint8_t> source{};
 
     std::uint64_t frames(std::uint64_t generations) const;
 };
