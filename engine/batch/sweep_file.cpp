@@ -67,11 +67,11 @@ std::string settings_in_full(const Sweep& sweep) {
 /// The density is over the soup's own area, even on the open plane.
 std::string format_row(const Sweep& sweep, const SweepRow& row) {
     std::string text =
-        fmt::format("{},{},{},{},{},{},{},{},{},{},{:016x}{}", row.size.width, row.size.height,
+        fmt::format("{},{},{},{},{},{},{},{},{},{},{}{}", row.size.width, row.size.height,
                     row.rule.to_string(), to_string(sweep.boundary), row.soup.density, row.soup.seed,
                     row.generation, row.population, density_of(row.population, row.size),
                     row.cycle ? fmt::format("{},{}", row.cycle->settled_at, row.cycle->period) : ",",
-                    row.digest, randomness_fields(sweep, row.synchrony, row.noise));
+                    format_digest(row.digest), randomness_fields(sweep, row.synchrony, row.noise));
     for (const std::string& column : sweep.columns) {
         const std::optional<std::uint64_t> count = row.*field_for(column);
         (text += ',') += count ? std::to_string(*count) : "";

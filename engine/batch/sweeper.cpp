@@ -22,13 +22,12 @@ struct RunBoards {
 
 BatchWork work_of(const Sweep& sweep, std::uint64_t first, std::uint64_t end) {
     const SweepRow row = row_for(sweep, first);
-    const std::uint64_t runs_a_rule = sweep.runs() / sweep.sizes.size() / sweep.rule_count();
     return {.setup = {{row.rule, Topology::around(row.size, sweep.boundary), randomness_of(sweep, row)},
                       sweep.options},
             .size = row.size,
             .goal = goal_of(sweep),
             .boards = end - first,
-            .boards_a_rule = std::min(runs_a_rule, end - first),
+            .boards_a_rule = std::min(sweep.runs_a_rule(), end - first),
             .all_life_like = sweep.rule_numbers || std::ranges::all_of(sweep.rules, &Rule::is_life_like),
             .has_randomness = has_randomness(sweep),
             .copies = (sweep.until_stable ? 8 : 2) + static_cast<int>(sweep.columns.size())};
@@ -58,7 +57,7 @@ struct Sweeper {
 std::uint64_t Sweeper::run(std::uint64_t done, std::uint64_t end, const SweepHooks& hooks) const {
     const std::uint64_t most_rows = tuning::waiting_samples_a_thread / (samples.size() + 1) + 1;
     const std::uint64_t length = std::min(division.batch_length, most_rows);
-    const std::uint64_t runs_a_rule = sweep.runs() / sweep.sizes.size() / sweep.rule_count();
+    const std::uint64_t runs_a_rule = sweep.runs_a_rule();
     const std::uint64_t batches =
         division.side_by_side ? tuning::even_batches_a_thread : tuning::batches_a_thread;
     return run_batches<Rows>(

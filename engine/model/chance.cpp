@@ -14,12 +14,12 @@ Chance Chance::parse(std::string_view text) {
     std::string_view rest = trim(text, separators);
     do {
         const std::size_t equals = std::min(rest.find('='), rest.size());
-        const std::string name = lower_case(trim(rest.substr(0, equals)));
+        const std::string_view written = trim(rest.substr(0, equals));
+        const std::string name = lower_case(written);
         if (equals == rest.size() || name.size() != 2 || (name[0] != 'b' && name[0] != 's') ||
             name[1] < '0' || name[1] > '8')
             refuse("`chance` takes items such as B2=0.02,S2=0.985, each with one count from 0 to 8, not {}",
                    excerpt(rest));
-        const std::string_view written = trim(rest.substr(0, equals));
         rest = trim(rest.substr(equals + 1));
         const std::string_view number = rest.substr(0, rest.find_first_of(separators));
         const std::optional<double> value = read_whole<double>(number);

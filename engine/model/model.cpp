@@ -21,8 +21,9 @@ void Model::check() const {
         check_probability(compose("`synchrony`"), randomness.synchrony);
         check_probability(compose("`noise`"), randomness.noise);
         for (const auto& side : {randomness.chance.birth, randomness.chance.survival}) {
-            for (const std::optional<double>& value : side)
-                check_probability(compose("`chance`"), value.value_or(0));
+            for (const std::optional<double>& value : side) {
+                if (value) check_probability(compose("`chance`"), *value);
+            }
         }
         if (topology.endless())
             refuse(

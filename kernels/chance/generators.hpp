@@ -2,6 +2,7 @@
 // rotations and XORs, which every vector unit has. Written out, since no library has them for any vector.
 #pragma once
 
+#include "kernels/gates.hpp"
 #include "kernels/target.hpp"
 
 namespace life_hpc::kernels {
@@ -42,8 +43,8 @@ struct Generator {
 
 private:
     LIFE_HPC_INLINE static Words xor_of(Words x, Words y, Words z) {
-        if constexpr (requires { Isa::template ternary<0x96>(x, y, z); }) {
-            return Isa::template ternary<0x96>(x, y, z);
+        if constexpr (requires { Isa::template ternary<gates::parity>(x, y, z); }) {
+            return Isa::template ternary<gates::parity>(x, y, z);
         } else {
             return x ^ (y ^ z);
         }

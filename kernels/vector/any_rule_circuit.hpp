@@ -111,11 +111,9 @@ public:
     }
 
 private:
-    LIFE_HPC_INLINE static V plus_product(V a, V b, V c) { return xor_with_product<Isa>(a, b, c); }
-
     LIFE_HPC_INLINE V term(int even_total, V one, V cell) const {
-        return plus_product(table_.coefficient(even_total, cell), one,
-                            table_.coefficient(even_total + 1, cell));
+        return xor_with_product<Isa>(table_.coefficient(even_total, cell), one,
+                                     table_.coefficient(even_total + 1, cell));
     }
 
     LIFE_HPC_INLINE V finish(Sum<Isa> outer, V cell) {
@@ -124,12 +122,12 @@ private:
         const Sum<Isa> high = add<Isa>(upper_.twos, above_.twos, outer.twos);
         const V one = low.ones;
         const V two = low.twos ^ high.ones;
-        const V four = plus_product(high.twos, low.twos, high.ones);
+        const V four = xor_with_product<Isa>(high.twos, low.twos, high.ones);
         const V eight = high.twos & ~four;
-        const V below_four = plus_product(term(0, one, cell), two, term(2, one, cell));
-        const V below_eight =
-            plus_product(below_four, four, plus_product(term(4, one, cell), two, term(6, one, cell)));
-        return plus_product(below_eight, eight, term(8, one, cell));
+        const V below_four = xor_with_product<Isa>(term(0, one, cell), two, term(2, one, cell));
+        const V below_eight = xor_with_product<Isa>(
+            below_four, four, xor_with_product<Isa>(term(4, one, cell), two, term(6, one, cell)));
+        return xor_with_product<Isa>(below_eight, eight, term(8, one, cell));
     }
 
     Table& table_;

@@ -101,7 +101,7 @@ auto sweep_census(Sweep plan, const Report& report) {
 /// The rules and the boundary as the CSV spells them, and seven numbers for each run: generation, population,
 /// digest; settled_at and period, which is 0 without a repeat; activity and damage, or else UINT64_MAX.
 auto sweep(const Sweep& plan, const Report& report) {
-    const std::uint64_t runs_a_rule = plan.runs() / plan.sizes.size() / plan.rule_count();
+    const std::uint64_t runs_a_rule = plan.runs_a_rule();
     std::vector<std::string> names;
     std::vector<std::uint64_t> results;
     supervise(report, [&](Task& task) {
@@ -137,7 +137,6 @@ void bind_ensembles(nb::module_& module) {
                  self.choose_rules({text.c_str(), text.size()});
              })
         .def("runs", &Sweep::runs)
-        .def("rule_count", &Sweep::rule_count)
         .def_rw("synchronies", &Sweep::synchronies)
         .def_rw("noises", &Sweep::noises)
         .def_rw("columns", &Sweep::columns)

@@ -3,6 +3,7 @@
 #include <numeric>
 #include <set>
 
+#include "engine/backends/kernel_counts.hpp"
 #include "engine/backends/opencl/device_board.hpp"
 #include "engine/backends/opencl/device_check.hpp"
 #include "engine/base/format.hpp"
@@ -53,7 +54,7 @@ public:
 
     void advance(std::uint64_t& generation, std::uint64_t goal, SampleLog* log) override {
         if (generation == goal) return;
-        if (log) build_kernels(measures_for(*log));
+        if (log) build_kernels(measures_of(*log));
         is_outdated_.assign(is_outdated_.size(), true);
         while (generation < goal) device_.guard([&] { run_queue(generation, goal, log); });
     }
@@ -96,8 +97,6 @@ private:
     bool has_walls() const { return !map_.topology().is_torus(); }
     int depth_for(int measures) const { return shape_.depth_for(circuit_, measures, has_walls()); }
 
-    static int measures_for(const SampleLog& log) { return log.counts_turnover ? kernels::all_measures : 1; }
-
     /// Before any step that may need them, so that a failure loses nothing.
     void build_kernels(int measures) try {
         for (const int depth : {depth_for(measures), 1}) {
@@ -117,7 +116,7 @@ private:
     /// Goes as far as one queue of passes does.
     void run_queue(std::uint64_t& generation, std::uint64_t goal, SampleLog* log) {
         for (const std::int64_t slab : std::exchange(edited_slabs_, {})) board_->store(map_, slab);
-        const int log_measures = log ? measures_for(*log) : 0;
+        const int log_measures = log ? measures_of(*log) : 0;
         std::vector<std::uint64_t> counted;  // the generations
         std::uint64_t at = generation;
         while (at < goal && at - generation + shape_.form.margin_cells() <= tuning::queued_generations) {

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "engine/backends/kernel_counts.hpp"
 #include "engine/backends/tiles/dense/abreast.hpp"
 #include "engine/backends/tiles/plan/live_places.hpp"
 #include "engine/base/format.hpp"
@@ -11,16 +12,12 @@
 namespace life_hpc::detail {
 namespace {
 
-int measures_of(const SampleLog& log) { return log.counts_turnover ? kernels::all_measures : 1; }
-
 /// Logs the samples after `generation`, up to `end`, while the board goes round a pass with these counts.
 void log_samples(SampleLog& log, std::uint64_t generation, std::uint64_t end, int depth,
                  std::span<const std::uint64_t> counts) {
     for (std::uint64_t at = generation; at < end && (at = log.next_after(at)) <= end;) {
-        const std::uint64_t* own = &counts[(at - generation - 1) % depth * measures_of(log)];
-        log.samples.push_back({at, own[kernels::alive]});
-        if (log.counts_turnover)
-            log.turnover.push_back({own[kernels::flipped], own[kernels::all_measures + kernels::active]});
+        const auto own = counts.subspan((at - generation - 1) % depth * measures_of(log));
+        log_sample(log, {at, own[kernels::alive]}, own);
     }
 }
 

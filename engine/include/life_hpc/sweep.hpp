@@ -55,6 +55,8 @@ struct LIFE_HPC_API Sweep {
     std::uint64_t seed_count() const;
     /// Throws InputError for an empty list, and past the limits.
     std::uint64_t runs() const;
+    /// So many consecutive runs have one size and one rule.
+    std::uint64_t runs_a_rule() const { return runs() / sizes.size() / rule_count(); }
 };
 
 /// One run, and its final board.

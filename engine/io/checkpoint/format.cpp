@@ -15,8 +15,6 @@ namespace {
 constexpr const char* format_name = "life-hpc";
 constexpr std::uint64_t newest_version = 4;
 
-using Attributes = std::map<std::string, hdf5::Value>;
-
 std::uint64_t natural(std::int64_t number) { return static_cast<std::uint64_t>(number); }
 
 /// Version 1 has only the rules that are written as B3/S23 is, version 2 no quadtrees, and version 3 no
@@ -52,12 +50,7 @@ Attributes attributes_of(const Manifest& manifest) {
         all["seed"] = origin.soup->seed;
         all["density"] = origin.soup->density;
     }
-    if (const Randomness& randomness = header.model.randomness; !randomness.is_none()) {
-        all["synchrony"] = randomness.synchrony;
-        all["chance"] = randomness.chance.to_string();
-        all["noise"] = randomness.noise;
-        all["seed"] = randomness.seed;  // which any soup has too
-    }
+    for (const auto& [name, value] : chance_attributes(header.model.randomness)) all[name] = value;
     if (origin.soup_width > 0) all["soup_width"] = natural(origin.soup_width);
     if (origin.soup_height > 0) all["soup_height"] = natural(origin.soup_height);
     if (!origin.input.empty()) all["input"] = origin.input;
@@ -166,6 +159,14 @@ std::uint64_t checksum_of(const NamedArrays& arrays) {
         chain = XXH3_64bits_withSeed(values.data(), values.size() * sizeof(std::uint64_t), chain);
     }
     return chain;
+}
+
+Attributes chance_attributes(const Randomness& randomness) {
+    if (randomness.is_none()) return {};
+    return {{"synchrony", randomness.synchrony},
+            {"chance", randomness.chance.to_string()},
+            {"noise", randomness.noise},
+            {"seed", randomness.seed}};
 }
 
 void write_manifest(hid_t file, const Manifest& manifest) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 
 #include "engine/io/checkpoint/file.hpp"
 #include "engine/io/checkpoint/hdf5_handle.hpp"
@@ -33,6 +34,11 @@ bool is_chunk_list(const std::vector<ChunkEntry>& entries, const Rect& area);
 
 std::uint64_t checksum_of(const std::vector<ChunkEntry>& entries);
 std::uint64_t checksum_of(const NamedArrays& arrays);
+
+using Attributes = std::map<std::string, hdf5::Value>;
+
+/// For checkpoints and frames alike; none without chance. The seed is also that of any soup.
+Attributes chance_attributes(const Randomness& randomness);
 
 /// All that the root's attributes say. Its checksums and digests vouch for the rest of the file.
 struct Manifest {

@@ -31,12 +31,8 @@ void write_description(hid_t file, const FramesHeader& header,
     hdf5::write_attribute(file, "height", static_cast<std::uint64_t>(header.cells.height));
     hdf5::write_attribute(file, "rule", header.model.rule.to_string());
     hdf5::write_attribute(file, "boundary", std::string(to_string(header.model.topology.boundary())));
-    if (const Randomness& randomness = header.model.randomness; !randomness.is_none()) {
-        hdf5::write_attribute(file, "synchrony", randomness.synchrony);
-        hdf5::write_attribute(file, "chance", randomness.chance.to_string());
-        hdf5::write_attribute(file, "noise", randomness.noise);
-        hdf5::write_attribute(file, "seed", randomness.seed);
-    }
+    for (const auto& [name, value] : chance_attributes(header.model.randomness))
+        hdf5::write_attribute(file, name, value);
 }
 
 }  // namespace

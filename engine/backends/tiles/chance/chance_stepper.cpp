@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "engine/backends/kernel_counts.hpp"
 #include "engine/backends/tiles/plan/live_places.hpp"
 #include "engine/base/memory.hpp"
 #include "engine/board/cells.hpp"
@@ -97,7 +98,7 @@ void ChanceStepper::pass(std::uint64_t& generation, std::uint64_t goal, SampleLo
     // Any generation may turn out to be the last, whose turnover is wanted.
     const bool logs_all = log && log->counts_turnover && ends_when_frozen;
     const bool has_sample = logs_all || (log && log->next_after(generation) <= generation + steps);
-    context_.measures = !has_sample ? 0 : log->counts_turnover ? kernels::all_measures : 1;
+    context_.measures = has_sample ? measures_of(*log) : 0;
     if (has_sample && !population_) population_ = totals().population;
 
     // A ghost may be restless without having changed, so all life near the band counts as such.
@@ -154,10 +155,8 @@ void ChanceStepper::log_pass(SampleLog& log, std::uint64_t generation, int steps
     for (int step = 0; step < steps; ++step) {
         const std::uint64_t next = generation + step + 1;
         if (!logs_all && log.next_after(next - 1) != next) continue;
-        const std::uint64_t* own = &counts[step * context_.measures];
-        log.samples.push_back({next, *population_ + own[kernels::alive]});
-        if (log.counts_turnover)
-            log.turnover.push_back({own[kernels::flipped], own[kernels::all_measures + kernels::active]});
+        const auto own = counts.subspan(step * context_.measures);
+        log_sample(log, {next, *population_ + own[kernels::alive]}, own);
     }
 }
 
