@@ -15,7 +15,7 @@
 // Strips are transposed, which pays only over many generations and columns. For small active regions a kernel
 // also takes sparse steps: it advances rows of 64 cells as they lie, by a few generations. And it may offer
 // to advance a small board whole, or many side by side, which saves the margins. chance/window.hpp has the
-// contract for models with chance.
+// contract for models with chance, and planes/automaton.hpp that for more states and a longer range.
 #pragma once
 
 #include <array>
@@ -29,6 +29,7 @@
 
 #include "kernels/chance/window.hpp"
 #include "kernels/compiled_rule.hpp"
+#include "kernels/planes/automaton.hpp"
 
 namespace life_hpc::kernels {
 
@@ -39,7 +40,7 @@ inline constexpr int max_folds = 120;
 /// before.
 enum Measure { alive, flipped, active, all_measures };
 
-/// A block where it lies: each run of 64 rows begins at `first_bit`, from 1 to 63, of one tile and goes on in
+/// A block where it lies: each run of 64 rows begins at `first_bit`, from 0 to 63, of one tile and goes on in
 /// another.
 struct LentBlock {
     const Word* const* left = nullptr;
@@ -52,10 +53,10 @@ struct LentBlock {
 /// were loaded.
 class StripIo {
 public:
-    virtual void load(std::int64_t block, Word* rows) = 0;
+    virtual void load(std::int64_t block, int plane, Word* rows) = 0;
     /// In place of a load, which saves a copy. Without tiles if the block does not lie so.
-    virtual LentBlock lend(std::int64_t block) = 0;
-    virtual void store(std::int64_t block, const Word* rows) = 0;
+    virtual LentBlock lend(std::int64_t block, int plane) = 0;
+    virtual void store(std::int64_t block, int plane, const Word* rows) = 0;
     /// Fills in StripTask's marks, a word for each row.
     virtual void mark(Word* rows) = 0;
     /// Asked before each load: the strip's width from now on. It may shrink, so that another thread can take
@@ -114,6 +115,15 @@ struct StripTask {
     int measures = 1;
 
     FlankExchange* flanks = nullptr;
+
+    /// If not null, it stands for the rule. A generation then spoils as many cells as the range, and a wall column is
+    /// as thick. The live cells are counted with the dying ones, and all measures need two states.
+    const Automaton* automaton = nullptr;
+
+    int reach() const { return automaton ? generations * automaton->range() : generations; }
+    /// The input's columns on either side of the output's.
+    int margin() const { return margin_for(reach(), automaton != nullptr); }
+    static constexpr int margin_for(int reach, bool is_automaton) { return is_automaton ? (reach + 63) / 64 * 64 : reach; }
 };
 
 /// The most generations in a sparse step, and so the margin at each side of a word.
@@ -254,6 +264,8 @@ struct Kernel {
     /// The middle of the square that four leaves make in reading order, after 0 to leaf_side / 2 generations.
     void (*step_square)(const CompiledRule& rule, const std::array<const Leaf*, 4>& quarters, int generations,
                         Leaf& middle);
+    /// Advances 64 rows in each plane by up to leaf_side / 2 generations, of range 1. Only the middle stays right.
+    void (*step_planes)(const Automaton& automaton, Word* planes, int generations);
     RowFunctions rows;
 
     int rows_per_fold() const { return 64 * lanes; }

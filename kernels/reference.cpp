@@ -8,61 +8,104 @@
 namespace life_hpc::kernels {
 namespace {
 
-/// The strip's input for one output block, a byte a cell, column by column.
+using Planes = std::vector<std::vector<Word>>;
+
+/// Cells with a byte each, column by column.
+class States {
+public:
+    States(int columns, int rows) : rows_(rows), cells_(static_cast<std::size_t>(rows) * columns) {}
+
+    std::uint8_t& at(int x, int y) { return cells_[x * rows_ + y]; }
+    std::uint8_t at(int x, int y) const { return cells_[x * rows_ + y]; }
+
+    void take(int x, int y, const Planes& planes, int bit) {
+        for (std::size_t plane = 0; plane < planes.size(); ++plane)
+            at(x, y) += (planes[plane][y] >> bit & 1) << std::max<std::size_t>(plane, 1) >> 1;
+    }
+    Word bit_in(int plane, int x, int y) const { return at(x, y) != 0 && (plane == 0 || ((at(x, y) - 1) >> (plane - 1) & 1) != 0); }
+
+    std::uint8_t next_by_table(const RuleTable& table, int states, int x, int y) const {
+        unsigned around = 0;
+        for (int cell = 0; cell < 9; ++cell) around = 2 * around + (at(x + cell % 3 - 1, y + cell / 3 - 1) == 1 ? 1 : 0);
+        return next(table[around], states, x, y);
+    }
+    std::uint8_t next_in_range(const RangeRule& rule, int states, int x, int y) const {
+        std::ptrdiff_t count = 0;
+        for (int column = x - rule.range; column <= x + rule.range; ++column) {
+            const int half = rule.half_width(column - x);
+            count += std::count(&cells_[column * rows_ + y - half], &cells_[column * rows_ + y + half] + 1, 1);
+        }
+        return next(rule.gives_life(at(x, y) == 1, static_cast<int>(count)), states, x, y);
+    }
+
+private:
+    std::uint8_t next(bool lives, int states, int x, int y) const {
+        return at(x, y) <= 1 && lives ? 1 : at(x, y) == 0 ? 0 : (at(x, y) + 1) % states;
+    }
+
+    int rows_;
+    std::vector<std::uint8_t> cells_;
+};
+
+/// The strip's input for one output block.
 class Window {
 public:
     Window(const StripTask& task, const std::vector<Word>& marks, std::int64_t first_column, int width)
         : task_(task),
           marks_(marks),
           first_column_(first_column),
+          range_(task.reach() / task.generations),
           rows_(static_cast<int>(marks.size())),
-          columns_(width + 2 * task.generations),
-          cells_(static_cast<std::size_t>(rows_) * columns_),
-          earlier_(cells_.size()) {}
+          columns_(width + 2 * task.reach()),
+          cells_(columns_, rows_),
+          earlier_(cells_) {}
 
-    void fill(const std::vector<std::vector<Word>>& blocks, std::int64_t first_block) {
+    void fill(const std::vector<Planes>& blocks) {
         for (int x = 0; x < columns_; ++x) {
-            for (int y = 0; y < rows_; ++y)
-                cells_[x * rows_ + y] = blocks[first_block + x / 64][y] >> x % 64 & 1;
+            const std::int64_t column = first_column_ + task_.margin() - task_.reach() + x;
+            for (int y = 0; y < rows_; ++y) cells_.take(x, y, blocks[column / 64], static_cast<int>(column % 64));
         }
     }
 
     void step(int generation) {
-        std::vector<std::uint8_t> next(cells_.size());
-        for (int x = generation; x < columns_ - generation; ++x) {
-            const Word walls = wall_bits(first_column_ + x - task_.generations);
-            const bool counted =
-                !task_.counts.empty() && x >= task_.generations && x < columns_ - task_.generations;
-            for (int y = 1; y < rows_ - 1; ++y) {
-                const std::uint8_t* cell = &cells_[x * rows_ + y];
-                unsigned cells = 0;
-                for (int dy = -1; dy <= 1; ++dy)
-                    cells = cells << 3 | cell[dy - rows_] << 2 | cell[dy] << 1 | cell[dy + rows_];
-                const bool lives = task_.rule.table[cells] && (marks_[y] & walls) == 0;
-                next[x * rows_ + y] = lives;
+        States next(columns_, rows_);
+        for (int x = generation * range_; x < columns_ - generation * range_; ++x) {
+            const Word walls = wall_bits(first_column_ + x - task_.reach());
+            const bool counted = !task_.counts.empty() && x >= task_.reach() && x < columns_ - task_.reach();
+            for (int y = range_; y < rows_ - range_; ++y) {
+                if ((marks_[y] & walls) == 0) next.at(x, y) = next_state(generation, x, y);
                 if (!counted || (marks_[y] >> counted_row_bit & 1) == 0) continue;
-                const std::array<bool, all_measures> others{false, *cell != 0, earlier_[x * rows_ + y] != 0};
+                const std::array<std::uint8_t, all_measures> others{0, cells_.at(x, y), earlier_.at(x, y)};
                 for (int measure = 0; measure < task_.measures; ++measure)
-                    task_.counts[(generation - 1) * task_.measures + measure] += lives != others[measure];
+                    task_.counts[(generation - 1) * task_.measures + measure] += next.at(x, y) != others[measure];
             }
         }
         earlier_ = std::exchange(cells_, std::move(next));
     }
 
-    std::vector<Word> output() const {
-        const std::vector<std::uint8_t>& cells = task_.measures == 1 ? cells_ : earlier_;
+    std::vector<Word> output(int plane) const {
+        const States& cells = task_.measures == 1 ? cells_ : earlier_;
         std::vector<Word> rows(rows_);
-        for (int x = 0; x < columns_ - 2 * task_.generations; ++x) {
-            for (int y = 0; y < rows_; ++y) rows[y] |= Word{cells[(x + task_.generations) * rows_ + y]} << x;
+        for (int x = 0; x < columns_ - 2 * task_.reach(); ++x) {
+            for (int y = 0; y < rows_; ++y) rows[y] |= cells.bit_in(plane, x + task_.reach(), y) << x;
         }
         return rows;
     }
 
 private:
+    std::uint8_t next_state(int generation, int x, int y) const {
+        const Automaton* const automaton = task_.automaton;
+        if (!automaton) return cells_.next_by_table(task_.rule.table, 2, x, y);
+        return automaton->range_rule ? cells_.next_in_range(*automaton->range_rule, automaton->states, x, y)
+                                     : cells_.next_by_table(automaton->rules[(generation - 1) % 2]->table, automaton->states, x, y);
+    }
+
     Word wall_bits(std::int64_t column) const {
         Word bits = Word{1} << wall_row_bit;
         for (std::size_t i = 0; i < task_.wall_columns.size(); ++i) {
-            if (task_.wall_columns[i] == column) bits |= Word{1} << (first_wall_column_bit + i);
+            const std::int64_t wall = task_.wall_columns[i];
+            if (const std::int64_t depth = wall < 0 ? wall - column : column - wall; depth >= 0 && depth < range_)
+                bits |= Word{1} << (first_wall_column_bit + i);
         }
         return bits;
     }
@@ -70,28 +113,47 @@ private:
     const StripTask& task_;
     const std::vector<Word>& marks_;
     std::int64_t first_column_;
+    int range_;
     int rows_;
     int columns_;
-    std::vector<std::uint8_t> cells_, earlier_;
+    States cells_, earlier_;
 };
 
 void run(const StripTask& task, StripIo& io, Scratch& /*scratch*/) {
+    const int planes = task.automaton ? task.automaton->planes() : 1;
     std::vector<Word> marks(64 * task.folds);
     io.mark(marks.data());
-    std::vector<std::vector<Word>> blocks;
+    std::vector<Planes> blocks;
     std::int64_t strip_width = task.width;
     for (std::int64_t block = 0; 64 * block < strip_width; ++block) {
         const int width = static_cast<int>(std::min<std::int64_t>(64, strip_width - 64 * block));
-        while (64 * std::ssize(blocks) < 64 * block + width + 2 * task.generations) {
+        while (64 * std::ssize(blocks) < 64 * block + width + task.margin() + task.reach()) {
             strip_width = io.width_before(std::ssize(blocks));
-            blocks.emplace_back(marks.size());
-            io.load(std::ssize(blocks) - 1, blocks.back().data());
+            blocks.emplace_back(planes, std::vector<Word>(marks.size()));
+            for (int plane = 0; plane < planes; ++plane) io.load(std::ssize(blocks) - 1, plane, blocks.back()[plane].data());
         }
         Window window(task, marks, 64 * block, width);
-        window.fill(blocks, block);
-        blocks[block] = std::vector<Word>();
+        window.fill(blocks);
+        blocks[block] = Planes();
         for (int generation = 1; generation <= task.generations; ++generation) window.step(generation);
-        io.store(block, window.output().data());
+        for (int plane = 0; plane < planes; ++plane) io.store(block, plane, window.output(plane).data());
+    }
+}
+
+void step_planes(const Automaton& automaton, Word* planes, int generations) {
+    Planes rows;
+    for (int plane = 0; plane < automaton.planes(); ++plane) rows.emplace_back(planes + 64 * plane, planes + 64 * (plane + 1));
+    States cells(64, 64);
+    for (int i = 0; i < 64 * 64; ++i) cells.take(i / 64, i % 64, rows, i / 64);
+    for (int generation = 0; generation < generations; ++generation) {
+        const States before = cells;
+        for (int x = 1; x < 63; ++x) {
+            for (int y = 1; y < 63; ++y) cells.at(x, y) = before.next_by_table(automaton.rules[generation % 2]->table, automaton.states, x, y);
+        }
+    }
+    std::fill_n(planes, 64 * automaton.planes(), 0);
+    for (int i = 0; i < 64 * automaton.planes(); ++i) {
+        for (int x = 0; x < 64; ++x) planes[i] |= cells.bit_in(i / 64, x, i % 64) << x;
     }
 }
 
@@ -182,6 +244,6 @@ struct TwoWords {
 
 const Kernel reference_kernel{"reference",         1,           false,       Circuits::none,
                               [] { return true; }, run,         nullptr,     nullptr,
-                              run_window_by_cells, sparse_step, step_square, row_functions<TwoWords>};
+                              run_window_by_cells, sparse_step, step_square, step_planes, row_functions<TwoWords>};
 
 }  // namespace life_hpc::kernels

@@ -4,14 +4,14 @@ include(GoogleTest)
 # The tests' own code is not hot, and optimising it would take longer than running it.
 add_compile_options(-O0)
 
-add_library(test_support STATIC support/files.cpp support/gif_player.cpp support/naive_chance.cpp support/naive_life.cpp
+add_library(test_support STATIC support/files.cpp support/gif_player.cpp support/naive_automaton.cpp support/naive_chance.cpp support/naive_life.cpp
     support/process.cpp)
 target_compile_definitions(test_support PUBLIC
     LIFE_HPC_SOURCE_DIR="${PROJECT_SOURCE_DIR}" LIFE_HPC_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 target_link_libraries(test_support PUBLIC life_hpc fmt::fmt OpenMP::OpenMP_CXX GTest::gtest PRIVATE GIF::GIF)
 
 set_target_properties(test_support PROPERTIES UNITY_BUILD ON)
-set_source_files_properties(support/naive_chance.cpp support/naive_life.cpp PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(support/naive_automaton.cpp support/naive_chance.cpp support/naive_life.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
 function(life_hpc_test name)
     add_executable(${name} ${ARGN})
@@ -22,9 +22,9 @@ function(life_hpc_test name)
         PROPERTIES TIMEOUT 300 ENVIRONMENT OMP_WAIT_POLICY=passive)
 endfunction()
 
-life_hpc_test(engine_test engine/batch_test.cpp engine/cells_test.cpp engine/chance_test.cpp engine/circuit_test.cpp
+life_hpc_test(engine_test engine/automata_test.cpp engine/batch_test.cpp engine/cells_test.cpp engine/chance_test.cpp engine/circuit_test.cpp
     engine/compiler_test.cpp engine/draws_test.cpp engine/emulated_avx512.cpp engine/hashlife_test.cpp engine/job_test.cpp
-    engine/run_test.cpp engine/simulation_test.cpp engine/sleeping_test.cpp engine/stepping_test.cpp engine/topology_test.cpp)
+    engine/run_test.cpp engine/simulation_test.cpp engine/sleeping_test.cpp engine/stepping_test.cpp)
 target_link_options(engine_test PRIVATE LINKER:--wrap=mprotect)
 set_source_files_properties(engine/emulated_avx512.cpp PROPERTIES COMPILE_OPTIONS "-Wno-psabi;-O1")
 
@@ -35,7 +35,7 @@ endif()
 life_hpc_test(analysis_test analysis/census_test.cpp analysis/identify_test.cpp analysis/search_test.cpp analysis/sums_test.cpp)
 
 life_hpc_test(cli_test cli/answers_test.cpp cli/chance_test.cpp cli/cluster_test.cpp cli/frames_test.cpp cli/hashlife_test.cpp cli/interruption_test.cpp cli/earlier_work_test.cpp cli/losses_test.cpp
-    cli/run_test.cpp cli/release_test.cpp)
+    cli/run_test.cpp cli/release_test.cpp cli/states_test.cpp)
 target_link_libraries(cli_test PRIVATE nlohmann_json::nlohmann_json)
 add_dependencies(cli_test life-hpc life-hpc-mpi)
 
@@ -54,7 +54,7 @@ target_include_directories(checkpoint_test SYSTEM PRIVATE ${HDF5_C_INCLUDE_DIRS}
 target_link_options(checkpoint_test PRIVATE LINKER:--wrap=fcntl)
 
 life_hpc_test(formats_test io/arrays_test.cpp io/grid_reading_test.cpp io/pattern_reading_test.cpp
-    io/pattern_exchange_test.cpp io/pictures_test.cpp io/rule_test.cpp)
+    io/pattern_exchange_test.cpp io/pictures_test.cpp io/rule_test.cpp io/states_test.cpp)
 target_link_libraries(formats_test PRIVATE PNG::PNG ZLIB::ZLIB)
 
 # Another build links this. Here it gets the compiler's warnings and clang-tidy.

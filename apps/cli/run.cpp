@@ -24,7 +24,7 @@ RunResult run_with_progress(Job& job, const RunRequest& request, bool shown) {
     const std::uint64_t begin = job.simulation().generation();
     const std::uint64_t total = request.plan.generations ? job.goal().generation - begin : 0;
     bool may_be_endless = request.plan.until_stable && !request.plan.generations &&
-                          job.simulation().board().boundary() == Boundary::open;
+                          is_endless(job.simulation().board().boundary());
     const double start = detail::now();
     const auto progress = [&](const Simulation& simulation) {
         if (take_save_request()) job.request_checkpoint();

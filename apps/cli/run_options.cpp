@@ -18,7 +18,8 @@ Other commands, each with --help: life-hpc info, identify, search, sweep)";
 constexpr auto mpi_examples = R"(Example:
   mpirun -n 4 life-hpc-mpi --size 262144 --gens 1e6 --checkpoint run.h5 --resume
 
-Not distributed, and so refused: --until-stable, --watch, --census, the open plane, gpu, INPUT from a pipe)";
+Not distributed, and so refused: --until-stable, --watch, --census, the open plane, gpu, INPUT from a pipe,
+more than two states, and grids without end or with twisted sides)";
 
 constexpr auto exit_statuses = R"(
 Exit status: 0 done, 1 failed while running, 2 bad options or input, 128+n stopped by signal n)";
@@ -29,10 +30,10 @@ void add_board_options(Parser& parser, JobPlan& plan, std::optional<std::string>
                  plan.source.input, as_it_is);
     parser.group("The board");
     parser.value("--size", "N|WxH", "From 1x1 to 2^31 a side", placement.size, parse_size);
-    parser.value("--boundary", "torus|dead|open", "Default: the file's; torus with --size; else open",
+    parser.value("--boundary", "NAME", "torus, dead, open, klein, cross-surface, sphere, tube-x, torus-x+5...; default: the file's, else torus with --size, else open",
                  placement.boundary, as_boundary);
     parser.value("--rule", "RULE",
-                 "As B36/S23, HighLife, B2-a/S12, B2/S34H, MAP... or B3/S23:T80,60; default: the file's",
+                 "As B36/S23, HighLife, B2-a/S12, B2/S34H, MAP..., 345/2/4, R5,C0,M1,S34..58,B34..45,NM or B3/S23:T80,60; default: the file's",
                  rule, as_it_is);
     parser.value("--density", "P", "Of the soup; default 0.5", plan.source.density, parse_probability);
     parser.value("--seed", "S", "Of the soup, and of the draws of chance; default 1", plan.source.seed,
@@ -61,7 +62,7 @@ void add_result_options(Parser& parser, JobPlan& plan) {
     parser.flag("--quiet", "No progress bar and no plain summary");
     parser.value("--stats", "FILE.csv", "The population through the run", plan.stats, as_it_is);
     add_stats_every(parser, plan.stats_every);
-    parser.value("--stats-columns", "LIST", "More columns, of births,deaths,activity", plan.stats_columns,
+    parser.value("--stats-columns", "LIST", "More columns, of births,deaths,activity,states", plan.stats_columns,
                  as_names);
     parser.value("--census", "FILE.csv", "The final board's objects, most common first", plan.census,
                  as_it_is);

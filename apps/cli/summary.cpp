@@ -24,7 +24,7 @@ std::string_view stopped_by(const RunFacts& run) {
 
 std::string describe_speed(const InputFacts& board, const RunFacts& run) {
     std::string text = fmt::format("{:.3f} s", run.result.seconds);
-    if (board.boundary != Boundary::open) {
+    if (!is_endless(board.boundary)) {
         text += fmt::format(", {:.4g} billion cell updates a second", updates_per_second(board, run) / 1e9);
     }
     if (const std::string device = run.simulation.device(); !device.empty())
@@ -34,6 +34,13 @@ std::string describe_speed(const InputFacts& board, const RunFacts& run) {
                               run.simulation.kernel(),
                               run.ranks > 1 ? fmt::format("{} ranks of ", run.ranks) : "",
                               run.simulation.threads_used(), run.simulation.threads_used() == 1 ? "" : "s");
+}
+
+std::string describe_board(const InputFacts& board) {
+    const auto [width, height] = board.size;
+    if (board.boundary == Boundary::open) return "open plane";
+    if (is_endless(board.boundary)) return fmt::format("{}, {} across", to_string(board.boundary), std::min(width, height));
+    return fmt::format("{}x{}, {}", width, height, board.boundary == Boundary::dead ? "dead edges" : to_string(board.boundary));
 }
 
 std::string to_json(const InputFacts& board, const RunFacts* run) {
@@ -62,7 +69,7 @@ std::string to_json(const InputFacts& board, const RunFacts* run) {
         json["threads_used"] = run->simulation.threads_used();
         json["ranks"] = run->ranks;
         json["awake_share"] = run->simulation.awake_share();
-        if (board.boundary == Boundary::open) json["reached_edge"] = run->simulation.reached_edge();
+        if (is_endless(board.boundary)) json["reached_edge"] = run->simulation.reached_edge();
         json["stopped_by"] = stopped_by(*run);
         if (run->result.cycle) {
             json["settled_at"] = run->result.cycle->settled_at;
@@ -71,7 +78,7 @@ std::string to_json(const InputFacts& board, const RunFacts* run) {
     } else {
         const Rect& box = board.live_box;
         json["format"] = board.format;
-        if (board.boundary == Boundary::open) json["reached_edge"] = board.reached_edge;
+        if (is_endless(board.boundary)) json["reached_edge"] = board.reached_edge;
         json["live_box"] = {{"x", box.x}, {"y", box.y}, {"width", box.width}, {"height", box.height}};
     }
     // The library's numbers end at 2^64, though JSON's do not.
@@ -84,13 +91,10 @@ std::string to_json(const InputFacts& board, const RunFacts* run) {
 std::string to_text(const InputFacts& board, const RunFacts* run) {
     std::string text;
     const auto line = [&](std::string_view name, std::string_view value) { text += labelled(name, value); };
-    const bool open = board.boundary == Boundary::open;
+    const bool open = is_endless(board.boundary);
     const std::uint64_t population = board.population;
     if (!run) line("format", board.format);
-    line("board",
-         open ? "open plane"
-              : fmt::format("{}x{}, {}", board.size.width, board.size.height,
-                            board.boundary == Boundary::dead ? "dead edges" : to_string(board.boundary)));
+    line("board", describe_board(board));
     line("rule", board.rule.to_string());
     if (const Randomness& randomness = board.randomness; !randomness.is_none()) {
         line("synchrony", fmt::format("{}", randomness.synchrony));

@@ -30,9 +30,13 @@ void set_rules(Sweep& sweep, const std::vector<std::string>& rules, bool has_bou
         set_rule_and_grid(grid, rule);
         sweep.rules.push_back(*grid.rule);
     }
-    if (grid.size && !sweep.sizes.empty() && sweep.sizes != std::vector{*grid.size})
-        throw InputError("the grid of --rule contradicts --size");
-    if (grid.size) sweep.sizes = {*grid.size};
+    for (const Size size : sweep.sizes) {
+        Placement sized{size};
+        for (Text rule : rules) {
+            if (grid.size) set_rule_and_grid(sized, rule);  // which refuses another size
+        }
+    }
+    if (grid.size && sweep.sizes.empty()) sweep.sizes = {*grid.size};
     sweep.boundary = grid.boundary.value_or(sweep.boundary);
 }
 
@@ -136,7 +140,8 @@ std::string sweep(const Arguments& arguments) {
     parser.option(
         "--rule", "RULE", "Repeatable; default B3/S23",
         [&](Text option, Text text) {
-            if (text.find(',') < text.find(':'))
+            const bool has_range = detail::made_of(text, "0123456789, ") || detail::has_any_of(text.substr(0, 1), "Rr");
+            if (text.find(',') < text.find(':') && !has_range)
                 refuse_value(option, text, "is not one rule: repeat the option for more");
             rules.push_back(text);
         },
@@ -146,7 +151,7 @@ std::string sweep(const Arguments& arguments) {
                   [&](Text, Text text) { sweep.choose_rules(text); });
     parser.value("--density", "LIST", "Default 0.5", sweep.densities, parse_probabilities);
     parser.value("--seeds", "LIST", "Default 1", sweep.seeds, parse_seeds);
-    parser.value("--boundary", "torus|dead|open", "Default torus", sweep.boundary, as_boundary);
+    parser.value("--boundary", "NAME", "As a run's; default torus", sweep.boundary, as_boundary);
     parser.group("Chance (on finite boards)");
     parser.value("--synchrony", "LIST", "The probability that a cell takes its step; default 1",
                  sweep.synchronies, parse_probabilities);

@@ -29,15 +29,28 @@ Size window_size() {
 /// One of the 256-colour palette's greys, with the faintest life well above the background.
 int colour_of(int density) { return density == 0 ? 233 : 238 + density * 17 / 255; }
 
+/// The nearest in that palette's cube of colours, for each state that is dying.
+std::vector<int> colours_of_states(int states) {
+    std::vector<int> colours{colour_of(0), colour_of(255)};
+    for (int state = 2; state < states; ++state) {
+        int place = 0;
+        for (const int level : colour_of_state(state, states)) place = 6 * place + (level < 48 ? 0 : std::max((level - 35) / 40, 1));
+        colours.push_back(16 + place);
+    }
+    return colours;
+}
+
 /// Two rows of pixels for each line of text, as the two halves of a character.
-std::string as_text(const Raster& picture) {
+std::string as_text(const Raster& picture, std::span<const std::uint8_t> cells, int states) {
+    const std::vector<int> of_state = colours_of_states(states);
+    const auto colour_at = [&](std::size_t pixel) { return cells.empty() ? colour_of(picture.pixels[pixel]) : of_state[cells[pixel]]; };
     const auto [width, height] = picture.size;
     std::string text;
     for (std::int64_t y = 0; y < height; y += 2) {
         std::pair<int, int> colours;
         for (std::int64_t x = 0; x < width; ++x) {
-            const std::pair next{colour_of(picture.pixels[y * width + x]),
-                                 y + 1 < height ? colour_of(picture.pixels[(y + 1) * width + x]) : -1};
+            const std::pair next{colour_at(y * width + x),
+                                 y + 1 < height ? colour_at((y + 1) * width + x) : -1};
             if (next != colours)
                 text += fmt::format("\x1b[38;5;{};{}m", next.first,
                                     next.second < 0 ? "49" : fmt::format("48;5;{}", next.second));
@@ -119,7 +132,7 @@ void Watch::paint(const Simulation& simulation, bool last) {
                     last ? "the end: any key quits; arrows, i/o zoom, f fit"
                          : fmt::format("q quit, {}, +/- {}, arrows, i/o zoom, f fit",
                                        paused_ ? "space run, n step" : "space pause", stride_));
-    std::string text = as_text(picture);
+    std::string text = as_text(picture, viewfinder_.states(), simulation.rule().states());
     // After a full line the cursor is still on its last character, which erasing would remove.
     for (std::size_t at = 0;
          picture.size.width < window.width && (at = text.find('\n', at)) != std::string::npos; at += 4)

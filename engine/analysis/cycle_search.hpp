@@ -19,7 +19,7 @@
 namespace life_hpc::detail {
 
 /// Throws InputError if no board of the model can be known to be stable.
-void check_can_settle(const Randomness& randomness);
+void check_can_settle(const Model& model);
 
 class CycleSearch {
 public:

@@ -94,7 +94,7 @@ void PlaneSwitcher::advance_slice(std::uint64_t& generation, std::uint64_t sugge
 }
 
 void PlaneSwitcher::advance_tiles(std::uint64_t& generation, std::uint64_t goal, SampleLog* log) {
-    const std::size_t bytes = map_.pool().bytes();
+    const std::size_t bytes = map_.pool().bytes() * map_.planes();
     if (hashlife_ && std::exchange(uncrowded_bytes_, bytes) != bytes &&
         are_crowded(static_cast<double>(bytes)))
         hashlife_.reset();
@@ -148,7 +148,7 @@ void PlaneSwitcher::end_turn_of_tiles(std::uint64_t generations_left) {
         trial < tuning::least_trial + tiles * tuning::trial_seconds_a_tile)
         return begin_turn(1);
     // There must be room to come back, beside all that HashLife may take.
-    if (!has_room_for(2 * tiles * sizeof(Tile))) return begin_turn(1);
+    if (!has_room_for(2 * map_.tile_bytes())) return begin_turn(1);
     move_to_hashlife();
     if (!tiles_) turn_.length = trial;
 }

@@ -12,7 +12,7 @@ namespace life_hpc::detail {
 class SideBySide {
 public:
     static bool can_hold(const Topology& topology, const kernels::Kernel& kernel) {
-        return kernel.run_side_by_side && (topology.is_torus() || topology.boundary() == Boundary::dead);
+        return kernel.run_side_by_side && topology.is_torus_or_dead();
     }
     static int capacity(const kernels::Kernel& kernel) { return 64 * kernel.lanes; }
 

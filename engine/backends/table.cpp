@@ -11,21 +11,53 @@ namespace life_hpc {
 namespace detail {
 namespace {
 
+/// For a refusal: what sets the model's rule apart from those of one table. Empty if nothing does.
+std::string unusual_rule(const Model& model) {
+    const std::string rule = model.rule.to_string();
+    if (model.rule.range() > 1) return fmt::format("{}, which has a range of {}", rule, model.rule.range());
+    if (model.rule.states() > 2) return fmt::format("{}, which has {} states", rule, model.rule.states());
+    return model.holds_difference() ? fmt::format("the B0 rule {} on {}", rule, model.topology.in_words()) : "";
+}
+
+Message why_not_shared(const Model& model) {
+    if (model.rule.states() > 2) return compose("life-hpc-mpi runs two states, not {}: use life-hpc", unusual_rule(model));
+    // A band's neighbours would be bands far away, or all of them.
+    if (model.topology.gluing().sides == Edges::twisted)
+        return compose("life-hpc-mpi cannot share {}, whose sides are twisted: use life-hpc", model.topology.in_words());
+    return {};
+}
+
+Message why_no_census(const Model& model) {
+    if (const std::string rule = unusual_rule(model); !rule.empty())
+        return compose("objects cannot be counted or identified under {}", rule);
+    if (model.topology.is_plane() || model.topology.is_torus_or_dead()) return {};
+    return compose("objects cannot be counted on {}: they need a torus, dead edges or the open plane", model.topology.in_words());
+}
+
 Message why_not_tiles(const Setup& setup) {
-    if (!setup.model.randomness.is_none() && setup.model.topology.is_twisted())
-        return compose("{} needs a torus or dead edges", setting_of(setup.model.randomness));
+    const Model& model = setup.model;
+    if (Message cause = setup.processes > 1 ? why_not_shared(model) : ""; !cause.empty()) return cause;
+    if (Message cause = setup.searches_soups ? why_no_census(model) : ""; !cause.empty()) return cause;
+    if (setup.counts_turnover && model.rule.states() > 2)
+        return compose("`stats_columns` can count states, but not births, deaths or activity, under {}", unusual_rule(model));
+    if (!model.randomness.is_none() && !model.has_one_table())
+        return compose("{} cannot go with {}", setting_of(model.randomness), unusual_rule(model));
+    if (!setup.model.randomness.is_none() && !setup.model.topology.is_torus_or_dead())
+        return compose("{} needs a torus or dead edges, not {}", setting_of(setup.model.randomness), setup.model.topology.in_words());
     if (setup.options.memory == 0) return {};
+    if (model.rule.range() > 1) return compose("`memory` is for HashLife, which cannot run {}", unusual_rule(model));
     return compose("`memory` is for HashLife, {}",
-                   setup.model.topology.endless() ? "not for tiles" : "which needs the open plane");
+                   setup.model.topology.is_plane() ? "not for tiles" : "which needs the open plane");
 }
 
 Message why_not_hashlife(const Setup& setup) {
     if (!setup.options.tracking) return compose("`tracking=off` is for tiles, not for `algorithm=hashlife`");
     if (setup.counts_turnover) return compose("`stats_columns` needs tiles, not `algorithm=hashlife`");
     if (setup.searches_soups) return compose("a search runs on tiles, not on `algorithm=hashlife`");
-    if (setup.model.topology.endless()) return {};
-    return compose("`algorithm=hashlife` needs the open plane, not a {} board: finite boards run on tiles",
-                   to_string(setup.model.topology.boundary()));
+    if (setup.model.rule.range() > 1) return compose("`algorithm=hashlife` cannot run {}", unusual_rule(setup.model));
+    if (setup.model.topology.is_plane()) return {};
+    return compose("`algorithm=hashlife` needs the open plane, not {}: finite boards run on tiles",
+ setup.model.topology.in_words());
 }
 
 Message why_not_gpu(const Setup& setup) {
@@ -33,9 +65,10 @@ Message why_not_gpu(const Setup& setup) {
     const Topology& topology = setup.model.topology;
     if (!setup.model.randomness.is_none())
         return compose("{} runs on tiles, not on `algorithm=gpu`", setting_of(setup.model.randomness));
+    if (!setup.model.has_one_table()) return compose("`algorithm=gpu` cannot run {}", unusual_rule(setup.model));
     if (setup.options.memory != 0) return compose("`memory` is for HashLife, not for `algorithm=gpu`");
     if (setup.searches_soups) return compose("a search runs on tiles, not on `algorithm=gpu`");
-    if (!topology.is_torus() && topology.boundary() != Boundary::dead)
+    if (!topology.is_torus_or_dead())
         return compose("`algorithm=gpu` needs a torus or dead edges, and this board is {}",
                        to_string(topology.boundary()));
     check_device_for(setup);
@@ -43,7 +76,9 @@ Message why_not_gpu(const Setup& setup) {
 }
 
 Message why_not_both(const Setup& setup) {
-    return setup.model.topology.endless() && !setup.searches_soups ? "" : "only tiles can run it";
+    const Rule& rule = setup.model.rule;
+    const bool needs_tiles = setup.searches_soups || rule.range() > 1 || (setup.counts_turnover && rule.states() > 2);
+    return setup.model.topology.is_plane() && !needs_tiles ? "" : "only tiles can run it";
 }
 
 template <class Made>
@@ -89,6 +124,11 @@ void check_options(const Options& options) {
     if (options.device && options.algorithm != "gpu") refuse("`device` needs `algorithm=gpu`");
     resolve_threads(options.threads);
     find_kernel(options.kernel);
+}
+
+void check_census(const Model& model) {
+    model.check();
+    if (const Message cause = why_no_census(model); !cause.empty()) throw InputError(cause);
 }
 
 const Backend& choose_backend(const Setup& setup) {

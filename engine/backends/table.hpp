@@ -24,6 +24,8 @@ const kernels::Kernel& find_kernel(std::string_view name);
 const kernels::Kernel& kernel_for(const Setup& setup);
 /// Throws InputError for options that no run on this machine can use.
 void check_options(const Options& options);
+/// Throws InputError unless the objects on such a board can be told apart.
+void check_census(const Model& model);
 /// Checks the whole setup, and returns the back end that it names, or else the first that can run it.
 /// Throws InputError.
 const Backend& choose_backend(const Setup& setup);

@@ -15,6 +15,8 @@ Universe::Universe(Board board, std::uint64_t generation, Setup setup, Algorithm
     : board_(std::move(board)), generation_(generation), setup_(std::move(setup)), make_(std::move(make)) {
     setup_.threads_are_default |= setup_.options.threads == 0;
     setup_.options.threads = resolve_threads(setup_.options.threads);
+    setup_.processes = ranks().size();
+    BoardAccess::map(board_).set_states(setup_.model.rule.states());
     algorithm_ = make_(BoardAccess::map(board_), setup_);
     outdate();
 }
@@ -23,6 +25,7 @@ void Universe::restart(Board board, std::uint64_t generation) {
     const Status before = status();
     setup_.reached_edge = before.reached_edge;
     earlier_ = before;
+    board.set_states(setup_.model.rule.states());
     algorithm_ = make_(BoardAccess::map(board), setup_);
     board_ = std::move(board);
     generation_ = generation;

@@ -8,6 +8,11 @@
 
 namespace life_hpc::detail {
 
+/// Whether boards of this model can share strips, or the bits of a vector.
+inline bool can_go_together(const Model& model) {
+    return model.randomness.is_none() && !model.topology.endless() && model.has_one_table() && model.has_symmetry_of_edges();
+}
+
 struct BatchWork {
     Setup setup;  ///< of the first board, with all the threads
     Size size;    ///< of a board, or of its soup on the open plane
@@ -15,7 +20,7 @@ struct BatchWork {
     std::uint64_t boards = 1;
     std::uint64_t boards_a_rule = boards;  ///< that follow each other
     bool all_life_like = false;
-    bool has_randomness = false;  ///< for any board
+    bool goes_alone = false;  ///< the model of some board cannot go together
     int copies = 2;               ///< of each board, at the most
 };
 

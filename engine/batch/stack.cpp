@@ -42,13 +42,19 @@ void check_seeds(std::uint64_t first, std::uint64_t boards) {
         refuse("the {} seeds from `seed={}` would pass 2^64", boards, first);
 }
 
+/// From the board's first cell on.
+std::span<const std::uint8_t> start_of(const Stack& stack, std::uint64_t boards, std::uint64_t board) {
+    const std::span<const std::uint8_t> all = stack.source.empty() ? stack.cells : stack.source;
+    return all.subspan(all.size() / boards * board);
+}
+
 void write_first_frames(const Stack& stack, std::uint64_t boards) {
     const auto bytes = static_cast<std::size_t>(stack.size.width * stack.size.height);
     for (std::uint64_t board = 0; board < boards; ++board) {
         const std::span frame = stack.cells.subspan(stack.cells.size() / boards * board, bytes);
         const std::span<const std::uint8_t> from =
-            stack.source.empty() ? frame : stack.source.subspan(board * bytes, bytes);
-        std::ranges::transform(from, frame.begin(), [](std::uint8_t cell) { return cell != 0; });
+start_of(stack, boards, board).first(bytes);
+        std::ranges::transform(from, frame.begin(), [has_states = stack.rule.states() > 2](std::uint8_t cell) -> std::uint8_t { return has_states ? cell : cell != 0; });
     }
 }
 
@@ -105,6 +111,7 @@ struct Stacker {
         std::vector<Board> boards;
         for (std::uint64_t i = 0; i < count; ++i) {
             Board& board = boards.emplace_back(empty_board(division.setup.model.topology));
+            board.set_states(stack.rule.states());
             board.write_cells(board.area(), start_of(first + i));
         }
         Together together(division, boards, {&stack.rule, 1});
@@ -153,8 +160,8 @@ std::uint64_t Stack::frames(std::uint64_t generations) const {
 void advance_stack(const Stack& stack, std::uint64_t generations, const Options& options,
                    const std::function<bool()>& cancelled, const std::function<void(double)>& advanced) {
     using namespace detail;
-    if (stack.boundary == Boundary::open)
-        refuse("a stack's boards keep their size, so the boundary must be torus or dead");
+    if (is_endless(stack.boundary))
+        refuse("a stack's boards keep their size, so the boundary must be torus or dead, or another finite one");
     const Setup setup{{stack.rule, Topology(stack.size, stack.boundary), stack.randomness}, options};
     choose_backend(setup);
     const std::uint64_t boards = count_boards(stack.cells.size(), stack.size, stack.frames(generations));
@@ -163,6 +170,9 @@ void advance_stack(const Stack& stack, std::uint64_t generations, const Options&
         refuse("`gens` would take generation {} past 2^64", stack.generation);
     if (!stack.source.empty() && count_boards(stack.source.size(), stack.size) != boards)
         refuse("a stack of {} boards needs as many in its source", boards);
+    const auto bytes = static_cast<std::size_t>(stack.size.width * stack.size.height);
+    for (std::uint64_t board = 0; board < boards && stack.rule.states() > 2; ++board)
+        check_states(start_of(stack, boards, board).first(bytes), stack.rule.states());
     if (stack.every != 0 || generations == 0) write_first_frames(stack, boards);
     if (boards == 0 || generations == 0) return;
 
@@ -173,7 +183,7 @@ void advance_stack(const Stack& stack, std::uint64_t generations, const Options&
                                     .size = stack.size,
                                     .goal = {generations},
                                     .boards = boards,
-                                    .has_randomness = !stack.randomness.is_none()}),
+                                    .goes_alone = !can_go_together(setup.model)}),
                           cancel.is_asked,
                           [&](double done) { advanced&& done != 0 ? advanced(done / work) : void(); }};
     const Division& division = stacker.division;

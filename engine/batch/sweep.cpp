@@ -20,17 +20,18 @@ Rule rule_of(const Sweep& sweep, std::uint64_t index) {
 
 /// Each value of each list, rather than all their combinations.
 void check_models(const Sweep& sweep) {
-    const SweepRow first = row_for(sweep, 0);
-    Model model{first.rule, Topology::around({1, 1}, sweep.boundary), randomness_of(sweep, first)};
-    // Among numbers, the first two have a B0 rule if any has.
-    for (std::uint64_t i = 0;
-         i < std::min<std::uint64_t>(sweep.rule_count(), sweep.rule_numbers ? 2 : UINT64_MAX); ++i)
-        Model{rule_of(sweep, i), model.topology, model.randomness}.check();
+    const Topology topology = Topology::around({1, 1}, sweep.boundary);
     const auto check = [&](const Randomness& randomness) {
-        choose_backend({{model.rule, model.topology, randomness}, sweep.options});
-        if (sweep.until_stable) check_can_settle(randomness);
+        // Among numbers, the first two have a B0 rule if any has.
+        for (std::uint64_t i = 0; i < std::min<std::uint64_t>(sweep.rule_count(), sweep.rule_numbers ? 2 : UINT64_MAX); ++i) {
+            const Model model{rule_of(sweep, i), topology, randomness};
+            model.check();
+            if (i == 0 || !model.has_one_table()) choose_backend({model, sweep.options});
+            if (sweep.until_stable) check_can_settle(model);
+            if (sweep.census) check_census(model);
+        }
     };
-    check(model.randomness);
+    check(randomness_of(sweep, row_for(sweep, 0)));
     for (const double synchrony : sweep.synchronies) check({.synchrony = synchrony});
     for (const double noise : sweep.noises) check({.noise = noise});
 }
@@ -40,6 +41,11 @@ void check_models(const Sweep& sweep) {
 bool has_randomness(const Sweep& sweep) {
     return std::ranges::count(sweep.synchronies, 1) != std::ssize(sweep.synchronies) ||
            !sweep.chance.empty() || std::ranges::count(sweep.noises, 0) != std::ssize(sweep.noises);
+}
+
+std::string csv_field_of(const Rule& rule) {
+    std::string text = rule.to_string();
+    return has_any_of(text, ",") ? '"' + text + '"' : text;
 }
 
 std::string randomness_headings(const Sweep& sweep) {
@@ -73,15 +79,16 @@ void check_sweep(const Sweep& sweep) {
     const double densest = *std::max_element(sweep.densities.begin(), sweep.densities.end());
     for (const Size size : sweep.sizes) {
         const Topology board = Topology::around(size, sweep.boundary);
-        choose_backend({{rule_of(sweep, 0), board}, sweep.options});
+        const Model model{rule_of(sweep, 0), board};
+        choose_backend({model, sweep.options});
         check_soup(TileMap(board), size, densest);
     }
     if (sweep.until_stable && sweep.sampling)
         refuse("a sweep's `stats` needs runs of one length, so it cannot go with `until_stable`");
     if (sweep.until_stable && !sweep.generations && topology.endless())
         refuse(
-            "a sweep with `until_stable` on the open plane needs `gens`, since escaping gliders never "
-            "repeat");
+            "a sweep with `until_stable` on {} needs `gens`, since escaping gliders never "
+            "repeat", topology.in_words());
 }
 
 SweepRow row_for(const Sweep& sweep, std::uint64_t run) {

@@ -14,6 +14,8 @@ std::uint64_t do_runs(const Sweep& sweep, const SweepHooks& hooks, std::uint64_t
 
 /// In any run.
 bool has_randomness(const Sweep& sweep);
+/// As a field of a CSV, in quotes if it has commas.
+std::string csv_field_of(const Rule& rule);
 inline Randomness randomness_of(const Sweep& sweep, const SweepRow& row) {
     return {row.synchrony, sweep.chance, row.noise, row.soup.seed};
 }

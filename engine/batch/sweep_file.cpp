@@ -68,7 +68,7 @@ std::string settings_in_full(const Sweep& sweep) {
 std::string format_row(const Sweep& sweep, const SweepRow& row) {
     std::string text =
         fmt::format("{},{},{},{},{},{},{},{},{},{},{}{}", row.size.width, row.size.height,
-                    row.rule.to_string(), to_string(sweep.boundary), row.soup.density, row.soup.seed,
+                    csv_field_of(row.rule), to_string(sweep.boundary), row.soup.density, row.soup.seed,
                     row.generation, row.population, density_of(row.population, row.size),
                     row.cycle ? fmt::format("{},{}", row.cycle->settled_at, row.cycle->period) : ",",
                     format_digest(row.digest), randomness_fields(sweep, row.synchrony, row.noise));
@@ -82,7 +82,12 @@ std::string format_row(const Sweep& sweep, const SweepRow& row) {
 /// Nothing unless this sweep could have written the line for this run.
 std::optional<SweepRow> parse_row(const Sweep& sweep, std::uint64_t run, std::string_view line) {
     enum Column { generation = 6, population, density, settled_at, period, digest, usual_columns };
-    const std::vector<std::string_view> fields = split(line, ',');
+    std::vector<std::string_view> fields = split(line, ',');
+    // The third is the rule, which may have commas of its own.
+    while (fields.size() > 3 && fields[2].starts_with('"') && !fields[2].ends_with('"')) {
+        fields[2] = {fields[2].data(), fields[3].data() + fields[3].size()};
+        fields.erase(fields.begin() + 3);
+    }
     if (fields.size() < usual_columns + sweep.columns.size() || run >= sweep.runs()) return std::nullopt;
     const auto number = [&](Column column, int base = 10) {
         return read_whole(fields[column], base).value_or(0);

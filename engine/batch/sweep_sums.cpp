@@ -77,7 +77,7 @@ std::string SweepSums::curves_csv() const {
         "width,height,rule,boundary,initial_density,generation,runs,mean_density,standard_error" +
         randomness_headings(sweep_) + "\n";
     for (const Ensemble& one : ensembles()) {
-        const std::string rule = one.rule.to_string();
+        const std::string rule = csv_field_of(one.rule);
         const std::string randomness = randomness_fields(sweep_, one.synchrony, one.noise);
         for (const MeanDensity& point : one.curve) {
             text +=
@@ -93,7 +93,7 @@ std::string SweepSums::censuses_csv() const {
     std::string text =
         "width,height,rule,initial_density,apgcode,name,count" + randomness_headings(sweep_) + "\n";
     for (const Ensemble& one : ensembles()) {
-        const std::string rule = one.rule.to_string();
+        const std::string rule = csv_field_of(one.rule);
         const std::string randomness = randomness_fields(sweep_, one.synchrony, one.noise);
         for (const CensusRow& row : one.census) {
             text += fmt::format("{},{},{},{},{},{},{}{}\n", one.size.width, one.size.height, rule,

@@ -8,7 +8,7 @@ namespace life_hpc::detail {
 Rect band_of(const TileMap& map, int rank) {
     const int processes = map.ranks().size();
     if (map.topology().endless() && processes > 1)
-        refuse("`boundary=open` is not distributed: use torus or dead with a `size`, or life-hpc");
+        refuse("`boundary={}` is not distributed: use torus or dead with a `size`, or life-hpc", to_string(map.topology().boundary()));
     const auto [width, height] = map.topology().size();
     const std::int64_t rows = divide_up(height, tile_side);
     const std::int64_t top = rows * rank / processes * tile_side;
@@ -56,15 +56,18 @@ void gather_tiles(const TileMap& band, const Rect& cells,
 Board gather_view(const Board& band, const Rect& cells) {
     Board view(cells.width, cells.height);
     TileMap& map = tiles_of(view);
+    map.set_states(band.states());
+    for (int plane = 0; plane < map.planes(); ++plane) {
     if (const Quadtree* tree = tree_of(band)) {
         const Rect named = topology_of(band).to_user(cells);
         tree->for_each_tile(WideBox::of(named), [&](Point corner, const Tile& tile) {
-            map.paste({corner.x - named.x, corner.y - named.y}, tile);
-        });
+            map.plane(plane).paste({corner.x - named.x, corner.y - named.y}, tile);
+        }, plane);
     } else {
-        gather_tiles(tiles_of(band), cells, [&](TilePos pos, const Tile& tile) {
-            map.paste({pos.left() - cells.x, pos.top() - cells.y}, tile);
+        gather_tiles(tiles_of(band).plane(plane), cells, [&](TilePos pos, const Tile& tile) {
+            map.plane(plane).paste({pos.left() - cells.x, pos.top() - cells.y}, tile);
         });
+    }
     }
     return view;
 }
@@ -74,7 +77,13 @@ void require_memory_to_gather(const Board& band, const Rect& cells, const Messag
     const double own =
         tree_of(band) ? tree_of(band)->count_squares() : static_cast<double>(tiles_of(band).tile_count());
     if (ranks_of(band).leads())
-        require_memory(std::min<double>(tiles_in(cells), own * ranks_of(band).size()) * sizeof(Tile), what);
+        require_memory(std::min<double>(tiles_in(cells), own * ranks_of(band).size()) * sizeof(Tile) * kernels::planes_for(band.states()), what);
+}
+
+Board inverse_of(Board band) {
+    require_memory(static_cast<double>(tiles_in(own_band(tiles_of(band)))) * sizeof(Tile), "the board's dead cells, which are what is held under this rule,");
+    invert(tiles_of(band));
+    return band;
 }
 
 void invert(TileMap& band) {

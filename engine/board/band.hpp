@@ -11,6 +11,8 @@ inline Rect own_band(const TileMap& map) { return band_of(map, map.ranks().rank(
 
 /// Flips every cell of the band. The caller sees to the memory.
 void invert(TileMap& band);
+/// Throws TooLargeError.
+Board inverse_of(Board band);
 
 /// These give the whole board's, on every process.
 Totals sum_over(Communicator& ranks, const Totals& band);

@@ -7,6 +7,7 @@
 #include "engine/board/cells.hpp"
 #include "engine/board/expansion.hpp"
 #include "engine/board/soup.hpp"
+#include "engine/board/states.hpp"
 
 namespace life_hpc {
 
@@ -43,11 +44,17 @@ std::int64_t Board::height() const { return map_->height(); }
 Boundary Board::boundary() const { return map_->topology().boundary(); }
 Rect Board::area() const { return map_->topology().to_user(map_->area()); }
 
+int Board::states() const { return map_->states(); }
+void Board::set_states(int states) { map_->current().set_states(states); }
+
+int Board::state(std::int64_t x, std::int64_t y) const {
+    std::uint8_t cell = 0;
+    read_cells({x, y, 1, 1}, {&cell, 1});
+    return cell;
+}
+
 bool Board::get(std::int64_t x, std::int64_t y) const {
-    if (std::uint8_t alive = 0; tree_of(*this)) {
-        read_cells({x, y, 1, 1}, {&alive, 1});
-        return alive != 0;
-    }
+    if (tree_of(*this)) return state(x, y) != 0;
     const Rect cell = map_->topology().locate({x, y, 1, 1});
     const Tile& tile = tiles_of(*this).at(TilePos::of_cell(cell.x, cell.y));
     return (tile.rows[cell.y % tile_side] >> cell.x % tile_side & 1) != 0;
@@ -57,19 +64,18 @@ void Board::set(std::int64_t x, std::int64_t y, bool alive) {
     const Rect cell = map_->topology().locate({x, y, 1, 1});
     const TilePos pos = TilePos::of_cell(cell.x, cell.y);
     map_->as_own_tiles();
-    if (alive) {
-        map_->set_bits(cell.x, cell.y, 1);
-    } else if (const Tile* old = map_->find(pos)) {
-        Tile tile = *old;
+    if (alive) map_->set_bits(cell.x, cell.y, 1);
+    for (int plane = alive ? 1 : 0; plane < map_->planes(); ++plane) {
+        Tile tile = map_->plane(plane).at(pos);
         tile.rows[cell.y % tile_side] &= ~(detail::Word{1} << cell.x % tile_side);
-        map_->put(pos, tile);
+        map_->plane(plane).put(pos, tile);
     }
 }
 
 void Board::read_cells(const Rect& cells, std::span<std::uint8_t> into, CellPacking packing) const {
     const detail::Quadtree* tree = tree_of(*this);
     const Rect located = detail::locate_buffer(map_->topology(), tree, cells, into.size(), packing);
-    tree ? detail::read_cells(*tree, located, into, packing)
+    tree ? detail::read_cells(*tree, states(), located, into, packing)
          : detail::read_cells(*map_, located, into, packing);
 }
 
@@ -85,14 +91,14 @@ std::vector<Point> Board::live_cells() const {
                            fmt::format("a list of {} cells", count));
     std::vector<Point> cells;
     cells.reserve(count);
-    const std::int64_t zero = map_->topology().zero();
+    const Point zero = map_->topology().zero();
     const std::vector<detail::PlacedTile> tiles = tiles_of(*this).tiles_in_reading_order();
     for (auto first = tiles.begin(), end = first; first != tiles.end(); first = end) {
         while (end != tiles.end() && end->pos.y == first->pos.y) ++end;
         for (int y = 0; y < tile_side; ++y) {
             for (const auto& [pos, tile] : std::span(first, end)) {
                 for (detail::Word bits = tile->rows[y]; bits != 0; bits &= bits - 1)
-                    cells.push_back({pos.left() + std::countr_zero(bits) - zero, pos.top() + y - zero});
+                    cells.push_back({pos.left() + std::countr_zero(bits) - zero.x, pos.top() + y - zero.y});
             }
         }
     }
@@ -109,9 +115,16 @@ std::uint64_t Board::population() const {
 std::uint64_t Board::digest() const {
     if (const auto* tree = tree_of(*this)) return detail::required(tree->digest());
     std::uint64_t sum = 0;
-    tiles_of(*this).for_each_tile(
-        [&](TilePos pos, const Tile& tile) { sum += detail::digest_of(pos, tile); });
+    for (int plane = 0; plane < map_->planes(); ++plane)
+        tiles_of(*this).plane(plane).for_each_tile([&](TilePos pos, const Tile& tile) { sum += detail::digest_of(pos, tile, plane); });
     return sum;
+}
+
+std::vector<std::uint64_t> Board::state_counts() const {
+    std::vector<std::uint64_t> counts;
+    for (const detail::Population count : detail::count_states(map_->current())) counts.push_back(detail::narrowed(count));
+    counts.erase(counts.begin());
+    return counts;
 }
 
 Rect Board::live_box() const {

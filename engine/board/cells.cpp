@@ -6,6 +6,7 @@
 #include "engine/base/threads.hpp"
 #include "engine/base/tuning.hpp"
 #include "engine/board/expansion.hpp"
+#include "engine/board/states.hpp"
 
 namespace life_hpc::detail {
 namespace {
@@ -67,36 +68,70 @@ void for_each_part(const Rect& cells, CellPacking packing, Visit&& visit) {
     }
 }
 
+/// bits_at(offset in the buffer, count) gives up to 64 cells.
+template <class BitsAt>
+void write_plane(TileMap& map, const Rect& cells, CellPacking packing, const BitsAt& bits_at) {
+    const std::int64_t shift = cells.x % tile_side;
+    for_each_part(cells, packing, [&](const Rect& part, TilePos first, std::int64_t offset) {
+        std::array<Tile, words_a_part + 1> tiles;
+        const std::int64_t count = divide_up(shift + part.width, tile_side);
+        const bool whole_tiles = shift == 0 && part.height == tile_side && part.width % tile_side == 0;
+        for (int i = 0; i < count && !whole_tiles; ++i) tiles[i] = map.at({first.x + i, first.y});
+        for (int y = 0; y < tile_side && whole_tiles; ++y, offset += bytes_for(cells.width, packing)) {
+            for (int i = 0; i < count; ++i)
+                tiles[i].rows[y] =
+                    bits_at(offset + i * bytes_for(tile_side, packing), tile_side);
+        }
+        for (std::int64_t y = part.y - first.top(); y < part.y + part.height - first.top() && !whole_tiles;
+             ++y) {
+            for (std::int64_t i = 0, x = 0; x < part.width; ++i, x += tile_side) {
+                const std::int64_t width = std::min<std::int64_t>(part.width - x, tile_side);
+                const Word bits = bits_at(offset + bytes_for(x, packing), width);
+                tiles[i].rows[y] ^= (tiles[i].rows[y] ^ bits << shift) & low_bits(width) << shift;
+                if (const Word spill = low_bits(shift + width - tile_side))
+                    tiles[i + 1].rows[y] ^= (tiles[i + 1].rows[y] ^ bits >> (tile_side - shift)) & spill;
+            }
+            offset += bytes_for(cells.width, packing);
+        }
+        for (int i = 0; i < count; ++i) map.put({first.x + i, first.y}, tiles[i]);
+    });
+}
+
 /// The tiles of a quadtree that have any of some cells, at the top left of a tile map.
 struct Cutting {
     Point corner;
     Rect cells;
     TileMap map{Topology::choose({}, {})};
 
-    Cutting(const Quadtree& tree, const Rect& located) {
+    Cutting(const Quadtree& tree, const Rect& located, int states) {
         const Rect wanted = moved(located, {tiles_plane.x, tiles_plane.y});
         corner = {wanted.x & -tile_side, wanted.y & -tile_side};
         cells = moved(wanted, {-corner.x, -corner.y});
+        map.set_states(states);
+        for (int plane = 0; plane < map.planes(); ++plane) {
         tree.for_each_tile(WideBox::of(wanted), [&](Point at, const Tile& tile) {
-            map.ensure(TilePos::of_cell(at.x - corner.x, at.y - corner.y)) = tile;
-        });
+            map.plane(plane).ensure(TilePos::of_cell(at.x - corner.x, at.y - corner.y)) = tile;
+        }, plane);
+        }
     }
 };
 
 }  // namespace
 
-void read_cells(const Quadtree& tree, const Rect& cells, std::span<std::uint8_t> into, CellPacking packing) {
-    const Cutting cutting(tree, cells);
+void read_cells(const Quadtree& tree, int states, const Rect& cells, std::span<std::uint8_t> into, CellPacking packing) {
+    const Cutting cutting(tree, cells, states);
     read_cells(cutting.map, cutting.cells, into, packing);
 }
 
-void write_cells(Quadtree& tree, const Rect& cells, std::span<const std::uint8_t> from, CellPacking packing) {
-    Cutting cutting(tree, cells);
+void write_cells(Quadtree& tree, int states, const Rect& cells, std::span<const std::uint8_t> from, CellPacking packing) {
+    Cutting cutting(tree, cells, states);
     const TileMap before = cutting.map;
     write_cells(cutting.map, cutting.cells, from, packing);
+    std::vector<Tile> planes(before.planes());
     for_each_tile_in(cutting.cells, [&](TilePos pos) {
-        if (cutting.map.at(pos) != before.at(pos))
-            tree.put({cutting.corner.x + pos.left(), cutting.corner.y + pos.top()}, cutting.map.at(pos));
+        bool has_changed = false;
+        for (int i = 0; i < before.planes(); ++i) has_changed |= (planes[i] = cutting.map.plane(i).at(pos)) != before.plane(i).at(pos);
+        if (has_changed) tree.put({cutting.corner.x + pos.left(), cutting.corner.y + pos.top()}, planes);
     });
 }
 
@@ -170,45 +205,57 @@ void read_cells(const TileMap& map, const Rect& cells, std::span<std::uint8_t> i
     }
     const std::int64_t shift = cells.x % tile_side;
     for_each_part(cells, packing, [&](const Rect& part, TilePos first, std::int64_t offset) {
+        const auto read_plane = [&](int plane, const auto& take) {
         std::array<const Tile*, words_a_part + 1> tiles;
         for (int i = 0; i <= divide_up(part.width, tile_side); ++i)
-            tiles[i] = &map.at({first.x + i, first.y});
+            tiles[i] = &map.plane(plane).at({first.x + i, first.y});
+        std::uint8_t* row = &into[offset];
         for (std::int64_t y = part.y - first.top(); y < part.y + part.height - first.top(); ++y) {
             for (std::int64_t i = 0, x = 0; x < part.width; ++i, x += tile_side) {
-                store(tiles[i]->rows[y] >> shift | tiles[i + 1]->rows[y] << (63 - shift) << 1,
-                      &into[offset + bytes_for(x, packing)],
-                      std::min<std::int64_t>(part.width - x, tile_side), packing);
+                take(tiles[i]->rows[y] >> shift | tiles[i + 1]->rows[y] << (63 - shift) << 1,
+                      row + bytes_for(x, packing), std::min<std::int64_t>(part.width - x, tile_side));
             }
-            offset += bytes_for(cells.width, packing);
+            row += bytes_for(cells.width, packing);
         }
+        };
+        read_plane(0, [&](Word bits, std::uint8_t* bytes, std::int64_t count) { store(bits, bytes, count, packing); });
+        for (int plane = 1; plane < map.planes() && packing == CellPacking::bytes; ++plane)
+            read_plane(plane, std::bind_front(add_plane, plane));
     });
 }
 
 void write_cells(TileMap& map, const Rect& cells, std::span<const std::uint8_t> from, CellPacking packing) {
-    const std::int64_t shift = cells.x % tile_side;
-    for_each_part(cells, packing, [&](const Rect& part, TilePos first, std::int64_t offset) {
-        std::array<Tile, words_a_part + 1> tiles;
-        const std::int64_t count = divide_up(shift + part.width, tile_side);
-        const bool whole_tiles = shift == 0 && part.height == tile_side && part.width % tile_side == 0;
-        for (int i = 0; i < count && !whole_tiles; ++i) tiles[i] = map.at({first.x + i, first.y});
-        for (int y = 0; y < tile_side && whole_tiles; ++y, offset += bytes_for(cells.width, packing)) {
-            for (int i = 0; i < count; ++i)
-                tiles[i].rows[y] =
-                    load(&from[offset + i * bytes_for(tile_side, packing)], tile_side, packing);
-        }
-        for (std::int64_t y = part.y - first.top(); y < part.y + part.height - first.top() && !whole_tiles;
-             ++y) {
-            for (std::int64_t i = 0, x = 0; x < part.width; ++i, x += tile_side) {
-                const std::int64_t width = std::min<std::int64_t>(part.width - x, tile_side);
-                const Word bits = load(&from[offset + bytes_for(x, packing)], width, packing);
-                tiles[i].rows[y] ^= (tiles[i].rows[y] ^ bits << shift) & low_bits(width) << shift;
-                if (const Word spill = low_bits(shift + width - tile_side))
-                    tiles[i + 1].rows[y] ^= (tiles[i + 1].rows[y] ^ bits >> (tile_side - shift)) & spill;
-            }
-            offset += bytes_for(cells.width, packing);
-        }
-        for (int i = 0; i < count; ++i) map.put({first.x + i, first.y}, tiles[i]);
-    });
+    const bool has_states = map.states() > 2 && packing == CellPacking::bytes;
+    if (has_states) check_states(from, map.states());
+    write_plane(map, cells, packing, [&](std::int64_t offset, std::int64_t count) { return load(&from[offset], count, packing); });
+    for (int plane = 1; plane < map.planes(); ++plane) {
+        write_plane(map.plane(plane), cells, packing, [&](std::int64_t offset, std::int64_t count) {
+            return has_states ? pack_plane(plane, &from[offset], count) : 0;
+        });
+    }
+}
+
+Word pack_plane(int plane, const std::uint8_t* states, std::int64_t cells) {
+    std::array<Word, 8> words{};
+    copy(words.data(), states, cells);
+    Word bits = 0;
+    for (int i = 0; i < 8; ++i)
+        bits |= bits_of_eight(plane == 0 ? words[i] : (words[i] - normalised(words[i])) >> (plane - 1) & each_byte) << 8 * i;
+    return bits;
+}
+
+void add_plane(int plane, Word bits, std::uint8_t* states, std::int64_t cells) {
+    if (bits == 0) return;
+    std::array<Word, 8> words{};
+    copy(words.data(), states, cells);
+    for (int i = 0; i < 8; ++i) words[i] += bytes_of_eight(bits >> 8 * i) * weight_of_plane(plane);
+    copy(states, words.data(), cells);
+}
+
+void check_states(std::span<const std::uint8_t> cells, int states) {
+    std::uint8_t highest = 0;
+    for (const std::uint8_t state : cells) highest = std::max(highest, state);
+    if (highest >= states) refuse_state(highest, states);
 }
 
 }  // namespace life_hpc::detail

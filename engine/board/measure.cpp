@@ -32,7 +32,8 @@ std::uint64_t population_of(const Tile& tile) {
 
 std::uint64_t hash_of(const Tile& tile) { return XXH3_64bits(&tile, sizeof tile); }
 
-[[gnu::flatten]] std::uint64_t digest_of(std::span<const HashedTile> tiles, Point offset) {
+[[gnu::flatten]] std::uint64_t digest_of(std::span<const HashedTile> tiles, Point offset, int plane) {
+    offset.y += std::int64_t{plane} << 59;  // further than any tile
     std::uint64_t sum = 0;
     for (const auto& [hash, pos] : tiles) {
         const std::array term{hash, static_cast<std::uint64_t>(pos.x + offset.x),
@@ -42,8 +43,8 @@ std::uint64_t hash_of(const Tile& tile) { return XXH3_64bits(&tile, sizeof tile)
     return sum;
 }
 
-std::uint64_t digest_of(TilePos pos, const Tile& tile) {
-    return digest_of(std::array{HashedTile{hash_of(tile), pos}}, {});
+std::uint64_t digest_of(TilePos pos, const Tile& tile, int plane) {
+    return digest_of(std::array{HashedTile{hash_of(tile), pos}}, {}, plane);
 }
 
 Rect live_box_of(TilePos pos, const Tile& tile) {
@@ -66,8 +67,11 @@ Rect live_box_of(const TileMap& map) {
 std::uint64_t count_differences(const TileMap& map, const TileMap& other) {
     std::uint64_t count = 0;
     map.for_each_tile([&](TilePos pos, const Tile& tile) {
-        Tile difference = other.at(pos);
-        for (int y = 0; y < tile_side; ++y) difference.rows[y] ^= tile.rows[y];
+        Tile difference{};
+        for (int plane = 0; plane < map.planes(); ++plane) {
+            const Tile &own = plane == 0 ? tile : map.plane(plane).at(pos), &others = other.plane(plane).at(pos);
+            for (int y = 0; y < tile_side; ++y) difference.rows[y] |= own.rows[y] ^ others.rows[y];
+        }
         count += population_of(difference);
     });
     other.for_each_tile(
@@ -84,11 +88,12 @@ Totals measure(const TileMap& map, int threads) {
                  [&](std::size_t i, int) {
                      Totals totals;
                      sectors[i]->second.for_each_tile(sectors[i]->first, [&](TilePos pos, const Tile& tile) {
-                         totals += totals_of(pos, tile);
+                         totals += totals_of(pos, tile, map.plane_index());
                      });
                      population += totals.population;
                      digest += totals.digest;
                  });
+    for (int plane = 1; plane < map.planes(); ++plane) digest += measure(map.plane(plane), threads).digest;
     return {population, digest};
 }
 

@@ -15,7 +15,7 @@ Value fold(const Squares& squares, Square square, int levels, std::unordered_map
            const Lowest& lowest, const Join& join) {
     if (square == 0) return {};
     if (const auto found = known.find(square); found != known.end()) return found->second;
-    if (levels == 0 || (square & leaf_flag) != 0) return known[square] = lowest(square);
+    if (levels == 0) return known[square] = lowest(square);
     std::array<Value, 4> parts;
     for (int i = 0; i < 4; ++i)
         parts[i] = fold(squares, squares.quarters(square)[i], levels - 1, known, lowest, join);
@@ -43,6 +43,33 @@ void walk(const Squares& squares, Square square, const WideBox& box, const WideB
         walk(squares, squares.quarters(square)[i], box.quarter(i), cells, side, visit);
 }
 
+std::uint64_t digest_of_plane(const Quadtree& tree, int plane) {
+    // Blocks of tiles recur, so each is listed once.
+    const int block_level = std::min(tree.level - 1, tile_level + 5);
+    const std::int64_t block_side = std::int64_t{1} << block_level;
+    std::unordered_map<Square, std::optional<std::uint64_t>> hashes;  // none of an empty tile
+    std::unordered_map<Square, std::vector<HashedTile>> blocks;
+    std::uint64_t sum = 0;
+    const WideBox all = Quadtree::box_of_level(tree.level);
+    walk(*tree.squares, tree.root, all, all, block_side, [&](Point corner, Square block) {
+        const auto [tiles, is_new] = blocks.try_emplace(block);
+        const WideBox own{0, 0, block_side, block_side};
+        if (is_new) {
+            walk(*tree.squares, block, own, own, tile_side, [&, &listed = tiles->second](Point at, Square node) {
+                auto [entry, unknown] = hashes.try_emplace(node);
+                std::optional<std::uint64_t>& hash = entry->second;
+                if (unknown) {
+                    if (const Tile tile = tree.squares->tile(node, plane); !tile.empty()) hash = hash_of(tile);
+                }
+                if (hash) listed.push_back({*hash, TilePos::of_cell(at.x, at.y)});
+            });
+        }
+        constexpr std::int64_t middle = max_side / 2 / tile_side;
+        sum += digest_of(tiles->second, {corner.x / tile_side + middle, corner.y / tile_side + middle}, plane);
+    });
+    return sum;
+}
+
 /// The square of a node's own side that lies so far from its top left.
 class Window {
 public:
@@ -52,11 +79,9 @@ public:
         if (node == 0) return 0;
         if (const auto found = known_.find(node); found != known_.end()) return found->second;
         if (level == leaf_level) {
-            const Tile tile = squares_.tile(node);
-            Leaf leaf;
-            for (int y = 0; y < leaf_side; ++y)
-                leaf[y] = static_cast<std::uint32_t>(tile.rows[y + y_ % leaf_side] >> x_ % leaf_side);
-            return known_[node] = squares_.add(leaf);
+            return known_[node] = squares_.add_leaves(squares_.planes, [&](int plane) {
+return leaf_in(squares_.tile(node, plane), static_cast<int>(x_ % leaf_side), static_cast<int>(y_ % leaf_side));
+            });
         }
         const std::array<Quarters, 9> ninths = squares_.ninths(squares_.quarters(node));
         const auto first = static_cast<int>((y_ >> (level - 1) & 1) * 3 + (x_ >> (level - 1) & 1));
@@ -98,7 +123,7 @@ void Quadtree::trim() {
 
 void Quadtree::assign(const Quadtree& other) {
     root = fold<Square>(
-        other, leaf_level, [&](Square leaf) { return squares->add(other.squares->cells(leaf)); },
+        other, leaf_level, [&](Square leaf) { return squares->add_leaves(other.squares->planes, [&](int plane) { return other.squares->cells(leaf, plane); }); },
         [&](const Quarters& four, int) { return squares->add(four); });
     level = other.level;
 }
@@ -112,8 +137,10 @@ void Quadtree::assign(const TileMap& map) {
         Square square;
     };
     std::vector<Placed> tiles;
+    std::vector<Tile> planes(map.planes());
     map.for_each_tile([&](TilePos pos, const Tile& tile) {
-        tiles.push_back({{pos.left() - middle.x, pos.top() - middle.y}, squares->add(tile)});
+        for (int plane = 0; plane < map.planes(); ++plane) planes[plane] = plane == 0 ? tile : map.plane(plane).at(pos);
+        tiles.push_back({{pos.left() - middle.x, pos.top() - middle.y}, squares->add(planes)});
     });
     const auto build = [&](const auto& self, std::span<Placed> inside, const WideBox& box) -> Square {
         if (inside.empty()) return 0;
@@ -146,12 +173,12 @@ void Quadtree::move_by(Wide right, Wide down) {
     trim();
 }
 
-void Quadtree::put(Point corner, const Tile& tile) {
+void Quadtree::put(Point corner, std::span<const Tile> planes) {
     const WideBox cell = WideBox::of({corner.x, corner.y, 1, 1});
     while (!cell.within(box_of_level(level))) widen();
     const auto replace = [&](const auto& self, Square square, const WideBox& box) -> Square {
         if (!box.overlaps(cell)) return square;
-        if (box.right - box.left == tile_side) return squares->add(tile);
+        if (box.right - box.left == tile_side) return squares->add(planes);
         Quarters four = squares->quarters(square);
         for (int i = 0; i < 4; ++i) four[i] = self(self, four[i], box.quarter(i));
         return squares->add(four);
@@ -160,7 +187,7 @@ void Quadtree::put(Point corner, const Tile& tile) {
     trim();
 }
 
-void Quadtree::for_each_tile_by_rows(const std::function<void(Point, const Tile&)>& visit) const {
+void Quadtree::for_each_tile_by_rows(const std::function<void(Point, Square)>& visit) const {
     struct Row {
         int level;
         std::int64_t top;
@@ -171,9 +198,9 @@ void Quadtree::for_each_tile_by_rows(const std::function<void(Point, const Tile&
         const Row row = std::move(rows.back());
         rows.pop_back();
         if (row.level == tile_level) {
-            require_memory(2.0 * sizeof(Tile) * static_cast<double>(row.nodes.size()),
+            require_memory(2.0 * sizeof(Tile) * squares->planes * static_cast<double>(row.nodes.size()),
                            "a row of the pattern's tiles");
-            for (const auto& [left, node] : row.nodes) visit({left, row.top}, squares->tile(node));
+            for (const auto& [left, node] : row.nodes) visit({left, row.top}, node);
             continue;
         }
         const std::int64_t side = std::int64_t{1} << (row.level - 1);
@@ -191,23 +218,23 @@ void Quadtree::for_each_tile_by_rows(const std::function<void(Point, const Tile&
 }
 
 void Quadtree::for_each_tile(const WideBox& cells,
-                             const std::function<void(Point, const Tile&)>& visit) const {
+                             const std::function<void(Point, const Tile&)>& visit, int plane) const {
     walk(*squares, root, box_of_level(level), cells, tile_side,
-         [&](Point corner, Square node) { visit(corner, squares->tile(node)); });
+         [&](Point corner, Square node) { if (const Tile tile = squares->tile(node, plane); plane == 0 || !tile.empty()) visit(corner, tile); });
 }
 
-Population Quadtree::population_of(Square square, Populations& known) const {
+Population Quadtree::population_of(Square square, int of_level, Populations& known) const {
     const auto count = [&](Square leaf) {
         int sum = 0;
-        for (const std::uint32_t row : squares->cells(leaf)) sum += row == 0 ? 0 : std::popcount(row);
+        for (const std::uint32_t row : squares->cells(leaf, 0)) sum += row == 0 ? 0 : std::popcount(row);
         return Population(sum);
     };
-    return fold(*squares, square, plane_level, known, count, sum_of_four);
+    return fold(*squares, square, of_level - leaf_level, known, count, sum_of_four);
 }
 
 Population Quadtree::population() const {
     Populations known;
-    return population_of(root, known);
+    return population_of(root, level, known);
 }
 
 double Quadtree::count_squares(int of_level) const {
@@ -241,33 +268,21 @@ std::optional<std::uint64_t> Quadtree::digest() const {
     const double memory =
         static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
     if (count_squares() > std::max<double>(always_digested_tiles, memory / sizeof(Tile))) return std::nullopt;
-    // Blocks of tiles recur, so each is listed once.
-    const int block_level = std::min(level - 1, tile_level + 5);
-    const std::int64_t block_side = std::int64_t{1} << block_level;
-    std::unordered_map<Square, std::uint64_t> hashes;
-    std::unordered_map<Square, std::vector<HashedTile>> blocks;
     std::uint64_t sum = 0;
-    const WideBox all = box_of_level(level);
-    walk(*squares, root, all, all, block_side, [&](Point corner, Square block) {
-        const auto [tiles, is_new] = blocks.try_emplace(block);
-        const WideBox own{0, 0, block_side, block_side};
-        if (is_new) {
-            walk(*squares, block, own, own, tile_side, [&, &listed = tiles->second](Point at, Square node) {
-                const auto [hash, unknown] = hashes.try_emplace(node);
-                if (unknown) hash->second = hash_of(squares->tile(node));
-                listed.push_back({hash->second, TilePos::of_cell(at.x, at.y)});
-            });
-        }
-        constexpr std::int64_t middle = max_side / 2 / tile_side;
-        sum += digest_of(tiles->second, {corner.x / tile_side + middle, corner.y / tile_side + middle});
-    });
+    for (int plane = 0; plane < squares->planes; ++plane) sum += digest_of_plane(*this, plane);
     return sum;
 }
 
 std::uint64_t Quadtree::fingerprint() const {
     if (count_squares() <= always_digested_tiles) return *digest();
     return fold<std::uint64_t>(
-        *this, leaf_level, [&](Square leaf) { return StoredLeaf::hash(squares->cells(leaf)); },
+        *this, leaf_level, [&](Square leaf) {
+            std::uint64_t hash = StoredLeaf::hash(squares->cells(leaf, 0));
+            for (int plane = 1; plane < squares->planes; ++plane) {
+                if (const Leaf& cells = squares->cells(leaf, plane); cells != Leaf{}) hash = mixed(hash + plane, StoredLeaf::hash(cells));
+            }
+            return hash;
+        },
         [](const auto& parts, int) { return mixed(mixed(parts[0], parts[1]), mixed(parts[2], parts[3])); });
 }
 

@@ -63,15 +63,15 @@ struct Quadtree {
     void assign(const TileMap& map);
     void move_by(Wide right, Wide down);
     /// Replaces the tile with this top left.
-    void put(Point corner, const Tile& tile);
+    void put(Point corner, std::span<const Tile> planes);
 
-    /// Calls visit(top left, tile) for those with life and any of the cells.
-    void for_each_tile(const WideBox& cells, const std::function<void(Point, const Tile&)>& visit) const;
+    /// Calls visit(top left, tile) for those with life in the plane, and any of the cells.
+    void for_each_tile(const WideBox& cells, const std::function<void(Point, const Tile&)>& visit, int plane = 0) const;
     /// For all of them, in reading order. Throws TooLargeError at a row that the caller could not hold.
-    void for_each_tile_by_rows(const std::function<void(Point, const Tile&)>& visit) const;
+    void for_each_tile_by_rows(const std::function<void(Point, Square)>& visit) const;
     /// Each square's, for as long as the result is kept.
     using Populations = std::unordered_map<Square, Population>;
-    Population population_of(Square square, Populations& known) const;
+    Population population_of(Square square, int of_level, Populations& known) const;
     Population population() const;
     /// Those of this level that have life.
     double count_squares(int of_level = tile_level) const;

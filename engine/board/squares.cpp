@@ -7,11 +7,18 @@ namespace life_hpc::detail {
 
 std::uint64_t StoredLeaf::hash(const Leaf& key) { return XXH3_64bits(&key, sizeof key); }
 
-Tile Squares::tile(Square node) const {
+const Leaf& Squares::cells(Square square, int plane) const {
+    for (; square != 0 && (square & leaf_flag) == 0; square = quarters(square)[1]) {
+        if (plane-- == 0) return cells(quarters(square)[0]);
+    }
+    return cells(plane == 0 ? square : 0);
+}
+
+Tile Squares::tile(const Quarters& four, int plane) const {
     Tile tile;
     for (int half = 0; half < 2; ++half) {
-        const Leaf& left = cells(quarters(node)[2 * half]);
-        const Leaf& right = cells(quarters(node)[2 * half + 1]);
+        const Leaf& left = cells(four[2 * half], plane);
+        const Leaf& right = cells(four[2 * half + 1], plane);
         for (int y = 0; y < leaf_side; ++y)
             tile.rows[half * leaf_side + y] = left[y] | Word{right[y]} << leaf_side;
     }
@@ -24,14 +31,12 @@ Square Squares::add(const Leaf& leaf) {
     return any == 0 ? 0 : leaves.find_or_add(leaf, StoredLeaf::hash(leaf)) | leaf_flag;
 }
 
-Square Squares::add(const Tile& tile) {
+Square Squares::add(std::span<const Tile> tiles) {
     Quarters four;
     for (int quarter = 0; quarter < 4; ++quarter) {
-        Leaf leaf;
-        for (int y = 0; y < leaf_side; ++y)
-            leaf[y] =
-                static_cast<std::uint32_t>(tile.rows[quarter / 2 * leaf_side + y] >> quarter % 2 * leaf_side);
-        four[quarter] = add(leaf);
+        four[quarter] = add_leaves(static_cast<int>(tiles.size()), [&](int plane) {
+            return leaf_in(tiles[plane], quarter % 2 * leaf_side, quarter / 2 * leaf_side);
+        });
     }
     return add(four);
 }

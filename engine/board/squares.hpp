@@ -1,4 +1,7 @@
 // Squares of cells, each of which is stored once. One of level n is 2^n cells a side.
+//
+// Where cells are dying, a square of a leaf's size is a stack of leaves, one for each plane. It is stored as a node:
+// {its first leaf, the rest of the stack, 0, stack_mark}. So whatever only follows quarters needs to know of none.
 #pragma once
 
 #include "engine/board/tile.hpp"
@@ -15,6 +18,8 @@ inline constexpr int tile_level = 6;
 /// A node's number, or with `leaf_flag` a leaf's. 0 is the empty square of every level.
 using Square = std::uint32_t;
 inline constexpr Square leaf_flag = 1U << 31;
+/// The empty leaf by a number that no true quarter has.
+inline constexpr Square stack_mark = leaf_flag;
 /// North-west, north-east, south-west, south-east.
 using Quarters = std::array<Square, 4>;
 
@@ -46,14 +51,25 @@ struct StoredLeaf {
     static bool same(const Leaf& a, const Leaf& b) { return a == b; }
 };
 
+/// The cells from x, y on.
+inline Leaf leaf_in(const Tile& tile, int x, int y) {
+    Leaf leaf;
+    for (int row = 0; row < leaf_side; ++row) leaf[row] = static_cast<std::uint32_t>(tile.rows[y + row] >> x);
+    return leaf;
+}
+
 struct Squares {
     UniqueSet<StoredNode> nodes;
     UniqueSet<StoredLeaf> leaves;
+    int planes = 1;  ///< no stack is taller
 
     std::uint64_t bytes() const { return nodes.bytes() + leaves.bytes(); }
     const Quarters& quarters(Square node) const { return nodes[node].key; }
     const Leaf& cells(Square leaf) const { return leaves[leaf & ~leaf_flag].key; }
-    Tile tile(Square node) const;
+    /// Of a leaf or a stack.
+    const Leaf& cells(Square square, int plane) const;
+    Tile tile(const Quarters& four, int plane) const;
+    Tile tile(Square node, int plane = 0) const { return tile(quarters(node), plane); }
     /// The quarters of the square of half their side that lies between four nodes, or in one.
     Quarters middle(const Quarters& four) const {
         return {quarters(four[0])[3], quarters(four[1])[2], quarters(four[2])[1], quarters(four[3])[0]};
@@ -78,7 +94,19 @@ struct Squares {
     }
     Square add(const Quarters& four) { return add(four, StoredNode::hash(four)); }
     Square add(const Leaf& leaf);
-    Square add(const Tile& tile);
+    /// A leaf or a stack, of the planes leaf_of(0) to leaf_of(count - 1).
+    template <class LeafOf>
+    Square add_leaves(int count, const LeafOf& leaf_of) {
+        Square rest = 0;
+        for (int plane = count - 1; plane >= 0; --plane) {
+            const Square leaf = add(leaf_of(plane));
+            if (rest != 0) planes = std::max(planes, count);
+            rest = rest == 0 ? leaf : add(Quarters{leaf, rest, 0, stack_mark});
+        }
+        return rest;
+    }
+    /// A tile in each of its planes.
+    Square add(std::span<const Tile> tiles);
 };
 
 }  // namespace life_hpc::detail

@@ -21,6 +21,17 @@ struct alignas(64) Tile {
         for (const Word row : rows) any |= row;
         return any == 0;
     }
+    /// Swaps the two off-diagonal quarters of ever smaller squares.
+    void transpose() {
+        Word mask = ~Word{0} >> tile_side / 2;
+        for (int half = tile_side / 2; half != 0; half /= 2, mask ^= mask << half) {
+            for (int row = 0; row < tile_side; row = (row + half + 1) & ~half) {
+                const Word differing = (rows[row] >> half ^ rows[row + half]) & mask;
+                rows[row] ^= differing << half;
+                rows[row + half] ^= differing;
+            }
+        }
+    }
     bool operator==(const Tile&) const = default;
 };
 
@@ -44,6 +55,12 @@ struct TilePos {
 /// A word with its lowest `count` bits set, for any count.
 constexpr Word low_bits(std::int64_t count) {
     return count >= 64 ? ~Word{0} : count <= 0 ? 0 : (Word{1} << count) - 1;
+}
+
+constexpr Word with_bytes_mirrored(Word bits) {
+    bits = (bits & 0x0f0f0f0f0f0f0f0f) << 4 | (bits >> 4 & 0x0f0f0f0f0f0f0f0f);
+    bits = (bits & 0x3333333333333333) << 2 | (bits >> 2 & 0x3333333333333333);
+    return (bits & 0x5555555555555555) << 1 | (bits >> 1 & 0x5555555555555555);
 }
 
 /// Calls visit(int) with the place of each set bit, from the lowest.

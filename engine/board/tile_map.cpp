@@ -3,14 +3,22 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/base/format.hpp"
 #include "engine/base/memory.hpp"
 #include "engine/board/expansion.hpp"
+#include "engine/board/states.hpp"
 
 namespace life_hpc::detail {
 
 TileMap::TileMap(const TileMap& other) : TileMap(other.topology_, other.ranks_) {
+    plane_index_ = other.plane_index_;
     tree_ = other.tree_;
-    if (tree_) return;
+    if (tree_) {
+        set_states(other.states_);
+        return;
+    }
+    states_ = other.states_;
+    for (const auto& plane : other.ages_) ages_.push_back(std::make_unique<TileMap>(*plane));
     for (const auto& [key, source] : other.sectors_) {
         Sector& sector = sectors_[key];
         source.for_each_tile(key, [&](TilePos pos, const Tile& tile) {
@@ -20,15 +28,37 @@ TileMap::TileMap(const TileMap& other) : TileMap(other.topology_, other.ranks_) 
 }
 
 bool TileMap::can_be_copied() const {
-    const std::uint64_t bytes = tile_count() * sizeof(Tile) + sectors_.size() * Sector::least_bytes;
+    const std::uint64_t bytes = static_cast<std::uint64_t>(tile_bytes()) + sectors_.size() * Sector::least_bytes;
     return bytes < too_small_to_check || 3 * bytes < available_memory();
 }
 
 bool TileMap::operator==(const TileMap& other) const {
-    bool same = area() == other.area() && topology_.boundary() == other.topology_.boundary() &&
-                tile_count() == other.tile_count();
-    for_each_tile([&](TilePos pos, const Tile& tile) { same = same && other.at(pos) == tile; });
+    if (planes() < other.planes()) return other == *this;
+    bool same = area() == other.area() && topology_.boundary() == other.topology_.boundary();
+    for (int i = 0; i < planes() && same; ++i) {
+        same = plane(i).tile_count() == (i < other.planes() ? other.plane(i).tile_count() : 0);
+        plane(i).for_each_tile([&](TilePos pos, const Tile& tile) { same = same && other.plane(i).at(pos) == tile; });
+    }
     return same;
+}
+
+void TileMap::check_fits(int states) const {
+    if (states >= states_) return;
+    const std::vector<Population> counts = count_states(*this);
+    for (int state = states; state < states_; ++state) {
+        if (counts[state] != 0) refuse_state(state, states);
+    }
+}
+
+void TileMap::set_states(int states) {
+    if (states < 2 || states > Rule::most_states) refuse("a board has from 2 to {} states, not {}", Rule::most_states, states);
+    check_fits(states);
+    states_ = states;
+    ages_.resize(kernels::planes_for(states) - 1);
+    for (int i = 1; i < planes(); ++i) {
+        if (!ages_[i - 1]) ages_[i - 1] = std::make_unique<TileMap>(topology_, ranks_);
+        ages_[i - 1]->plane_index_ = i;
+    }
 }
 
 void TileMap::outdate(std::function<void()> update) {
@@ -47,6 +77,7 @@ TileMap& TileMap::current() {
 
 void TileMap::hold(std::shared_ptr<const Quadtree> tree) {
     TileMap empty(topology_);
+    empty.set_states(states_);
     swap_cells(empty);
     tree_ = std::move(tree);
 }
@@ -56,6 +87,7 @@ const TileMap& TileMap::as_tiles() {
     const std::lock_guard lock(updating_);
     if (!sectors_.empty()) return *this;
     TileMap expanded(topology_);
+    expanded.set_states(states_);
     expand(*tree_, expanded);
     if (!expanded.sectors_.empty()) swap_cells(expanded);
     return *this;
@@ -104,6 +136,13 @@ void TileMap::paste(Point corner, const Tile& tile) {
         set_bits(part.x, y, tile.rows[y - corner.y] >> (part.x - corner.x) & low_bits(part.width));
 }
 
+void TileMap::paste(Point corner, const TileMap& other) {
+    set_states(std::max(states_, other.states_));
+    for (int i = 0; i < other.planes(); ++i) {
+        other.plane(i).for_each_tile([&](TilePos pos, const Tile& tile) { plane(i).paste({corner.x + pos.left(), corner.y + pos.top()}, tile); });
+    }
+}
+
 std::vector<PlacedTile> TileMap::tiles_in_reading_order(const Rect& cells) const {
     std::vector<PlacedTile> tiles;
     if (contains(cells, area())) tiles.reserve(tile_count());
@@ -116,7 +155,16 @@ std::vector<PlacedTile> TileMap::tiles_in_reading_order(const Rect& cells) const
     return tiles;
 }
 
+bool TileMap::runs_short(std::size_t most_tiles) {
+    bool is_short = pool().runs_short(most_tiles, planes());
+    for (const auto& plane : ages_) is_short |= plane->pool().runs_short(most_tiles, planes());
+    return is_short;
+}
+
+bool TileMap::is_mostly_free() { return pool().mostly_free() || std::ranges::any_of(ages_, &TileMap::is_mostly_free); }
+
 void TileMap::make_slots(const Rect& cells) {
+    for (const auto& plane : ages_) plane->make_slots(cells);
     for_each_sector_in(cells, [&](SectorKey key, const Rect& part) {
         Sector& sector = sectors_[key];
         for (TilePos pos = TilePos::of_cell(part.x, part.y); pos.left() < part.x + part.width; ++pos.x)
@@ -125,11 +173,13 @@ void TileMap::make_slots(const Rect& cells) {
 }
 
 void TileMap::prune(SectorKey key) {
+    for (const auto& plane : ages_) plane->prune(key);
     const auto found = sectors_.find(key);
     if (found != sectors_.end() && !found->second.prune()) sectors_.erase(found);
 }
 
 void TileMap::prune() {
+    for (const auto& plane : ages_) plane->prune();
     for (auto entry = sectors_.begin(); entry != sectors_.end();)
         entry = entry->second.prune() ? std::next(entry) : sectors_.erase(entry);
 }
@@ -137,9 +187,11 @@ void TileMap::prune() {
 void TileMap::swap_cells(TileMap& other) {
     memory_.swap(other.memory_);
     sectors_.swap(other.sectors_);
+    for (int i = 1; i < planes(); ++i) plane(i).swap_cells(other.plane(i));
 }
 
 void TileMap::shrink() {
+    for (const auto& plane : ages_) plane->shrink();
     memory_->stock.give_all_back();
     pool().shrink([this](const TilePool::Mover& move) {
         for (auto& entry : sectors_)
@@ -147,6 +199,12 @@ void TileMap::shrink() {
                                        [&](TilePos pos, const Tile&) { move(*entry.second.slot(pos)); });
     });
     sectors_.rehash(0);
+}
+
+double TileMap::tile_bytes() const {
+    double tiles = 0;
+    for (int i = 0; i < planes(); ++i) tiles += static_cast<double>(plane(i).tile_count());
+    return tiles * sizeof(Tile);
 }
 
 std::size_t TileMap::tile_count() const {

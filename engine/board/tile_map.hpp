@@ -5,6 +5,9 @@
 // full board therefore costs 1.02 bits a cell, and a lone glider on the open plane under 1 KiB. Coordinates
 // are always the whole board's, so one MPI rank's band is simply a tile map with no tiles elsewhere.
 //
+// With more than two states that map has the cells that are not 0, and owns one more for each bit of state - 1. These
+// are its planes, from 1 on. So whatever asks only where life is needs to know of no other.
+//
 // Between calls into the engine, no stored tile is empty and no bit beyond the board's edge is set.
 #pragma once
 
@@ -51,6 +54,16 @@ public:
     std::int64_t height() const { return topology_.size().height; }
     Rect area() const { return topology_.area(); }
 
+    int states() const { return states_; }
+    /// Both throw InputError if a cell has a higher state.
+    void check_fits(int states) const;
+    void set_states(int states);
+    int planes() const { return 1 + static_cast<int>(ages_.size()); }
+    TileMap& plane(int index) { return index == 0 ? *this : *ages_[index - 1]; }
+    const TileMap& plane(int index) const { return index == 0 ? *this : *ages_[index - 1]; }
+    /// Which of its owner's planes this is.
+    int plane_index() const { return plane_index_; }
+
     /// Says that the cells have changed somewhere else. `update` is called when they are next read through
     /// the Board.
     void outdate(std::function<void()> update);
@@ -84,6 +97,9 @@ public:
     /// Likewise for a tile with its corner anywhere, as far as it is on the board.
     void paste(Point corner, const Tile& tile);
 
+    /// Likewise for all planes of a map.
+    void paste(Point corner, const TileMap& other);
+
     /// Calls visit(TilePos, const Tile&) for each tile, in no fixed order.
     template <class Visit>
     void for_each_tile(Visit&& visit) const {
@@ -92,17 +108,24 @@ public:
     /// Those that meet the cells.
     std::vector<PlacedTile> tiles_in_reading_order(const Rect& cells = {0, 0, max_side, max_side}) const;
     std::size_t tile_count() const;
+    /// Of all planes.
+    double tile_bytes() const;
 
     // For code that fills or steps a tile map in parallel: make the sectors first, on one thread.
     Sectors& sectors() { return sectors_; }
     const Sectors& sectors() const { return sectors_; }
     TilePool& pool() { return memory_->pool; }
+
+    // The rest is done to all planes.
+    /// As a TilePool's.
+    bool runs_short(std::size_t most_tiles);
+    bool is_mostly_free();
     /// Makes the slots of all tiles that the cells lie in. They must be pruned afterwards.
     void make_slots(const Rect& cells);
     void prune(SectorKey key);
     void prune();
 
-    /// With a tile map of the same shape, in constant time.
+    /// With a tile map of the same shape and states, in constant time.
     void swap_cells(TileMap& other);
     /// Moves the tiles together, and returns the rest of their memory to the system.
     void shrink();
@@ -117,6 +140,9 @@ private:
     Communicator& ranks_;
     std::unique_ptr<Memory> memory_ = std::make_unique<Memory>();
     Sectors sectors_;
+    int states_ = 2;
+    int plane_index_ = 0;
+    std::vector<std::unique_ptr<TileMap>> ages_;
     std::shared_ptr<const Quadtree> tree_;
 
     std::atomic<bool> outdated_{false};
@@ -136,6 +162,8 @@ inline Communicator& ranks_of(const Board& board) { return BoardAccess::map(boar
 inline Board empty_board(const Topology& topology, Communicator& ranks = Communicator::alone()) {
     return BoardAccess::wrap(std::make_unique<TileMap>(topology, ranks));
 }
+/// Throws InputError for a cell in a state that the rule lacks.
+inline void check_has_states(const Board& board, const Rule& rule) { BoardAccess::map(board).current().check_fits(rule.states()); }
 inline Model model_of(const Board& board, const Rule& rule) { return {rule, topology_of(board)}; }
 
 }  // namespace life_hpc::detail

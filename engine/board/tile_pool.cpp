@@ -89,11 +89,11 @@ void TilePool::grow(std::size_t wanted) {
     for (std::size_t i = count; i-- > 0;) free_.push_back(slabs_.back().get() + i);
 }
 
-bool TilePool::runs_short(std::size_t most_tiles) {
+bool TilePool::runs_short(std::size_t most_tiles, int planes) {
     const std::size_t grown =
         capacity_ - std::min(capacity_, std::exchange(capacity_at_last_pass_, capacity_));
     const std::size_t expected =
-        std::min(3 * grown, most_tiles - std::min(most_tiles, capacity_ - free_.size()));
+        planes * std::min(3 * grown, most_tiles - std::min(most_tiles, capacity_ - free_.size()));
     if (expected == 0 || capacity_ + expected < next_check_) return false;
     return available_memory() <
            reserve() + huge_page + std::max<std::uint64_t>(reserve(), expected * sizeof(Tile) + huge_page);

@@ -19,7 +19,7 @@ struct Stretch {
     std::int64_t length;
 };
 
-/// The longest that begins here, along one side of a board that is not twisted.
+/// The longest that begins here, along one side of a board.
 constexpr Stretch stretch_from(std::int64_t at, std::int64_t side, bool joined) {
     if (joined) at = wrap(at, side);
     if (at < 0) return {false, 0, -at};
@@ -31,13 +31,21 @@ constexpr Stretch stretch_from(std::int64_t at, std::int64_t side, bool joined) 
 void TileReader::read_images(const TileMap& map, const Rect& wanted, Word* rows) {
     std::fill_n(rows, wanted.height, 0);
     map.topology().for_each_image(wanted, [&](const Rect& cells, const Isometry& copy) {
-        for (std::int64_t y = cells.y; y < cells.y + cells.height; ++y) {
-            for (std::int64_t x = cells.x; x < cells.x + cells.width; ++x) {
-                const Word alive =
-                    tile_at(map, TilePos::of_cell(x, y)).rows[y % tile_side] >> x % tile_side & 1;
-                const Rect image = copy({x, y, 1, 1});
-                rows[image.y - wanted.y] |= alive << (image.x - wanted.x);
-            }
+        const Rect image = copy(cells);
+        if (!copy.negates_x && !copy.negates_y && image.width == wanted.width)
+            return read(map, cells.x, cells.y, static_cast<int>(cells.width), cells.height, rows + (image.y - wanted.y));
+        for (std::int64_t y = image.y; y < image.y + image.height; y += tile_side) {
+            const Rect part = intersect(image, {image.x, y, tile_side, tile_side});
+            const Rect source = copy.undo(part);
+            Tile tile{};
+            read(map, source.x, source.y, static_cast<int>(source.width), source.height, tile.rows.data());
+            if (copy.swaps) tile.transpose();
+            if (copy.negates_y) std::reverse(tile.rows.begin(), tile.rows.begin() + part.height);
+            for (int row = 0; copy.negates_x && row < part.height; ++row)
+                tile.rows[row] = __builtin_bswap64(with_bytes_mirrored(tile.rows[row])) >> (tile_side - part.width);
+            Word* __restrict const into = rows + (y - wanted.y);
+            const Word columns = low_bits(part.width);
+            for (int row = 0; row < part.height; ++row) into[row] |= (tile.rows[row] & columns) << (part.x - wanted.x);
         }
     });
 }
@@ -45,14 +53,15 @@ void TileReader::read_images(const TileMap& map, const Rect& wanted, Word* rows)
 void TileReader::read(const TileMap& map, std::int64_t x, std::int64_t y, int columns, std::int64_t count,
                       Word* rows) {
     const Gluing& gluing = map.topology().gluing();
-    if (map.topology().is_twisted() && !contains(map.area(), {x, y, columns, count}))
+    if ((gluing.sides == Edges::twisted && (x < 0 || x + columns > map.width())) ||
+        (gluing.ends == Edges::twisted && (y < 0 || y + count > map.height())))
         return read_images(map, {x, y, columns, count}, rows);
     // No segment needs a mask: each runs to the end of its word, or to the board's edge, past which bits are
     // 0.
     Segment segments[tile_side];  // as many as that on a torus one cell wide
     int segment_count = 0;
     for (std::int64_t bit = 0; bit < columns;) {
-        const auto [on_board, source, length] = stretch_from(x + bit, map.width(), gluing.joins_sides);
+        const auto [on_board, source, length] = stretch_from(x + bit, map.width(), gluing.joins_sides());
         if (on_board)
             segments[segment_count++] = {static_cast<int>(source / tile_side),
                                          static_cast<int>(source % tile_side), static_cast<int>(bit)};
@@ -60,7 +69,7 @@ void TileReader::read(const TileMap& map, std::int64_t x, std::int64_t y, int co
     }
 
     for (std::int64_t run = 0; count > 0; y += run, rows += run, count -= run) {
-        const Stretch stretch = stretch_from(y, map.height(), gluing.joins_ends);
+        const Stretch stretch = stretch_from(y, map.height(), gluing.joins_ends());
         run = std::min(count, stretch.length);
         if (!stretch.on_board) {
             std::fill_n(rows, run, 0);

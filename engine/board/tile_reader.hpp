@@ -56,7 +56,7 @@ private:
         const Sector* sector = nullptr;
     };
 
-    /// Cell by cell.
+    /// Across twisted edges.
     void read_images(const TileMap& map, const Rect& wanted, Word* rows);
 
     const Ghosts& ghosts_;

@@ -36,6 +36,7 @@ public:
     void check_board() const override {
         const Board& board = job_.board();
         check_fits(kind_, board);
+        check_holds_states(file.path, board.states());
         if (kind_ == BoardFile::picture)
             check_memory_for(board,
                              frame_picture(board, box_to_frame(board, job_.plan.view), job_.plan.view));
@@ -75,7 +76,7 @@ class PrintOutput final : public Output {
 public:
     explicit PrintOutput(JobState& job) : Output(job, {"print", ""}) {}
 
-    void check_board() const override { check_fits(BoardFile::cells, job_.board()); }
+    void check_board() const override { check_fits(BoardFile::cells, job_.board()); check_can_print(job_.board()); }
     Turn turn() const override { return stream; }
     void finish() override { print_rows(*job_.plan.print, job_.board()); }
     std::filesystem::path keep() override { return failure.empty() ? keep_board(job_, "board") : ""; }
@@ -86,6 +87,7 @@ public:
     explicit CensusOutput(JobState& job) : Output(job, {"census", *job.plan.census}) {}
 
     void claim() override { check_csv_name(file.path); }
+    void check_board() const override { check_census(job_.run().universe.setup().model); }
     Turn turn() const override {
         return std::max(Output::turn(), tree_of(job_.board()) ? expands_tree : ordinary);
     }

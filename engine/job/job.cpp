@@ -36,7 +36,7 @@ void read_plan(JobState& job) {
     job.require("view", plan.view.cells.has_value(), plan.makes_pictures() || plan.frames,
                 compose("{}; or `frames`", a_picture));
     job.require("image_size", plan.view.image_size != View().image_size, plan.makes_pictures(), a_picture);
-    if (plan.until_stable) check_can_settle(plan.source.randomness());
+    if (plan.until_stable) check_can_settle({.randomness = plan.source.randomness()});
     if (plan.until_stable) job.refuse_distributed(compose("`until_stable`"));
     if (plan.source.input && (plan.source.input == "-" || is_special(*plan.source.input)))
         job.refuse_distributed(compose("`input` from a pipe or standard input"));
@@ -157,7 +157,7 @@ Job::Job(const JobPlan& plan, const WarningHook& warn, detail::Communicator* ran
         }
     }
     start(job);
-    if (plan.until_stable) check_can_settle(job.simulation->randomness());  // which an input may have brought
+    if (plan.until_stable) check_can_settle(job.run().universe.setup().model);  // which an input may have brought
     for (const auto& output : job.outputs) output->check_board();
     job.goal = {last_generation(job), plan.until_stable};
     job.was_over = job.resumed && (job.generation() == job.goal.generation || job.run().cycle());

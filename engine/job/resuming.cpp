@@ -47,7 +47,7 @@ Source original_source(Source source, const CheckpointHeader& header, bool from_
         source = {{}, {Size{header.origin.soup_width, header.origin.soup_height}}, soup->density, soup->seed};
     source.placement.boundary = topology.boundary();
     source.placement.rule = rule;
-    if (!topology.endless()) source.placement.size = topology.size();
+    if (!topology.is_plane() && !source.placement.size) source.placement.size = topology.size();
     source.synchrony = randomness.synchrony;
     source.chance = randomness.chance;
     source.noise = randomness.noise;
@@ -63,7 +63,7 @@ void resume_job(JobState& job) {
     const CheckpointReader reader(path);
     const CheckpointHeader& header = reader.header();
     check_agreement(plan, header);
-    if (plan.until_stable) check_can_settle(header.model.randomness);
+    if (plan.until_stable) check_can_settle(header.model);
     job.saved_generation = header.generation;
     NamedArrays& arrays = job.saved = reader.arrays();
     if (!plan.until_stable) arrays.erase(search_array);  // or it would take the memory of two more boards

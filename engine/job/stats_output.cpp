@@ -11,18 +11,18 @@ public:
 
     void claim() override { check_csv_name(file.path); }
     void check_board() const override {
-        if (!job_.plan.stats_columns.empty()) job_.run().check_counts_turnover();
+        if (counts_turnover()) job_.run().check_counts_turnover();
     }
     void open() override {
         sampling_.first = job_.run().origin.generation;
         on_leader([&] {
-            open_series(rows_.emplace(file.path, sampling_, topology_of(job_.board()).size(),
+            open_series(rows_.emplace(file.path, sampling_, topology_of(job_.board()).size(), job_.board().states(),
                                       job_.plan.stats_columns));
         });
     }
     void begin() override {
         if (job_.resumed) return;
-        const StatsFile::Row first{job_.generation(), job_.run().universe.population()};
+        const StatsFile::Row first{job_.generation(), job_.run().universe.population(), {}, state_counts()};
         on_leader([&] {
             if (rows_->has_rows() && !job_.plan.checkpoint && !job_.overwrites())
                 job_.warn("discarding the rows of an unfinished run in " +
@@ -33,8 +33,11 @@ public:
 
     void listen(RunHooks& hooks) override {
         hooks.sampling = sampling_;
-        job_.plan.stats_columns.empty() ? add_rows_to(hooks.samples) : add_rows_to(hooks.activity);
+        counts_turnover() ? add_rows_to(hooks.activity) : add_rows_to(hooks.samples);
     }
+
+    /// States are counted on the board, so each sample ends a slice.
+    std::uint64_t next_due() const override { return counts_states() ? sampling_.next_after(job_.generation()) : UINT64_MAX; }
     std::vector<std::uint64_t> state() override {
         return rows_ ? rows_->state(job_.generation()) : SeriesFile::State();
     }
@@ -51,9 +54,13 @@ public:
     }
 
 private:
+    bool counts_turnover() const { return std::ssize(job_.plan.stats_columns) > std::ranges::count(job_.plan.stats_columns, states_column); }
+    bool counts_states() const { return job_.simulation->rule().states() > 2 && std::ranges::count(job_.plan.stats_columns, states_column) != 0; }
+    std::vector<std::uint64_t> state_counts() const { return counts_states() ? job_.board().state_counts() : std::vector<std::uint64_t>(); }
+
     void end_as(const std::filesystem::path& name) {
         const StatsFile::Row last{job_.generation(), job_.run().universe.population(),
-                                  job_.run().recent_counts()};
+                                  job_.run().recent_counts(), state_counts()};
         publish([&] { rows_->finish(last, name); });
     }
 
@@ -67,6 +74,7 @@ private:
             }
             if (samples.back().population == UINT64_MAX)
                 rows.back().population = job_.run().universe.population();
+            rows.back().states = state_counts();
             job_.keep_going(*this, [&] { leader_.conclude([&] { rows_->add(rows); }); });
             if (theirs) theirs(samples);
         };
@@ -85,7 +93,7 @@ void add_stats(JobState& job) {
                 plan.stats.has_value(), compose("`stats`"));
     job.require("stats_columns", !plan.stats_columns.empty(), plan.stats.has_value(), compose("`stats`"));
     for (const std::string& name : plan.stats_columns) {
-        Activity::column(name);
+        if (name != states_column) Activity::column(name);
         if (std::ranges::count(plan.stats_columns, name) > 1) refuse("`stats_columns` names {} twice", name);
     }
     if (plan.stats) job.outputs.push_back(std::make_unique<StatsOutput>(job));

@@ -42,13 +42,35 @@ Rule Rule::from_number(std::uint32_t number) {
 }
 
 Rule Rule::parse(std::string_view text) {
-    const detail::WrittenRule rule = detail::read_rule(text);
-    return {rule.table.bits, rule.cells, rule.as_map};
+    const detail::WrittenRule written = detail::read_rule(text);
+    Rule rule(written.table.bits, written.cells, written.as_map);
+    rule.states_ = static_cast<std::uint16_t>(written.states);
+    rule.range_ = written.range;
+    return rule;
+}
+
+int Rule::range() const { return range_ ? range_->rule.range : 1; }
+
+const Rule::Table& Rule::table() const {
+    if (range() != 1) detail::refuse("rule {} has no table, since it looks past the nearest eight cells", to_string());
+    return table_;
+}
+
+bool Rule::next_state(bool alive, int neighbours) const {
+    if (range() != 1) return range_->rule.gives_life(alive, neighbours + (alive ? 1 : 0));
+    if (undecided_[alive] >> neighbours & 1) refuse_counts();
+    return masks_[alive] >> neighbours & 1;
+}
+
+bool Rule::operator==(const Rule& other) const {
+    return table_ == other.table_ && states_ == other.states_ && range() == other.range() &&
+           (range() == 1 || range_->rule == other.range_->rule);
 }
 
 std::string Rule::to_string() const {
+    if (range_) return range_->text;
     if (as_map_ || cells_ != detail::moore.cells || !is_life_like())
-        return detail::write_rule({{table_}, cells_, as_map_});
+        return detail::write_rule({{table_}, cells_, as_map_, states_});
     // A sweep writes one for each row.
     std::string text;
     for (const bool alive : {false, true}) {
@@ -60,7 +82,7 @@ std::string Rule::to_string() const {
 }
 
 void Rule::refuse_counts() const {
-    detail::refuse("rule {} is not Life-like: a count of neighbours does not tell the next state",
+    detail::refuse("rule {} is not Life-like: a count of neighbours does not tell the next state of two",
                    to_string());
 }
 

@@ -1,4 +1,5 @@
 // The names of Life-like rules: those in LifeWiki's "List of Life-like rules", and their other usual ones.
+// Also the best-known three of other families.
 #pragma once
 
 #include <string_view>
@@ -21,6 +22,9 @@ inline constexpr NamedRule named_rules[]{
     {"Bacteria", "B34/S456"},
     {"Blinker Life", "B36/S235"},
     {"Blinkers", "B345/S2"},
+    {"Bosco", "R5,C0,M1,S34..58,B34..45,NM"},
+    {"Bosco's Rule", "R5,C0,M1,S34..58,B34..45,NM"},
+    {"Brian's Brain", "/2/3"},
     {"Bugs", "B3567/S15678"},
     {"Castles", "B3678/S135678"},
     {"Cheerios", "B35678/S34567"},
@@ -117,6 +121,7 @@ inline constexpr NamedRule named_rules[]{
     {"Sqrt Replicator Rule", "B36/S245"},
     {"Stains", "B3678/S235678"},
     {"Star Trek", "B3/S0248"},
+    {"Star Wars", "345/2/4"},
     {"Virus", "B36/S235"},
     {"Vote", "B5678/S45678"},
     {"Vote 4/5", "B4678/S35678"},

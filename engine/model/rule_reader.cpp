@@ -12,7 +12,7 @@ namespace {
 using kernels::RuleTable;
 
 constexpr std::string_view digits = "0123456789";
-constexpr std::string_view rule_examples = "B3/S23, B2-a/S12, B2/S34H, B13/S012V or MAP...";
+constexpr std::string_view rule_examples = "B3/S23, B2-a/S12, B2/S34H, 345/2/4, R5,C0,M1,S34..58,B34..45,NM or MAP...";
 
 std::string without_blanks(std::string_view text) {
     std::string rest(text);
@@ -44,43 +44,18 @@ std::string_view without_family(std::string_view text) {
     return text;
 }
 
-bool has_two_slashes(std::string_view text) { return std::count(text.begin(), text.end(), '/') == 2; }
-
-/// A Generations rule of two states, such as 23/3/2 or g2b3s23, is the two-state rule with its counts.
-std::string_view without_two_states(std::string_view text) {
-    if (text.starts_with("g2b")) return text.substr(2);
-    for (const std::string_view states : {"/2", "/c2", "/g2"}) {
-        if (text.ends_with(states) && has_two_slashes(text))
-            return text.substr(0, text.size() - states.size());
-    }
-    return text;
-}
-
-/// Whether a third part gives a count of states, other than two.
-bool has_more_states(std::string_view text) {
-    const std::string_view states = trim(text.substr(text.rfind('/') + 1), "cghv");
-    return has_two_slashes(text) && read_whole(states).value_or(2) != 2;
-}
-
 /// Why `text` does not run, if it is another kind of automaton or no rule at all.
 std::string other_automaton(std::string_view text) {
-    const auto numbered = [&](char letter) {
-        return text.size() > 1 && text[0] == letter && is_digit(text[1]);
-    };
     const std::string_view before_suffix = text.substr(0, text.find_last_not_of("eviyol") + 1);
-    if (numbered('w')) return "one-dimensional Wolfram rules are not supported";
-    if (numbered('r') || (std::count(text.begin(), text.end(), ',') == 4 && made_of(text, "0123456789,")))
-        return "Larger than Life rules are not supported";
-    if (text.ends_with("investigator")) return "multi-state rules are not supported";
-    const bool has_counts = has_any_of(text, digits) && made_of(text.substr(0, 1), "0123456789bsg/");
-    if (has_counts && (numbered('g') || has_more_states(text)))
-        return "multi-state Generations rules are not supported";
+    if (text.size() > 1 && text[0] == 'w' && is_digit(text[1])) return "one-dimensional Wolfram rules are not supported";
+    if (text.ends_with("investigator")) return "Investigator rules are not supported";
+    const bool has_counts = has_any_of(text, digits) && made_of(text.substr(0, 1), "0123456789bs/");
     if (has_counts && text.substr(before_suffix.size()).starts_with('l') &&
         made_of(before_suffix, "0123456789bsxyz/"))
         return "the triangular neighbourhood is not supported";
     const std::string_view start = text.substr(0, text.find_first_of("0123456789/"));
     if (made_of(start, start == text ? "bshv" : "bs") && has_any_of(text, "bs/")) return "";
-    return fmt::format("unknown or not supported: only two-state rules run, written like {}", rule_examples);
+    return fmt::format("unknown or not supported, as rule tables are: write the rule like {}", rule_examples);
 }
 
 class RuleReader {
@@ -90,7 +65,8 @@ public:
     WrittenRule read() {
         if (has_any_of(text_, ":")) fail("give the grid as a size and a boundary instead");
         if (simple_.starts_with("map")) return read_map();
-        std::string_view core = without_two_states(without_family(simple_));
+        if (is_range_notation(simple_)) return read_range();
+        std::string_view core = without_family(simple_);
         const std::string name = letters_of(std::string(core));
         static const auto names = [] {
             std::map<std::string, std::string_view> all;
@@ -98,12 +74,15 @@ public:
             return all;
         }();
         if (const auto known = names.find(name); known != names.end()) return read_rule(known->second);
+        take_states(core);
         if (const std::string why = other_automaton(core); !why.empty()) fail(why);
 
         if (core.ends_with('h') || core.ends_with('v')) {
             neighbourhood_ = neighbourhoods[core.ends_with('h') ? 1 : 2];
-            core = without_two_states(core.substr(0, core.size() - 1));
+            core.remove_suffix(1);
+            if (states_ == 0) take_states(core);
         }
+        if (states_ > 2 && without_family(simple_) != simple_) fail("a History or Super rule has two states beneath its marks");
         return read_sides(core);
     }
 
@@ -128,6 +107,36 @@ private:
             start + 1, why));
     }
 
+    WrittenRule read_range() const {
+        try {
+            return read_range_notation(simple_);
+        } catch (const InputError& error) {
+            fail(error.what());
+        }
+    }
+
+    int count_of_states(std::string_view text) const {
+        const int states = read_whole<int>(text).value_or(0);
+        if (states < 2 || states > Rule::most_states)
+            fail(fmt::format("the count of states must be from 2 to {}, not {}", Rule::most_states, excerpt(text)));
+        return states;
+    }
+
+    /// That of a Generations rule, as in g4b2s345, 345/2/4 or B2/S345/C4.
+    void take_states(std::string_view& text) {
+        if (text.size() > 1 && text[0] == 'g' && is_digit(text[1])) {
+            const std::size_t end = std::min(text.find_first_not_of(digits, 1), text.size());
+            states_ = count_of_states(text.substr(1, end - 1));
+            text.remove_prefix(end + (text.substr(end).starts_with("/b") ? 1 : 0));
+        } else if (std::ranges::count(text, '/') == 2 || text.find("/c") != text.npos || text.find("/g") != text.npos) {
+            std::string_view last = text.substr(text.rfind('/') + 1);
+            if (made_of(last.substr(0, 1), "cg") && !last.empty()) last.remove_prefix(1);
+            if (last.empty() || !made_of(last, digits)) return;
+            states_ = count_of_states(last);
+            text = text.substr(0, text.rfind('/'));
+        }
+    }
+
     WrittenRule read_map() const {
         constexpr std::size_t prefix = 3;
         const std::string code = without_blanks(text_).substr(prefix);
@@ -136,15 +145,15 @@ private:
             if (length < static_cast<std::size_t>(neighbourhood.map_length())) continue;
             std::string_view rest = std::string_view(simple_).substr(prefix + neighbourhood.map_length());
             if (rest.starts_with("==")) rest.remove_prefix(2);
-            if (without_family(rest).empty() || rest == "/2") {
+            const bool is_generations = rest.size() > 1 && rest.size() < 6 && rest[0] == '/' && made_of(rest.substr(1), digits);
+            if (without_family(rest).empty() || is_generations) {
                 const auto next_state = [&](unsigned around) {
-                    const unsigned index = neighbourhood.map_index(around, rest == "/2");
+                    const unsigned index = neighbourhood.map_index(around, is_generations);
                     return base_64.find(code[index / 6]) & 32 >> index % 6;
                 };
-                return {RuleTable::of(next_state), neighbourhood.cells, true};
+                return {RuleTable::of(next_state), neighbourhood.cells, true, is_generations ? count_of_states(rest.substr(1)) : 2};
             }
-            if (rest == "investigator" || (rest.starts_with('/') && read_whole(rest.substr(1))))
-                fail("multi-state rules are not supported");
+            if (rest == "investigator") fail(other_automaton(rest));
         }
         if (length < code.size() && code.substr(length) != "==")
             fail_at(&simple_[prefix + length], "is not a digit of base 64");
@@ -180,7 +189,7 @@ private:
                        arrangement_in(around) &
                    1;
         };
-        return {RuleTable::of(next_state), neighbourhood_.cells};
+        return {RuleTable::of(next_state), neighbourhood_.cells, false, std::max(states_, 2)};
     }
 
     [[noreturn]] void fail_out_of_place(std::string_view rest) const {
@@ -221,6 +230,7 @@ private:
     std::string_view text_;
     std::string simple_;
     Neighbourhood neighbourhood_ = moore;
+    int states_ = 0;  // until the text names them
 };
 
 }  // namespace

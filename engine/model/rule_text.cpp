@@ -35,14 +35,14 @@ unsigned turned(unsigned around, bool mirror) {
     return result;
 }
 
-std::string write_map(const RuleTable& table, const Neighbourhood& neighbourhood) {
+std::string write_map(const RuleTable& table, const Neighbourhood& neighbourhood, int states) {
     std::string code(neighbourhood.map_length(), 0);
     for (unsigned around = 0; around < RuleTable::neighbourhoods; ++around) {
-        const unsigned index = neighbourhood.map_index(around);
+        const unsigned index = neighbourhood.map_index(around, states > 2);
         if (table[around]) code[index / 6] |= static_cast<char>(32 >> index % 6);
     }
     for (char& digit : code) digit = base_64[digit];
-    return "MAP" + code;
+    return "MAP" + code + (states > 2 ? fmt::format("/{}", states) : "");
 }
 
 std::string write_letters(const RuleTable& table, unsigned centre, int count) {
@@ -94,9 +94,11 @@ int arrangement_in(unsigned around) {
 std::string write_rule(const WrittenRule& rule) {
     const Neighbourhood& neighbourhood = *std::find_if(
         neighbourhoods, std::end(neighbourhoods), [&](const auto& one) { return one.cells == rule.cells; });
-    if (rule.as_map) return write_map(rule.table, neighbourhood);
-    return fmt::format("B{}/S{}{}", write_side(rule.table, 0, neighbourhood),
-                       write_side(rule.table, RuleTable::centre, neighbourhood), neighbourhood.suffix);
+    if (rule.as_map) return write_map(rule.table, neighbourhood, rule.states);
+    const std::string birth = write_side(rule.table, 0, neighbourhood);
+    const std::string survival = write_side(rule.table, RuleTable::centre, neighbourhood);
+    return rule.states > 2 ? fmt::format("{}/{}/{}{}", survival, birth, rule.states, neighbourhood.suffix)
+                           : fmt::format("B{}/S{}{}", birth, survival, neighbourhood.suffix);
 }
 
 }  // namespace life_hpc::detail

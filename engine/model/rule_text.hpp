@@ -1,11 +1,13 @@
-// Rules as text, in Golly's notations. docs/formats.md describes them.
+// Rules as text, in Golly's notations. docs/rules.md describes them.
 #pragma once
 
 #include <span>
 #include <string>
 #include <string_view>
 
+#include "kernels/range_rule.hpp"
 #include "kernels/rule_table.hpp"
+#include "life_hpc/rule.hpp"
 
 namespace life_hpc::detail {
 
@@ -47,14 +49,31 @@ std::span<const Arrangement> arrangements_of(int count);
 /// Its place among those of its count.
 int arrangement_in(unsigned around);
 
+/// A rule in the notation of Larger than Life, or of HROT.
+struct WrittenRange {
+    kernels::RangeRule rule;
+    std::string text;
+};
+
 struct WrittenRule {
     kernels::RuleTable table;
     unsigned cells = moore.cells;
     bool as_map = false;
+    int states = 2;
+    std::shared_ptr<const WrittenRange> range{};  ///< the table then holds only one of range 1
 };
 
 /// Throws InputError.
 WrittenRule read_rule(std::string_view text);
 std::string write_rule(const WrittenRule& rule);
+
+/// These take the text in lower case, without blanks. The second throws InputError, with just the cause.
+bool is_range_notation(std::string_view text);
+WrittenRule read_range_notation(std::string_view text);
+
+struct RuleAccess {
+    /// Null unless the rule is written with a range.
+    static const WrittenRange* range(const Rule& rule) { return rule.range_.get(); }
+};
 
 }  // namespace life_hpc::detail

@@ -4,50 +4,21 @@
 
 #include "engine/base/format.hpp"
 
-namespace life_hpc {
-namespace {
+namespace life_hpc::detail {
 
-using detail::Gluing;
-
-/// In the order of Boundary.
-constexpr std::array gluings{
-    Gluing{Boundary::torus, "torus", "toroidal", 'T', true, true},
-    Gluing{Boundary::dead, "dead", "bounded", 'P', false, false},
-    Gluing{Boundary::open, "open", "open", '\0', false, false},
-};
-
-}  // namespace
-
-Boundary parse_boundary(std::string_view name) {
-    std::vector<std::string> names;
-    for (const Gluing& gluing : gluings) {
-        if (name == gluing.name || name == gluing.other_name) return gluing.boundary;
-        names.emplace_back(gluing.name);
-    }
-    detail::refuse("unknown boundary '{}': use {}", name, detail::one_of(names));
-}
-
-std::string_view to_string(Boundary boundary) { return gluings.at(static_cast<std::size_t>(boundary)).name; }
-
-namespace detail {
-
-const Gluing* Gluing::of_golly_letter(char letter) {
-    const auto* found = std::ranges::find(gluings, letter, &Gluing::golly_letter);
-    return found == gluings.end() ? nullptr : found;
-}
-
-Topology::Topology(Size size, Boundary boundary)
-    : Topology(size, gluings.at(static_cast<std::size_t>(boundary))) {}
-
-Topology::Topology(Size size, const Gluing& gluing) : size_(size), gluing_(&gluing) {
+Topology::Topology(Size size, Boundary boundary) : size_(size), gluing_(Gluing::of(boundary)) {
     const auto [width, height] = size;
-    const Rect across = gluing.joins_sides ? everywhere : area();
-    const Rect down = gluing.joins_ends ? everywhere : area();
-    bounds_ = {across.x, down.y, across.width, down.height};
     if (std::min(width, height) < 1 || std::max(width, height) > max_side)
         refuse("a board cannot be {}x{}: each side must be from 1 to {}", width, height, max_side);
-    if (endless() && std::min(width, height) != max_side)
+    if (is_plane() && std::min(width, height) != max_side)
         refuse("the open plane is {0}x{0}, not {1}x{2}", max_side, width, height);
+    if (boundary == Boundary::sphere && width != height)
+        refuse("a sphere joins the top of a square to its left, so it cannot be {}x{}", width, height);
+    if (gluing_.sides == Edges::endless) size_.width = max_side;
+    if (gluing_.ends == Edges::endless) size_.height = max_side;
+    const Rect across = gluing_.joins_sides() ? everywhere : area();
+    const Rect down = gluing_.joins_ends() ? everywhere : area();
+    bounds_ = {across.x, down.y, across.width, down.height};
 }
 
 Topology Topology::choose(const std::optional<Size>& size, const std::optional<Boundary>& boundary) {
@@ -65,16 +36,20 @@ Topology Topology::around(Size soup, Boundary boundary) {
     return choose(boundary == Boundary::open ? std::nullopt : std::optional(checked.size()), boundary);
 }
 
+std::string Topology::in_words() const {
+    return is_plane() ? "the open plane" : fmt::format("a {} board", to_string(boundary()));
+}
+
 Rect Topology::to_user(const Rect& cells) const {
-    return cells.width == 0 ? Rect{} : Rect{cells.x - zero(), cells.y - zero(), cells.width, cells.height};
+    return cells.width == 0 ? Rect{} : moved(cells, {-zero().x, -zero().y});
 }
 
 Rect Topology::locate(const Rect& cells) const {
     // In this order nothing overflows.
-    const auto fits = [this](std::int64_t first, std::int64_t length, std::int64_t side) {
-        return length >= 0 && first >= -zero() && first <= side - zero() - length;
+    const auto fits = [](std::int64_t first, std::int64_t length, std::int64_t side, std::int64_t zero) {
+        return length >= 0 && first >= -zero && first <= side - zero - length;
     };
-    if (fits(cells.x, cells.width, size_.width) && fits(cells.y, cells.height, size_.height))
+    if (fits(cells.x, cells.width, size_.width, zero().x) && fits(cells.y, cells.height, size_.height, zero().y))
         return to_map(cells);
     const std::string what = cells.width == 1 && cells.height == 1
                                  ? "cell"
@@ -87,8 +62,16 @@ Rect Topology::centre(Size size) const {
 }
 
 bool Topology::near_edge(const Rect& cells, std::int64_t distance) const {
-    return cells.width != 0 && !contains(grown(area(), -distance), cells);
+    const std::int64_t x = zero().x == 0 ? 0 : distance;
+    const std::int64_t y = zero().y == 0 ? 0 : distance;
+    return cells.width != 0 && !contains({x, y, size_.width - 2 * x, size_.height - 2 * y}, cells);
 }
 
-}  // namespace detail
-}  // namespace life_hpc
+Rect Topology::shown(const Rect& live_box) const {
+    if (endless() && live_box.width == 0) return {};
+    const Rect across = zero().x == 0 ? area() : live_box;
+    const Rect down = zero().y == 0 ? area() : live_box;
+    return {across.x, down.y, across.width, down.height};
+}
+
+}  // namespace life_hpc::detail

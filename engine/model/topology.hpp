@@ -1,6 +1,6 @@
 // A board's shape, and the one place that decides what lies beyond its edges.
 //
-// The engine counts cells from the top left, even on the open plane. Users count from that plane's middle, so
+// The engine counts cells from the top left, even on the open plane. Users count from the middle of an endless axis, so
 // the public functions convert with to_map() and to_user().
 #pragma once
 
@@ -38,42 +38,56 @@ private:
     }
 };
 
-/// A way of joining a board's edges: a row of the table in topology.cpp.
+/// What becomes of a pair of opposite edges.
+enum class Edges { dead, endless, joined, twisted };
+
+/// A way of joining a board's edges: a row of the table in boundary.cpp.
 struct Gluing {
     Boundary boundary;
     std::string_view name;
     std::string_view other_name;
     char golly_letter;
-    bool joins_sides;
-    bool joins_ends;  ///< the top and the bottom
-    /// The copy that a cell of the plane lies in. Null if the copies lie upright in rows and columns.
-    /// Several generations at once are right on a turned copy only under a rule with that symmetry.
-    Isometry (*copy_at)(Size board, Point cell) = nullptr;
+    Edges sides;
+    Edges ends;     ///< the top and the bottom
+    Point shift{};  ///< along twisted edges
+    /// The copy that a cell of the plane lies in. Null unless some edges are twisted.
+    Isometry (*copy_at)(const Gluing& gluing, Size board, Point cell) = nullptr;
 
-    /// Null if there is none.
-    static const Gluing* of_golly_letter(char letter);
+    /// Throws InputError for a value that is no Boundary.
+    static Gluing of(Boundary boundary);
+
+    bool joins_sides() const { return sides >= Edges::joined; }
+    bool joins_ends() const { return ends >= Edges::joined; }
 };
 
 class Topology {
 public:
-    /// Throws InputError.
+    /// The endless side of a tube or strip is max_side, whatever `size` has. Throws InputError.
     Topology(Size size, Boundary boundary);
-    /// The gluing must outlive it.
-    Topology(Size size, const Gluing& gluing);
     static Topology open_plane() { return {{max_side, max_side}, Boundary::open}; }
     /// The boundary is torus by default if there is a size, else open. Throws InputError.
     static Topology choose(const std::optional<Size>& size, const std::optional<Boundary>& boundary);
-    /// For a soup of this size, which on the open plane lies in the middle.
+    /// For a soup of this size, which lies in the middle of any endless axis.
     static Topology around(Size soup, Boundary boundary);
 
     Size size() const { return size_; }
-    const Gluing& gluing() const { return *gluing_; }
-    Boundary boundary() const { return gluing_->boundary; }
+    const Gluing& gluing() const { return gluing_; }
+    Boundary boundary() const { return gluing_.boundary; }
     Rect area() const { return {0, 0, size_.width, size_.height}; }
-    bool is_twisted() const { return gluing_->copy_at != nullptr; }
-    bool is_torus() const { return gluing_->joins_sides && gluing_->joins_ends && !is_twisted(); }
-    /// Whether the edges are only a limit of the engine, which a pattern is not meant to reach.
-    bool endless() const { return boundary() == Boundary::open; }
+    bool is_twisted() const { return gluing_.copy_at != nullptr; }
+    /// Whether the plane of its copies repeats after one width, or after one height.
+    bool wraps_across() const { return gluing_.sides == Edges::joined; }
+    bool wraps_down() const { return gluing_.ends == Edges::joined; }
+    bool is_torus() const { return wraps_across() && wraps_down(); }
+    /// The two on which every back end and analysis of a finite board works.
+    bool is_torus_or_dead() const { return is_torus() || boundary() == Boundary::dead; }
+    bool is_plane() const { return boundary() == Boundary::open; }
+    /// Whether some edges are only a limit of the engine, which a pattern is not meant to reach.
+    bool endless() const { return zero() != Point{}; }
+
+    /// For messages: "the open plane", or such as "a klein-x board".
+    std::string in_words() const;
+
     /// The part of the plane that the board's copies cover. Keeping the lines just beyond it dead is enough,
     /// since whatever is born further out cannot get past those walls.
     const Rect& bounds() const { return bounds_; }
@@ -98,27 +112,27 @@ public:
         for_each_image(any, [&](const Rect& cells, const Isometry&) { visit(cells); });
     }
 
-    /// Where users have 0, on both axes.
-    std::int64_t zero() const { return endless() ? max_side / 2 : 0; }
-    Rect to_map(const Rect& cells) const {
-        return {cells.x + zero(), cells.y + zero(), cells.width, cells.height};
+    /// Where users have 0, 0.
+    Point zero() const {
+        return {gluing_.sides == Edges::endless ? max_side / 2 : 0, gluing_.ends == Edges::endless ? max_side / 2 : 0};
     }
+    Rect to_map(const Rect& cells) const { return moved(cells, zero()); }
     /// An empty rectangle stays all zeros.
     Rect to_user(const Rect& cells) const;
     /// to_map() for cells that must be on the board. Throws InputError.
     Rect locate(const Rect& cells) const;
     /// A rectangle of this size in the middle.
     Rect centre(Size size) const;
-    /// Whether any of the cells is among the outermost `distance` rows or columns.
+    /// Whether any of the cells is among the outermost `distance` rows or columns of an endless axis.
     bool near_edge(const Rect& cells, std::int64_t distance) const;
     /// What a picture or a printout shows by default.
-    Rect shown(const Rect& live_box) const { return endless() ? live_box : area(); }
+    Rect shown(const Rect& live_box) const;
 
 private:
     template <class Visit>
     void visit_twisted(Rect rest, Visit& visit) const {
         while (rest.width > 0 && rest.height > 0) {
-            const Isometry copy = gluing_->copy_at(size_, {rest.x, rest.y});
+            const Isometry copy = gluing_.copy_at(gluing_, size_, {rest.x, rest.y});
             const Rect image = intersect(rest, copy(area()));
             visit(copy.undo(image), copy);
             visit_twisted({rest.x, rest.y + image.height, image.width, rest.height - image.height}, visit);
@@ -127,7 +141,7 @@ private:
     }
 
     Size size_;
-    const Gluing* gluing_;
+    Gluing gluing_;
     Rect bounds_;
 };
 

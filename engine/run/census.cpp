@@ -11,7 +11,8 @@ namespace life_hpc {
 Census take_census(const Board& board, const Rule& rule, const Options& options,
                    const std::function<bool()>& cancelled) {
     detail::check_options(options);
-    detail::model_of(board, rule).check();
+    detail::check_census(detail::model_of(board, rule));
+    detail::check_has_states(board, rule);
     return detail::count_objects(board, rule, detail::find_kernel(options.kernel),
                                  detail::resolve_threads(options.threads), cancelled);
 }

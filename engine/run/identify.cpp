@@ -35,7 +35,7 @@ Board cut_open(const Board& board) {
 
 /// Whether it goes through a period on its own finite board as it does on the plane.
 bool repeats_alike(const Board& board, const Rule& rule, const Options& options, const Identity& identity) {
-    if (!identity.repeats()) return false;
+    if (!identity.repeats() || !topology_of(board).is_torus_or_dead()) return false;
     Simulation run(board, rule, {options.threads, options.kernel});
     run.advance(identity.period);
     return run.population() == board.population() && std::ranges::all_of(board.live_cells(), [&](Point cell) {
@@ -214,6 +214,8 @@ Identity identify(const Board& board, const Rule& rule, std::uint64_t cap, const
                   const std::function<bool(std::uint64_t)>& cancelled) {
     using namespace detail;
     cap = std::min<std::uint64_t>(cap, INT64_MAX);
+    check_census({rule});
+    check_has_states(board, rule);
     if (board.boundary() == Boundary::open) return Identifier(board, rule, options, cancelled).identify(cap);
     Identity identity = Identifier(cut_open(board), rule, options, cancelled).identify(cap);
     if (!repeats_alike(board, rule, options, identity))

@@ -8,7 +8,7 @@ namespace {
 
 Board copy_of(const Board& board) {
     if (!tree_of(board))
-        require_memory(static_cast<double>(tiles_of(board).tile_count()) * sizeof(Tile),
+        require_memory(tiles_of(board).tile_bytes(),
                        "a copy of the board");
     return board;
 }
@@ -96,7 +96,7 @@ void RunState::begin_new_run() {
 
 void RunState::begin_search() {
     if (search) return;
-    check_can_settle(universe.setup().model.randomness);
+    check_can_settle(universe.setup().model);
     if (origin.generation != universe.generation()) begin_new_run();
     if (keeps_first_board()) first_board_ = universe.board();
     origin.digest = universe.running_digest();

@@ -30,10 +30,13 @@ Start from_soup(const Source& source, const Options& options, Communicator& rank
     if (!placement.size) refuse("a random soup needs `size`; or give a pattern as `input`");
     const Soup soup{source.density.value_or(Soup().density), source.seed.value_or(Soup().seed)};
     const Size size = *placement.size;
+    if (const Boundary boundary = placement.boundary.value_or(Boundary::open);
+        boundary != Boundary::open && is_endless(boundary) && std::max(size.width, size.height) == max_side)
+        refuse("a random soup on a grid without end needs `size`; or give a pattern as `input`");
     const Model model{placement.rule.value_or(Rule()),
                       Topology::around(size, placement.boundary.value_or(Boundary::torus)),
                       source.randomness()};
-    choose_backend({model, options});  // before the work of seeding
+    choose_backend({.model = model, .options = options, .processes = ranks.size()});  // before the work of seeding
     Board board = empty_board(model.topology, ranks);
     seed_soup(tiles_of(board), size, soup, options.threads);
     return {std::move(board), model.rule, {soup, size.width, size.height}};
@@ -46,9 +49,7 @@ void place(const TileMap& saved, Board& target, const Layout& layout, const Plac
     const Point shift = origin_on(target, layout, placement, Extent{live}).value();
     if (const std::string cause = misfit(target, live, shift); !cause.empty())
         throw InputError(name + ": " + cause);
-    saved.for_each_tile([&](TilePos pos, const Tile& tile) {
-        tiles_of(target).paste({pos.left() + shift.x, pos.top() + shift.y}, tile);
-    });
+    tiles_of(target).paste(shift, saved);
 }
 
 Start from_checkpoint(const std::string& input, const Placement& placement, int threads,
@@ -63,24 +64,29 @@ Start from_checkpoint(const std::string& input, const Placement& placement, int 
     // By default the two boards' middles lie together.
     Layout layout{.position = Point{-(saved.size().width / 2), -(saved.size().height / 2)},
                   .corner = saved.endless() ? Corner::of_live_cells : Corner::at_zero};
-    if (!saved.endless()) layout.grid = NamedGrid{saved.size(), saved.boundary()};
+    if (!saved.is_plane()) layout.grid = saved;
     Board board = empty_board(topology_for(layout, placement), ranks);
+    // Of the two, only an endless board holds the difference from a live background.
+    const Rule rule = placement.rule.value_or(header.model.rule);
+    const bool is_inverted = saved.endless() != topology_of(board).endless() && fills_empty_space(rule) &&
+                             has_live_background(header.model.rule, header.generation);
+    const auto inverted_if = [](bool wanted, Board cells) { return wanted ? inverse_of(std::move(cells)) : std::move(cells); };
     if (topology_of(board).size() == saved.size() && !placement.at) {
         board = reader.read_into(std::move(board), threads);
     } else if (header.tree_population && placement.at && ranks.size() == 1) {
         // Moved first, since only then may it fit the tiles.
-        const bool endless = topology_of(board).endless();
+        const bool on_plane = topology_of(board).is_plane();
         Board plane = reader.board(threads);
-        hold_at(plane, *tree_of(plane), endless ? placement.at : Point{});
-        endless ? void(board = std::move(plane)) : place(tiles_of(plane), board, layout, placement, input);
+        hold_at(plane, *tree_of(plane), on_plane ? placement.at : Point{});
+        on_plane ? void(board = std::move(plane)) : place(tiles_of(plane), board, layout, placement, input);
     } else if (ranks.size() == 1) {
-        place(tiles_of(reader.board(threads)), board, layout, placement, input);
+        place(tiles_of(inverted_if(is_inverted && !saved.endless(), reader.board(threads))), board, layout, placement, input);
     } else {
         refuse("`size` and `at` cannot move a checkpoint's cells under MPI");
     }
     const Origin origin{.input = input, .generation = header.generation};
     // Cells that an edge has touched stay in doubt, wherever they are put.
-    return {std::move(board), placement.rule.value_or(header.model.rule), origin,
+    return {inverted_if(is_inverted && saved.endless(), std::move(board)), rule, origin,
             reader.arrays().contains(edge_array), header.model.randomness};
 }
 

@@ -45,9 +45,10 @@ Script script_for(const Circuit& circuit) {
     return script;
 }
 
-CompiledRule compile_anew(const RuleTable& rule, const Kernel& kernel) {
+/// With a count of `pasts` it is never built in, and with any at all it is machine code or else of no use.
+CompiledRule compile_anew(const RuleTable& rule, const Kernel& kernel, std::optional<int> pasts) {
     using Way = CompiledRule::Way;
-    const std::optional<RuleMasks> masks = rule.masks();
+    const std::optional<RuleMasks> masks = pasts ? std::nullopt : rule.masks();
     if (kernel.circuits == Circuits::none) return {Way::table, rule};
     if (masks == life_masks) {
         CompiledRule life{Way::life, rule};
@@ -56,18 +57,33 @@ CompiledRule compile_anew(const RuleTable& rule, const Kernel& kernel) {
     }
     if (kernel.circuits != Circuits::interpreted) {
         const MachineCode code =
-            emit(checked_circuit(rule, kernel.circuits == Circuits::avx512 ? 3 : 2), kernel.circuits);
-        if (code.function && follows(code.function, kernel.lanes, rule))
-            return {
-                .way = Way::machine_code, .table = rule, .function = code.function, .memory = code.memory};
+            emit(checked_circuit(rule, kernel.circuits == Circuits::avx512 ? 3 : 2), kernel.circuits, pasts.value_or(0));
+        if (code.function && follows(code.function, kernel.lanes, rule, pasts.value_or(0)))
+            return {.way = Way::machine_code, .table = rule, .function = code.function, .memory = code.memory};
     }
+    if (pasts > 0) return {Way::table, rule};
     if (masks) return {Way::count, rule, *masks};
     return {.way = Way::script, .table = rule, .script = script_for(checked_circuit(rule, 2))};
 }
 
+std::shared_ptr<const CompiledRule> compile_once(const RuleTable& rule, const Kernel& kernel, std::optional<int> pasts) {
+    constexpr std::size_t most_kept = 512;  // each takes a page of its own
+    static std::mutex mutex;
+    static std::map<std::tuple<Circuits, decltype(rule.bits), int>, std::shared_ptr<const CompiledRule>> kept;
+    const std::tuple key(kernel.circuits, rule.bits, pasts.value_or(-1));
+    {
+        const std::lock_guard lock(mutex);
+        if (const auto found = kept.find(key); found != kept.end()) return found->second;
+    }
+    const auto compiled = std::make_shared<const CompiledRule>(compile_anew(rule, kernel, pasts));
+    const std::lock_guard lock(mutex);
+    if (kept.size() == most_kept) kept.clear();
+    return kept.try_emplace(key, compiled).first->second;
+}
+
 }  // namespace
 
-bool follows(ColumnFunction* function, int lanes, const RuleTable& rule) {
+bool follows(ColumnFunction* function, int lanes, const RuleTable& rule, int pasts) {
     std::mt19937_64 random;
     // Twice round the loop, and out by each of its exits.
     constexpr int most_rows = 2 * Listing::turn;
@@ -75,10 +91,11 @@ bool follows(ColumnFunction* function, int lanes, const RuleTable& rule) {
         struct alignas(64) Column {
             Word words[(most_rows + 2) * 8];
         };
-        std::array<Column, Circuit::inputs> before;
+        std::array<Column, Circuit::inputs + most_pasts> before;
         for (Column& column : before) std::generate(column.words, std::end(column.words), std::ref(random));
-        std::array<Column, Circuit::inputs> after = before;
-        function(after[0].words, after[1].words, after[2].words, after[0].words, rows);
+        auto after = before;
+        Word* const out = after[pasts == 0 ? 0 : Circuit::inputs].words;
+        function(after[0].words, after[1].words, after[2].words, out, rows, after.back().words);
         for (int x = 0; x < 64 * lanes; ++x) {
             const auto three = [&](int row) {
                 const auto cell = [&](const Column& column) {
@@ -89,7 +106,11 @@ bool follows(ColumnFunction* function, int lanes, const RuleTable& rule) {
             unsigned cells = three(rows + 1) << 3 | three(0);
             for (int row = 0; row < rows; ++row) {
                 cells = (cells << 3 | three(row + 1)) % RuleTable::neighbourhoods;
-                if (rule[cells] != (after[0].words[row * lanes + x / 64] >> x % 64 & 1)) return false;
+                const int word = row * lanes + x / 64;
+                Word past = 0;
+                for (int i = 0; i < pasts; ++i) past |= before[Circuit::inputs + i].words[word];
+                const bool is_dying = !RuleTable::is_alive(cells) && (past >> x % 64 & 1) != 0;
+                if ((rule[cells] && !is_dying) != (out[word] >> x % 64 & 1)) return false;
             }
         }
     }
@@ -97,18 +118,15 @@ bool follows(ColumnFunction* function, int lanes, const RuleTable& rule) {
 }
 
 std::shared_ptr<const CompiledRule> compile(const RuleTable& rule, const Kernel& kernel) {
-    constexpr std::size_t most_kept = 512;  // each takes a page of its own
-    static std::mutex mutex;
-    static std::map<std::pair<Circuits, decltype(rule.bits)>, std::shared_ptr<const CompiledRule>> kept;
-    const std::pair key(kernel.circuits, rule.bits);
-    {
-        const std::lock_guard lock(mutex);
-        if (const auto found = kept.find(key); found != kept.end()) return found->second;
+    return compile_once(rule, kernel, std::nullopt);
+}
+
+Automaton compile_automaton(const std::array<RuleTable, 2>& rules, int states, const Kernel& kernel) {
+    Automaton automaton{states, {compile_once(rules[0], kernel, 0), compile_once(rules[1], kernel, 0)}};
+    if (const int pasts = states - 2; pasts > 0 && pasts <= most_pasts && rules[0] == rules[1]) {
+        if (const auto rule = compile_once(rules[0], kernel, pasts); rule->function) automaton.with_pasts = rule;
     }
-    const auto compiled = std::make_shared<const CompiledRule>(compile_anew(rule, kernel));
-    const std::lock_guard lock(mutex);
-    if (kept.size() == most_kept) kept.clear();
-    return kept.try_emplace(key, compiled).first->second;
+    return automaton;
 }
 
 }  // namespace life_hpc::kernels

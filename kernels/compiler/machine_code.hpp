@@ -12,7 +12,7 @@ struct MachineCode {
 
 /// For Circuits::avx2, of two-input gates, or Circuits::avx512, of three-input ones. Without a function if
 /// the system refuses executable memory.
-MachineCode emit(const Circuit& circuit, Circuits kind);
+MachineCode emit(const Circuit& circuit, Circuits kind, int pasts = 0);
 
 /// How a row's three cells are added. Of three gates only one has three inputs, which suits Zen 5: it runs
 /// four gates a cycle, but stalls to store a vector unless enough of them leave their third input unread.

@@ -50,6 +50,37 @@ public:
             return __builtin_shufflevector(Isa::rotate_up(v, V{63}), v, 1, 2, 3, 4, 5, 6, 7, 0);
     }
 
+    /// Gives each fold of a column the cells so many rows below its own, or above, with its ends joined.
+    LIFE_HPC_INLINE void move_rows(const V* column, int rows, V* out) const {
+        constexpr int all_positions = 64 * L;
+        const int wrapped = rows % (all_positions * folds) + all_positions * folds;
+        const int first = wrapped % folds;
+        move_positions(column + first, folds - first, wrapped / folds, out);
+        move_positions(column, first, wrapped / folds + 1, out + folds - first);
+    }
+
+    /// Likewise for some vectors, by whole positions.
+    LIFE_HPC_INLINE static void move_positions(const V* from, int count, int positions, V* to) {
+        V sources;
+        for (int lane = 0; lane < L; ++lane) sources[lane] = lane;
+        sources += static_cast<Word>(positions);
+        const V down = sources / L % 64;
+        sources %= L;
+        for (int i = 0; i < count; ++i) {
+#ifdef __clang__
+            V cells;
+            for (int lane = 0; lane < L; ++lane) cells[lane] = from[i][sources[lane]];
+#else
+            const V cells = __builtin_shuffle(from[i], sources);
+#endif
+            if constexpr (joins_ends) {
+                to[i] = Isa::rotate_up(cells, -down % 64);
+            } else {
+                to[i] = cells >> down | cells << -down % 64;
+            }
+        }
+    }
+
     /// Converts a word for each row into 64 columns, of which the first `wanted` are right. Reads up to a
     /// vector past the last row.
     void import_block(const Word* rows, V* columns, int wanted) const {
@@ -58,6 +89,8 @@ public:
 
     /// Likewise from where the cells lie, if the folds are a multiple of the lanes.
     void import_block(const LentBlock& block, V* columns, int wanted) const {
+        if (block.first_bit == 0)
+            return import_rows(columns, wanted, [=](std::size_t row) { return load_rows<Isa>(block.left[row / 64] + row % 64); });
         const V down = V{} + block.first_bit;
         const std::size_t last_tile = folds * L - 1;
         import_rows(columns, wanted, [=](std::size_t row) {

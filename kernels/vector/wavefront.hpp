@@ -68,9 +68,9 @@ private:
     static constexpr int columns_to_fetch_in = 16;
 
     void load(std::int64_t first, int columns) {
-        const LentBlock lent = layout_.folds % lanes<Isa> == 0 ? io_.lend(first / 64) : LentBlock{};
+        const LentBlock lent = layout_.folds % lanes<Isa> == 0 ? io_.lend(first / 64, 0) : LentBlock{};
         if (lent.left) return layout_.import_block(lent, slot(first), columns);
-        io_.load(first / 64, rows_);
+        io_.load(first / 64, 0, rows_);
         layout_.import_block(rows_, slot(first), columns);
     }
 
@@ -82,7 +82,7 @@ private:
     void store(std::int64_t first) {
         layout_.export_block(keeps_past() ? last_but_one(first) : slot(first), rows_,
                              static_cast<int>(std::min<std::int64_t>(64, width_ - first)));
-        io_.store(first / 64, rows_);
+        io_.store(first / 64, 0, rows_);
     }
 
     V* slot(std::int64_t index) const { return ring_ + index % ring_columns_ * layout_.stride; }

@@ -61,7 +61,7 @@ private:
     Word* rows_of(int lane) const { return rows_ + 64 * layout_.folds * lane + 1; }
 
     void load() {
-        for (int i = 0; i < blocks_; ++i) io_.load(i, block(i));
+        for (int i = 0; i < blocks_; ++i) io_.load(i, 0, block(i));
         for (int done = 0; done < panel_width_; done += 64) {
             for (int lane = 0; lane < L && done < width_of(lane); ++lane) {
                 const int x = lane * panel_width_ + done;
@@ -83,7 +83,7 @@ private:
             for (int lane = 0; lane < L && done < width_of(lane); ++lane)
                 paint(rows_of(lane), lane * panel_width_ + done, std::min(64, width_of(lane) - done));
         }
-        for (int i = 0; i < blocks_; ++i) io_.store(i, block(i));
+        for (int i = 0; i < blocks_; ++i) io_.store(i, 0, block(i));
     }
 
     /// Adds the rows' first `columns` cells to the bitmap, from column x on.

@@ -79,6 +79,7 @@ NB_MODULE(_engine, module) {
             },
             nb::arg("size") = nb::none(), nb::arg("boundary") = nb::none(), nb::arg("rule") = nb::none(),
             nb::arg("at") = nb::none(), nb::arg("alive") = nb::none())
+        .def("states", [](const Placement& self) { return self.rule.value_or(Rule()).states(); })
         .def_rw("as_pattern", &Placement::as_pattern);
     // A Source with nothing but its randomness.
     nb::class_<Source>(module, "Draws")

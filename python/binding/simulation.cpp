@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "engine/base/format.hpp"
 #include "engine/base/tuning.hpp"
 #include "python/binding/binding.hpp"
@@ -83,22 +85,37 @@ auto sample(Simulation& simulation, std::uint64_t goal, std::uint64_t every, con
 }
 
 /// Likewise its generation, its population and these columns, which are UINT64_MAX where they are not known.
-auto sample_activity(Simulation& simulation, std::uint64_t goal, std::uint64_t every,
-                     const std::vector<std::string>& names, const Report& report) {
-    std::vector<Activity::Column> columns;
-    for (const std::string& name : names) columns.push_back(Activity::column(name));
+auto sample_columns(Simulation& simulation, std::uint64_t goal, std::uint64_t every,
+                    const std::vector<std::string>& names, const Report& report) {
+    std::vector<Activity::Column> columns;  // null for the states
+    for (const std::string& name : names) columns.push_back(name == states_column ? nullptr : Activity::column(name));
     std::vector<std::uint64_t> rows;
+    std::uint64_t last = 0;
+    const bool has_states = simulation.rule().states() > 2;
     const auto add = [&](std::span<const Activity> samples) {
         for (const Activity& sample : samples) {
-            rows.insert(rows.end(), {sample.generation, sample.population});
-            for (const Activity::Column column : columns)
-                rows.push_back((sample.*column).value_or(UINT64_MAX));
+            rows.insert(rows.end(), {last = sample.generation, sample.population});
+            for (const Activity::Column column : columns) {
+                if (!column && has_states) {
+                    std::ranges::copy(simulation.board().state_counts(), std::back_inserter(rows));
+                } else {
+                    rows.push_back(column ? (sample.*column).value_or(UINT64_MAX) : sample.population);
+                }
+            }
         }
     };
+    RunHooks hooks{.sampling = sampling_of(every, simulation.generation())};
+    if (std::ranges::count(columns, nullptr) < std::ssize(columns)) {
+        hooks.activity = add;
+    } else {
+        hooks.samples = [&](std::span<const Sample> samples) {
+            for (const auto [generation, population] : samples) add({{Activity{generation, population}}});
+        };
+    }
+    if (has_states) hooks.next_stop = std::bind_front(&Sampling::next_after, hooks.sampling);
     add({{simulation.activity()}});
-    run(simulation, {goal}, report,
-        {.sampling = sampling_of(every, simulation.generation()), .activity = add});
-    if (rows[rows.size() - 2 - columns.size()] != goal) add({{simulation.activity()}});
+    run(simulation, {goal}, report, hooks);
+    if (last != goal) add({{simulation.activity()}});
     return as_array(std::move(rows));
 }
 
@@ -140,7 +157,7 @@ void bind_simulation(nb::module_& module) {
             "goal"_a, "report"_a.none())
         .def("until_stable", until_stable, "goal"_a, "report"_a.none())
         .def("sample", sample, "goal"_a, "every"_a, "report"_a.none())
-        .def("sample_activity", sample_activity, "goal"_a, "every"_a, "columns"_a, "report"_a.none())
+        .def("sample_columns", sample_columns, "goal"_a, "every"_a, "columns"_a, "report"_a.none())
         .def(
             "read",
             [](const Simulation& self, const Box& box, const Bytes& into, bool packed) {
@@ -189,6 +206,8 @@ void bind_simulation(nb::module_& module) {
         .def("algorithm", &Simulation::algorithm)
         .def("reached_edge", &Simulation::reached_edge)
         .def("rule", [](const Simulation& self) { return self.rule().to_string(); })
+        .def("states", [](const Simulation& self) { return self.rule().states(); })
+        .def("corner", [](const Simulation& self) { return Pair{self.board().area().x, self.board().area().y}; })
         .def("boundary",
              [](const Simulation& self) { return std::string(to_string(self.board().boundary())); })
         .def("size", [](const Simulation& self) {

@@ -47,11 +47,11 @@ def blocks(array: NDArray[Any]) -> Iterator[tuple[int, int, NDArray[Any]]]:
             yield y, x, array[y : y + down, x : x + across]
 
 
-def check_values(array: NDArray[Any], place: tuple[int, ...] = ()) -> None:
-    """Names the first value that is neither 0 nor 1. `place` is the index of the array's own first cell."""
+def check_values(array: NDArray[Any], states: int, place: tuple[int, ...] = ()) -> None:
+    """Names the first value that is none of the states. `place` is the index of the array's own first cell."""
     if array.dtype == bool or array.size == 0:
         return
-    if array.dtype.kind in "iu" and array.max() <= 1 and (array.dtype.kind == "u" or array.min() >= 0):
+    if array.dtype.kind in "iu" and int(array.max()) < states and (array.dtype.kind == "u" or array.min() >= 0):
         return
     place = place or (0,) * array.ndim
     if array.size > _BLOCK:
@@ -59,21 +59,32 @@ def check_values(array: NDArray[Any], place: tuple[int, ...] = ()) -> None:
         for offset, half in zip(
             (0, (array.shape[axis] + 1) // 2), np.array_split(array, 2, axis), strict=True
         ):
-            check_values(half, (*place[:axis], place[axis] + offset, *place[axis + 1 :]))
+            check_values(half, states, (*place[:axis], place[axis] + offset, *place[axis + 1 :]))
         return
     if array.dtype == object:  # whose comparisons may give anything, as those of pandas.NA do
-        bad = np.vectorize(lambda cell: not (isinstance(cell, Number | np.bool_) and cell in (0, 1)))(array)
+        known = frozenset(range(states))
+        bad = np.vectorize(lambda cell: not (isinstance(cell, Number | np.bool_) and cell in known))(array)
     else:
-        bad = np.asarray((array != 0) & (array != 1))
+        with np.errstate(invalid="ignore"):
+            cells = as_states(array, states)
+        bad = np.asarray((cells != array) | (cells > states - 1))
     if bad.any():
         index = np.unravel_index(np.argmax(bad), bad.shape)
         where = f" at {[int(a + b) for a, b in zip(place, index, strict=True)]}" if index else ""
-        raise ValueError(f"cells must be 0 or 1, not {array.item(index)!r:.60}{where}")
+        wanted = "0 or 1" if states == 2 else f"one of the rule's states, 0 to {states - 1}"
+        raise ValueError(f"cells must be {wanted}, not {array.item(index)!r:.60}{where}")
 
 
-def fitted(cells: NDArray[Any], shape: tuple[int, ...]) -> NDArray[Any]:
+def as_states(cells: NDArray[Any], states: int) -> Cells:
+    """Of values that have been checked."""
+    if states == 2:
+        return np.asarray(cells != 0, order="C").view(np.uint8)
+    return np.asarray((cells.astype(complex) if cells.dtype == object else cells).real, np.uint8, order="C")
+
+
+def fitted(cells: NDArray[Any], shape: tuple[int, ...], states: int) -> NDArray[Any]:
     """Checked, and broadcast as NumPy does for an assignment."""
-    check_values(cells)
+    check_values(cells, states)
     if cells.ndim > len(shape) and cells.shape[0] == 1:
         cells = cells[0]
     try:
@@ -94,10 +105,11 @@ def packed(block: NDArray[Any]) -> Cells:
     return np.ascontiguousarray(result)
 
 
-def require_tiles(width: int, height: int) -> None:
+def require_tiles(width: int, height: int, states: int) -> None:
     """A write that ran out of memory would lose the board. However thin, a window takes whole tiles."""
     columns, rows = width / 64 + 2, height / 64 + 2
-    _engine.require_memory(512 * columns * rows, f"a window of {width}x{height} cells")
+    planes = 1 + (states - 2).bit_length()
+    _engine.require_memory(512 * planes * columns * rows, f"a window of {width}x{height} cells")
 
 
 def allocate(*shape: int) -> Cells:

@@ -41,9 +41,9 @@ class Mask:
         return chosen
 
     def write(self, engine: _engine.Simulation, values: NDArray[Any]) -> None:
-        _cells.require_tiles(self._box.width, self._box.height)
+        _cells.require_tiles(self._box.width, self._box.height, engine.states())
         for box, cells, mask, places in self._strips(engine):
-            cells[mask] = values[places] != 0
+            cells[mask] = _cells.as_states(values[places], engine.states())
             engine.write(box, cells, False)
 
 
@@ -65,7 +65,7 @@ class Points:
         return cells
 
     def write(self, engine: _engine.Simulation, values: NDArray[Any]) -> None:
-        engine.write_points(self._points.reshape(-1, 2), np.ascontiguousarray(values != 0, np.uint8))
+        engine.write_points(self._points.reshape(-1, 2), np.array(_cells.as_states(values, engine.states())))
 
 
 def _is_array(index: object) -> bool:

@@ -33,9 +33,9 @@ class Speed(NamedTuple):
 
 
 class Simulation:
-    """A board that advances under a rule, from any 2-D array of 0 and 1 indexed [y, x].
+    """A board that advances under a rule, from any 2-D array of its states indexed [y, x].
 
-    `boundary` is "torus" (the default), "dead" or "open". On the plane the array is centred on 0, 0.
+    `boundary` is "torus" (the default), "dead", "open" or another grid's name. On the plane the array is centred on 0, 0.
     The rule is Life by default. Another simulation, in place of an array, brings its own rule, boundary and
     chance. `synchrony`, `chance` and `noise` are the command's options, and `seed` is that of their draws.
     `threads`, `algorithm`, HashLife's `memory` in bytes and the GPU's `device` change the speed,
@@ -75,15 +75,18 @@ class Simulation:
             if array._open:
                 left, top, *_ = array.live_box
                 width, height = max(width, 1), max(height, 1)
+                if boundary == array.boundary != "open":  # a tube keeps its girth
+                    width, height = (own if own < 2**31 else 1 for own in array.shape[::-1])
         placement = _arguments.placement((width, height), boundary, rule)
         speed = Speed(threads, algorithm, memory, device)
         draws = draws_of(array, synchrony, chance, noise, seed)
         self._adopt(_engine.Simulation.empty(placement, draws, _arguments.options(*speed)), speed)
-        _cells.require_tiles(width, height)
-        if not self._open:
-            left = top = 0
+        _cells.require_tiles(cells.shape[1], cells.shape[0], self._states)
+        if not (isinstance(array, Simulation) and array.shape == self._shape and self._open):
+            is_endless_x, is_endless_y = (start != 0 for start in self._engine.corner())
+            left, top = left * is_endless_x, top * is_endless_y
         for y, x, block in _cells.blocks(cells):
-            _cells.check_values(block, (y, x))  # while it is in the cache
+            _cells.check_values(block, self._states, (y, x))  # while it is in the cache
             self._write(left + x, top + y, block)
 
     def _adopt(self, engine: _engine.Simulation, speed: Speed) -> "Simulation":
@@ -92,7 +95,8 @@ class Simulation:
         self._speed = speed
         self._shape = engine.size()[::-1]
         self._boundary = engine.boundary()
-        self._open = self._boundary == "open"
+        self._open = engine.corner() != (0, 0)  # a tube too
+        self._states = engine.states()
         self._randomness = engine.randomness()
         return self
 
@@ -108,7 +112,7 @@ class Simulation:
 
     @property
     def digest(self) -> str | None:
-        """16 hex digits that depend on the live cells alone; None if they lie in too many tiles to list."""
+        """16 hex digits that depend on the cells alone; None if they lie in too many tiles to list."""
         with self._lock:
             return self._engine.digest()
 
@@ -116,6 +120,11 @@ class Simulation:
     def rule(self) -> str:
         with self._lock:
             return self._engine.rule()
+
+    @property
+    def states(self) -> int:
+        """How many the rule has. Cells in any but 0 count in the `population` and the `live_box`."""
+        return self._states
 
     @property
     def boundary(self) -> str:
@@ -203,6 +212,7 @@ class Simulation:
 
         `columns` adds any of "births", "deaths" and "activity". They are floats, and NaN where the
         generations before were not counted: calls in a row have no gaps, but an edit or advance() leaves one.
+        "states" adds state_1, state_2 and so on.
 
         >>> import life_hpc as life
         >>> life.load("xp2_7e").stats(3, columns=["births"])["births"]
@@ -214,15 +224,17 @@ class Simulation:
         ]
         with self._lock:
             goal = self._goal(gens)
-            row_bytes = 96 + 32 * len(names)
+            of_states = [f"state_{state}" for state in range(1, self._states)]
+            headings = [one for name in names for one in (of_states if name == "states" else [name])]
+            row_bytes = 96 + 32 * len(headings)
             _engine.require_memory(
                 row_bytes * (float(gens) / stride if stride else 0), "a table of so many samples"
             )
             with progress_line(progress, "stats", float(gens)) as report:
                 if names:
-                    rows = self._engine.sample_activity(goal, stride, names, report)
-                    generation, low, *added = rows.reshape(-1, 2 + len(names)).T
-                    population: NDArray[Any] = low.astype(np.int64)  # on tiles
+                    rows = self._engine.sample_columns(goal, stride, names, report)
+                    generation, low, *added = rows.reshape(-1, 2 + len(headings)).T
+                    population: NDArray[Any] = _arguments.signed(low)
                 else:
                     generation, low, high = self._engine.sample(goal, stride, report).reshape(-1, 3).T
                     added = []
@@ -235,7 +247,7 @@ class Simulation:
             "generation": generation.astype(np.int64 if goal < 2**63 else np.uint64),
             "population": population,
             "density": population.astype(float) / float(self._shape[0] * self._shape[1]),
-            **{name: _arguments.with_gaps(one) for name, one in zip(names, added, strict=True)},
+            **{name: _arguments.signed(one) if name in of_states else _arguments.with_gaps(one) for name, one in zip(headings, added, strict=True)},
         }
 
     def census(self) -> dict[str, int]:
@@ -283,6 +295,8 @@ class Simulation:
 
         With `packed`, cell x is bit x % 8 of byte x // 8, as in a checkpoint.
         """
+        if packed and self._states > 2:
+            raise ValueError(f"packed=True holds two states, and the rule has {self._states}")
         with self._lock:
             return self._read(self.live_box if self._open else Box(0, 0, *self._shape[::-1]), packed)
 
@@ -313,25 +327,27 @@ class Simulation:
             live_box = (lambda: self.live_box) if self._open else None
             if selection := selection_of(key, self._shape, live_box):
                 cells = _cells.as_array(value, *range(len(selection.shape) + 2))
-                return selection.write(self._engine, _cells.fitted(cells, selection.shape))
+                return selection.write(self._engine, _cells.fitted(cells, selection.shape, self._states))
             cells = _cells.as_array(value, 0, 1, 2)
             box, steps, shape = window_of(key, self._shape, live_box)
             is_zero = cells.ndim == 0 and cells.dtype != object and cells == 0
             if is_zero and steps == EVERY_CELL and box.width * box.height > 2**24:
                 box = overlap(box, self.live_box)  # so that clearing a huge board costs what is alive
                 shape = box.height, box.width
-            _cells.require_tiles(box.width, box.height)
-            cells = _cells.fitted(cells, shape)
+            _cells.require_tiles(box.width, box.height, self._states)
+            cells = _cells.fitted(cells, shape, self._states)
             if cells.size == box.width * box.height:
                 whole = cells.reshape(box.height, box.width)[steps]
             else:
                 whole = self._read(box)
-                whole[steps] = (cells != 0).reshape(whole[steps].shape)
+                whole[steps] = _cells.as_states(cells, self._states).reshape(whole[steps].shape)
             for y, x, block in _cells.blocks(whole):
                 self._write(box.x + x, box.y + y, block)
 
     def _write(self, x: int, y: int, block: NDArray[Any]) -> None:
-        self._engine.write(Box(x, y, block.shape[1], block.shape[0]), _cells.packed(block), True)
+        is_packed = self._states == 2
+        cells = _cells.packed(block) if is_packed else np.array(_cells.as_states(block, self._states))
+        self._engine.write(Box(x, y, block.shape[1], block.shape[0]), cells, is_packed)
 
     __iter__ = None  # or Python would make rows of __getitem__, without end on the open plane
 
@@ -368,7 +384,7 @@ class Simulation:
 
     def _additions(self) -> dict[str, Any]:
         """The attributes of the user, or of a subclass."""
-        own = {"_engine", "_lock", "_speed", "_shape", "_boundary", "_open", "_randomness"}
+        own = {"_engine", "_lock", "_speed", "_shape", "_boundary", "_open", "_states", "_randomness"}
         return {name: value for name, value in vars(self).items() if name not in own}
 
     def __copy__(self) -> "Simulation":
@@ -401,7 +417,8 @@ class Simulation:
             self._adopt(engine, speed)
 
     def __repr__(self) -> str:
-        board = "open plane" if self._open else f"{self._shape[1]}x{self._shape[0]} {self._boundary}"
+        size = f"{min(self._shape)} across," if self._open else f"{self._shape[1]}x{self._shape[0]}"
+        board = "open plane" if self._boundary == "open" else f"{size} {self._boundary}"
         try:
             with self._lock:
                 state = f"generation {self.generation:,}, population {self.population:,}"

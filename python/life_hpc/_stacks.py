@@ -31,11 +31,13 @@ def soups(
     return cells
 
 
-def _check_out(out: object, shape: tuple[int, ...]) -> None:
+def _check_out(out: object, shape: tuple[int, ...], states: int) -> None:
     if not isinstance(out, np.ndarray) or out.dtype.kind not in "biufc":
         raise TypeError(f"out must be a NumPy array of numbers, not {out!r:.60}")
     if out.shape != shape:
         raise ValueError(f"out must have the shape {shape}, not {out.shape}")
+    if np.array(states - 1).astype(out.dtype) != states - 1:
+        raise TypeError(f"out cannot hold {states} states as {out.dtype}")
     if not out.flags.writeable:
         raise ValueError("out is read-only")
 
@@ -73,8 +75,8 @@ def evolve(
     (5, 11, 8, 8)
     """
     if isinstance(array, Simulation):
-        if array.boundary == "open":
-            raise TypeError("a pattern on the open plane has no board to evolve on: use its advance()")
+        if array._open:
+            raise TypeError("a pattern on the open plane or a tube has no board to evolve on: use its advance()")
         boundary = array.boundary if boundary is None and ":" not in str(rule) else boundary
         rule = array.rule if rule is None else rule
         generation = array.generation if generation is None and array.seed is not None else generation
@@ -94,20 +96,25 @@ def evolve(
         stride,
         _arguments.options(threads, algorithm, device=device),
     )
+    states = plan[0].states()
     shape = (*boards, -(-count // stride) + 1, height, width) if stride else cells.shape
     if out is not None:
-        _check_out(out, shape)
+        _check_out(out, shape, states)
         _engine.evolve(_NO_CELLS, _NO_CELLS, *plan, None)  # so that a bad argument leaves it untouched
     if out is not None and out.itemsize == 1 and out.flags.c_contiguous:
         result, copy = np.asarray(out).view(np.uint8), None
     else:
         result, copy = _cells.allocate(*shape), out
-    _cells.check_values(cells)
+    _cells.check_values(cells, states)
     if cells.itemsize == 1 and cells.flags.c_contiguous and not np.may_share_memory(cells, result):
         source = cells.view(np.uint8)
     else:
         source = _NO_CELLS
-        np.not_equal(cells, 0, out=(result[..., 0, :, :] if stride else result).view(bool))
+        first = result[..., 0, :, :] if stride else result
+        if states == 2:
+            np.not_equal(cells, 0, out=first.view(bool))
+        else:
+            first[...] = _cells.as_states(cells, states)
     with progress_line(progress, "evolve", 1) as report:
         _engine.evolve(source, result, *plan, report)
     if copy is not None:

@@ -104,7 +104,7 @@ TEST_F(ChanceCommand, WhatDoesNotCombineIsRefusedByName) {
               "--until-stable cannot go with --noise"},
              {"sweep --size 9 -o a.csv --synchrony 1,0.5 --boundary open",
               "--synchrony needs a finite board"},
-             {"sweep --size 9 -o a.csv --rules 2:9 --boundary open", "would fill the open plane"},
+             {"sweep --size 9 -o a.csv --rules 2:9 --boundary open --census c.csv", "B0 rule B01/S on the open plane"},
              {"sweep --size 9 -o a.csv --rules 0:262144", "not a rule's number"},
              {"sweep --size 9 -o a.csv --rules 9:3", "empty range"},
              {"sweep --size 9 -o a.csv --rules B3/S23", "takes all, FIRST:LAST or @FILE"},

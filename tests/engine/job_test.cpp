@@ -255,7 +255,7 @@ TEST(Sweeps, BadOnesAreRefusedBeforeAnyRun) {
           Sweep{.sizes = sizes, .seeds = {{UINT64_MAX, 2}}}, Sweep{.sizes = {{8, 8}, {0, 8}}},
           Sweep{.sizes = sizes, .densities = {0.5, -1}},
           Sweep{.sizes = sizes, .seeds = {{1, UINT64_MAX}, {1, 2}}},
-          Sweep{.sizes = sizes, .rules = {Rule(), Rule::parse("B0/S")}, .boundary = Boundary::open},
+          Sweep{.sizes = sizes, .rules = {Rule(), Rule::parse("/0/3")}, .boundary = Boundary::open},
           Sweep{.sizes = sizes, .options = {.kernel = "abacus"}}}) {
         EXPECT_THROW(run_sweep(sweep, {[](std::span<const SweepRow>) { FAIL(); }}), InputError);
     }

@@ -239,7 +239,7 @@ TEST(Refusals, BadArgumentsThrowInputError) {
     EXPECT_THROW(Board::random(1 << 24, 1 << 24), InputError);
     EXPECT_THROW(Simulation(Board(5, 5), Rule(), {.kernel = "abacus"}), InputError);
     EXPECT_THROW(Simulation(Board(5, 5), Rule(), {.threads = -1}), InputError);
-    EXPECT_THROW(Simulation(Board::open_plane(), Rule::parse("B03/S23")), InputError);
+    EXPECT_THROW(Simulation(Board::open_plane(), Rule::parse("23/03/3")), InputError);
     EXPECT_THROW(Simulation(Board(1 << 24, 1 << 24), Rule::parse("B03/S23")).advance(1), InputError);
     EXPECT_THROW(Simulation(Board(5, 5)).advance_sampling(1, {.every = 0}), InputError);
 }

@@ -377,12 +377,12 @@ public:
         real_kernel->run(task, slow, scratch);
     }
 
-    void load(std::int64_t block, kernels::Word* rows) override {
+    void load(std::int64_t block, int plane, kernels::Word* rows) override {
         if (omp_get_thread_num() == 0) std::this_thread::sleep_for(std::chrono::milliseconds(2));
-        io_.load(block, rows);
+        io_.load(block, plane, rows);
     }
-    kernels::LentBlock lend(std::int64_t block) override { return io_.lend(block); }
-    void store(std::int64_t block, const kernels::Word* rows) override { io_.store(block, rows); }
+    kernels::LentBlock lend(std::int64_t block, int plane) override { return io_.lend(block, plane); }
+    void store(std::int64_t block, int plane, const kernels::Word* rows) override { io_.store(block, plane, rows); }
     void mark(kernels::Word* rows) override { io_.mark(rows); }
     std::int64_t width_before(std::int64_t block) override { return io_.width_before(block); }
     std::span<const kernels::Word* const> tiles_for(std::int64_t loading, std::int64_t storing) override {

@@ -186,12 +186,12 @@ TEST_F(CheckpointTest, IsWrittenInTheOldestVersionThatHoldsItsRule) {
 TEST_F(CheckpointTest, CallsARuleThatItDoesNotKnowNewer) {
     save_board(path, Board::random(9, 9), {}, 0);
     const std::string lines = h5py("r+", R"python(
-f.attrs["rule"] = numpy.bytes_("B2/S/C3")
+f.attrs["rule"] = numpy.bytes_("WireWorld")
 for name, value in sorted(f.attrs.items()):
     if name != "checksum": print(f"{name}={value.decode() if isinstance(value, bytes) else value}"))python");
     h5py("r+", fmt::format("f.attrs['checksum'] = numpy.bytes_('{:016x}')",
                            XXH3_64bits(lines.data(), lines.size())));
-    EXPECT_PRED_FORMAT2(testing::IsSubstring, "has the rule 'B2/S/C3', which needs a newer life-hpc",
+    EXPECT_PRED_FORMAT2(testing::IsSubstring, "has the rule 'WireWorld', which needs a newer life-hpc",
                         refusal([&] { load_board(path); }));
 }
 

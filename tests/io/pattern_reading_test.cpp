@@ -28,10 +28,8 @@ TEST(Reading, GivesEachCaseItsExpectedResult) {
         {"grid_star_on_o.txt", "'o' and '*' could each be the live symbol"},
         {"rle_stray_byte.rle", "line 2: unexpected byte 0xc2"},
         {"points_bare.txt", "put a line 'x,y' or 'row,column' above"},
-        {"grid_klein.rle", "line 1: grid 'K10*,8': Klein bottle"},
         {"grid_pos_outside.rle", "outside the 10x10 board"},
         {"grid_too_small.rle", "6x5 pattern does not fit the 4x4 board"},
-        {"grid_zero_dim.rle", "infinite dimension"},
         {"gz_truncated.rle.gz", "truncated gzip stream"},
         {"mc_forward_ref.mc", "line 4: macrocell node 3 is not defined"},
         {"not_a_pattern.rle", "not a recognised pattern format"},
@@ -80,7 +78,7 @@ TEST(Reading, GivesEachCaseItsExpectedResult) {
         EXPECT_EQ(pattern.warnings.size(),
                   name == "rle_missing_bang.rle" || name == "no_final_mark.rle" ? 1U : 0U);
     }
-    EXPECT_EQ(cases, 91);
+    EXPECT_EQ(cases, 94);
 }
 
 TEST(Reading, TakesAGliderHoweverItWasSavedOrPasted) {
@@ -156,7 +154,7 @@ TEST(Reading, RefusesRatherThanGuesses) {
              {"#C only words\n", "only comments"},
              {"hello world\n", "line 1: not a recognised"},
              {"x = 3, y = 1, rule = LifeSuper\nAGA!", "state G is not two-state"},
-             {"#rb2-a/s12/c3\n3o!", "Generations"},
+             {"#rb2-a/s12/c300\n3o!", "count of states"},
              {"#Life 1.05\n#R 23/36\n***\n#N\n", "line 4: the rule must come before"},
              {"x = 12, y = 1\n1\x1a"
               "2o!",
@@ -167,7 +165,7 @@ TEST(Reading, RefusesRatherThanGuesses) {
              {"1k@!\n3O2\n", "line 2: a dblife count"},
              {"3O\n2h@!\nO\n", "line 2: a dblife offset"},
              {"\x89HDF\r\n\x1a\n", "checkpoint must be a plain file"},
-             {"#MCell 4.20\n#L 3A\n", "MCell"},
+             {"#MCell 4.20\n#GAME Margolus\n#L 3A\n", "line 2: MCell's game 'Margolus'"},
              {corrupt, "corrupt gzip"},
              {"x = 3, y = 1, B36/S23\n3o!", "cannot read the header"},
              {"x = 3, y = 1, law = B36/S23\n3o!", "cannot read the header"},
@@ -175,9 +173,9 @@ TEST(Reading, RefusesRatherThanGuesses) {
              {"x = 3, y = 1\nopAo!", "state pA"},
              {"x = 3, y = 1\no$\n#r 23/36\no!", "line 3: the rule must come before"},
              {"x = 3, y = 1, rule = LifeHistory\nAFA!", "kills its neighbours"},
-             {"x = 3, y = 1, rule = B3/S23:T30+7,20\n3o!", "shifted"},
-             {"x = 3, y = 1, rule = B3/S23:C9,9\n3o!", "cross-surface"},
-             {"x = 3, y = 1, rule = B3/S23:S9\n3o!", "sphere"},
+             {"x = 3, y = 1, rule = B3/S23:T30+7,20+1\n3o!", "only one pair of edges can be shifted"},
+             {"x = 3, y = 1, rule = B3/S23:C9,0\n3o!", "only :T and :P"},
+             {"x = 3, y = 1, rule = B3/S23:S9,8\n3o!", "a sphere is a square"},
              {"x = 3, y = 1, rule = B3/S23:T9x9\n3o!", "cannot read the grid"},
              {"#CXRLE Gen=18446744073709551616\no!", "generation"},
              {"#CXRLE Pos=1.5,2\no!", "Pos"},
@@ -215,7 +213,7 @@ TEST(Reading, HeedsWhatCommentsSay) {
         EXPECT_TRUE(read(text).warnings.empty()) << text;
     }
     EXPECT_EQ(read("!Rule: two or three neighbours\nO").rule, Rule());
-    EXPECT_TRUE(refused("!Rule: 345/2/4\nO", "Generations"));
+    EXPECT_TRUE(refused("!Rule: 345/2/400\nO", "count of states"));
     EXPECT_EQ(read("#Life 1.05\n#R 23/36\n#N\n*", {.rule = Rule()}).rule, Rule());
 }
 
@@ -300,12 +298,12 @@ TEST(Placement, ARulesSuffixIsASizeAndABoundary) {
     EXPECT_TRUE(
         throws_saying("contradicts --boundary", [&] { set_rule_and_grid(placement, "B3/S23:T30,20"); }));
     EXPECT_TRUE(throws_saying("contradicts --size", [&] { set_rule_and_grid(placement, "B3/S23:P30"); }));
-    EXPECT_TRUE(throws_saying("Klein", [&] { set_rule_and_grid(placement, "B3/S23:K30*,20"); }));
+    EXPECT_TRUE(throws_saying("Klein", [&] { set_rule_and_grid(placement, "B3/S23:K30*,20*"); }));
 }
 
 TEST(Placement, ARuleReplacesAnUnsupportedOneOnlyForTwoStateCells) {
     const Placement high_life{.rule = Rule::parse("B36/S23")};
-    const Pattern pattern = read("x = 2, y = 1, rule = 345/2/4\n2o!", high_life);
+    const Pattern pattern = read("x = 2, y = 1, rule = WireWorld\n2o!", high_life);
     EXPECT_EQ(pattern.rule, high_life.rule);
     EXPECT_EQ(pattern.warnings.size(), 1U);
     EXPECT_TRUE(refused("x = 2, y = 1, rule = WireWorld\nAC!", "not two-state", high_life));

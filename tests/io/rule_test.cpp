@@ -47,16 +47,51 @@ TEST(Rule, TakesEverySpelling) {
     }
 }
 
+TEST(Rule, ReadsMoreStatesAndALongerRangeInEachSpelling) {
+    const std::map<std::string, std::vector<std::string>> spellings{
+        {"345/2/4", {"B2/S345/4", "B2/S345/C4", "b2s345/g4", "g4b2s345", "S345/B2/4", "B2_S345_C4", "Star Wars"}},
+        {"/2/3", {"B2/S/3", "g3b2s", "BriansBrain"}},
+        {"12/2-a/256", {"B2-a/S12/C256"}},
+        {"34/2/4H", {"B2/S34/4H", "B2/S34H/4", "g4b2s34h"}},
+        {"1/1/3V", {"B1/S1/C3V"}},
+        {life_map + "/3", {life_map + "==/3"}},
+        {"R5,C0,M1,S34..58,B34..45,NM", {"5,34,45,34,58", "r5, c2, m1, s34..58, b34..45, nm", "R5,C1,M1,B34-45,S34-58", "Bosco"}},
+        {"R2,C2,S6-9,12,B7-8", {"R2,C0,S12,6-8,7-9,B7,8,NM"}},
+        {"R3,C9,S,B2,5,NC", {"R3,C9,S,B5,2,NC,"}},
+    };
+    for (const auto& [canonical, others] : spellings) {
+        EXPECT_EQ(Rule::parse(canonical).to_string(), canonical);
+        for (const std::string& text : others) EXPECT_EQ(Rule::parse(text).to_string(), canonical) << text;
+    }
+    EXPECT_EQ(Rule::parse("R5,C2,S33-57,B34-45"), Rule::parse("Bosco"));
+    EXPECT_EQ(Rule::parse("R1,C0,M0,S2..3,B3..3,NM"), Rule());
+    EXPECT_NE(Rule::parse("23/3/3"), Rule());
+    EXPECT_NE(Rule::parse("R2,C2,S3,B3"), Rule::parse("R2,C2,S3,B3,NN"));
+    EXPECT_FALSE(Rule::parse("23/3/3").is_life_like());
+    EXPECT_TRUE(Rule::parse("Bosco").next_state(true, 33));
+    EXPECT_FALSE(Rule::parse("Bosco").next_state(false, 33));
+    EXPECT_TRUE(throws_saying("has no table", [] { Rule::parse("Bosco").table(); }));
+}
+
 TEST(Rule, RefusesOtherAutomataByName) {
     const std::map<std::string, std::vector<std::string>> causes{
         {"non-totalistic hexagonal", {"B2o/S2m34H"}},
         {"triangular", {"B4/S456L", "B1/S12LE", "B4/S345XLV"}},
-        {"Generations", {"345/2/4", "/2/3", "B2/S/C3", "g4b2s345", "12/2-a/3", "34/2/4H"}},
+        {"count of states must be from 2 to 256", {"345/2/257", "/2/1", "B2/S/C0", "g999b2s345", life_map + "/300", }},
+        {"History or Super", {"345/2/4History"}},
+        {"rule tables", {"JvN29", "Langtons-Loops"}},
+        {"range must be from 1 to 500, not '501'", {"R501,C0,M1,S34..58,B34..45,NM"}},
+        {"count of states must be from 0 to 256", {"R5,C257,M1,S34..58,B34..45,NM"}},
+        {"survival must be from 0 to 121, not '122'", {"R5,C0,M1,S34..122,B34..45,NM", "5,34,45,34,122"}},
+        {"45..34 run backwards", {"R5,C0,M1,S34..58,B45..34,NM"}},
+        {"no B", {"R5,C0,M1,S34..58"}},
+        {"S comes twice", {"R5,S1,S2,B3"}},
+        {"'7' is out of place", {"R5,7,S1,B3"}},
+        {"NM, the square", {"R2,C2,S6-9,B7-8,N+", "R2,C2,S6-9,B7-8,NW0010100", "R2,C2,S6-9,B7-8,N"}},
         {"Wolfram", {"W110"}},
-        {"Larger than Life", {"R5,C0,M1,S34..58,B34..45,NM"}},
         {"count 9", {"B39/S23"}},
         {"size and a boundary", {"B3/S23:T10,10"}},
-        {"multi-state", {"LifeInvestigator", life_map + "/3"}},
+        {"Investigator rules", {"LifeInvestigator"}},
         {"like B3/S23", {"", "23", "B3/B23", "B3S2S3", "WireWorld", "History", "B3/S23!"}},
     };
     for (const auto& cause : causes) {

@@ -177,7 +177,7 @@ def test_messages_spell_keywords_and_leave_names_alone():
         (lambda sim: life.soup((1, 2, 3)), TypeError, "width, height"),
         (lambda sim: life.soup(9, density=np.nan), ValueError, "density"),
         (lambda sim: life.soup(9, rule="B9/S"), ValueError, "count 9"),
-        (lambda sim: life.soup(9, boundary="klein"), ValueError, "klein"),
+        (lambda sim: life.soup(9, boundary="moebius"), ValueError, "moebius"),
         (lambda sim: life.soup(9, threads=0), ValueError, "threads"),
         (lambda sim: life.Simulation([[1]], algorithm="magic"), ValueError, "magic"),
         (lambda sim: life.Simulation(np.broadcast_to(1, (2**25, 2**25))), MemoryError, "needs about"),

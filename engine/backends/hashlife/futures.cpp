@@ -21,9 +21,9 @@ constexpr double tight_share = 0.7;
 
 }  // namespace
 
-bool Futures::advance(int power, double deadline) {
+bool Futures::advance(int power, std::uint64_t generation, double deadline) {
     squares_.nodes[0].futures = {1, 1};  // nothing comes of nothing
-    set_power(power);
+    set_step(power, model_.automaton_from(generation));
     deadline_ = deadline;
     for (;;) {
         make_room();
@@ -52,18 +52,28 @@ bool Futures::advance(int power, double deadline) {
     }
 }
 
-void Futures::set_power(int power) {
-    if (std::exchange(power_, power) == power) return;
+void Futures::set_step(int power, const kernels::Automaton* automaton) {
+    if (power == power_ && automaton == automaton_) return;
+    power_ = power;
+    automaton_ = automaton;
     for (const Square node : std::exchange(held_back_, {})) squares_.nodes[node].futures[1] = 0;
 }
 
 Square Futures::step_leaves(const Quarters& leaves, int generations) {
+    if (automaton_) return step_stacks(leaves, generations);
     Leaf middle;
-    kernel_.step_square(rule_,
+    kernel_.step_square(*model_.rule,
                         {&squares_.cells(leaves[0]), &squares_.cells(leaves[1]), &squares_.cells(leaves[2]),
                          &squares_.cells(leaves[3])},
                         generations, middle);
     return squares_.add(middle);
+}
+
+Square Futures::step_stacks(const Quarters& stacks, int generations) {
+    std::array<Tile, kernels::most_planes> tiles;
+    for (int plane = 0; plane < automaton_->planes(); ++plane) tiles[plane] = squares_.tile(stacks, plane);
+    kernel_.step_planes(*automaton_, reinterpret_cast<Word*>(tiles.data()), generations);
+    return squares_.add_leaves(automaton_->planes(), [&](int plane) { return leaf_in(tiles[plane], leaf_side / 2, leaf_side / 2); });
 }
 
 /// Makes the nodes' futures known.
@@ -83,7 +93,7 @@ void Futures::learn(std::span<const Square> nodes, int level) {
         if (std::find(batch.nodes.begin(), end, node) != end) continue;
         *end = node;
         for (const Square part : squares_.quarters(node))
-            level == tile_level ? prefetch(&squares_.cells(part)) : prefetch(&squares_.quarters(part));
+            (part & leaf_flag) != 0 ? prefetch(&squares_.cells(part)) : prefetch(&squares_.quarters(part));
         if (++batch.size == batch_nodes) compute(batch, level);
     }
     if (batch.size != 0) compute(batch, level);
@@ -162,8 +172,8 @@ void Futures::add_all(std::span<const Quarters> keys, Square* nodes) {
 }
 
 bool Futures::has_room() const {
-    constexpr std::uint32_t leaves = futures_between_looks;
-    constexpr std::uint32_t nodes = 8 * futures_between_looks;
+    const std::uint32_t leaves = squares_.planes * futures_between_looks;
+    const std::uint32_t nodes = 7 * futures_between_looks + leaves;
     return squares_.nodes.bytes(nodes) + squares_.leaves.bytes(leaves) +
                    3 * held_back_.capacity() * sizeof(Square) <=
                memory_ &&

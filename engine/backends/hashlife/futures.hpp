@@ -10,20 +10,22 @@
 
 #include <span>
 
+#include "engine/backends/compiled_model.hpp"
 #include "engine/board/quadtree.hpp"
 
 namespace life_hpc::detail {
 
 class Futures {
 public:
-    /// The tree and the rule must outlive this. `memory` is in bytes.
-    Futures(Quadtree& tree, const kernels::Kernel& kernel, const kernels::CompiledRule& rule,
+    /// The tree and the model must outlive this. `memory` is in bytes.
+    Futures(Quadtree& tree, const kernels::Kernel& kernel, const CompiledModel& model,
             std::uint64_t memory)
-        : tree_(tree), squares_(*tree.squares), kernel_(kernel), rule_(rule), memory_(memory) {}
+        : tree_(tree), squares_(*tree.squares), kernel_(kernel), model_(model), memory_(memory) {}
 
     /// Advances the tree by 2^power generations, or leaves it as it was and returns false if the clock passes
     /// the deadline first. Throws OutOfMemoryError, or InputError if the plane is too small.
-    bool advance(int power, double deadline);
+    /// A strobing rule can take only single steps from an odd generation.
+    bool advance(int power, std::uint64_t generation, double deadline);
     /// Collects garbage if the memory is used up. Throws OutOfMemoryError if that frees too little.
     void make_room();
     /// Frees all but the tree.
@@ -45,7 +47,7 @@ private:
         std::array<Square, 4 * batch_nodes> groups{};
     };
 
-    void set_power(int power);
+    void set_step(int power, const kernels::Automaton* automaton);
     /// Whether a node of this level goes fewer generations than it could.
     bool is_held_back(int level) const { return level - 2 > power_; }
     Square future_of(Square node, int level) const {
@@ -56,16 +58,18 @@ private:
     void compute_from_parts(Batch& batch, int level, Square* futures);
     void add_all(std::span<const Quarters> keys, Square* nodes);
     Square step_leaves(const Quarters& leaves, int generations);
+    Square step_stacks(const Quarters& stacks, int generations);
     bool has_room() const;
 
     Quadtree& tree_;
     Squares& squares_;
     const kernels::Kernel& kernel_;
-    const kernels::CompiledRule& rule_;
+    const CompiledModel& model_;
     std::uint64_t memory_;
 
     int power_ = 0;
-    /// The nodes that hold a second future, which is for `power_`.
+    const kernels::Automaton* automaton_ = nullptr;
+    /// The nodes that hold a second future, which is for those two.
     std::vector<Square> held_back_;
     std::vector<Batch> batches_;  // for each level
     std::array<Quarters, 5 * batch_nodes> keys_;

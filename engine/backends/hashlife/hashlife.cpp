@@ -28,9 +28,9 @@ std::uint64_t HashLife::memory_for(const Options& options) {
 HashLife::HashLife(TileMap& map, const Setup& setup, const kernels::Kernel& kernel)
     : map_(map),
       kernel_(kernel),
-      rule_(kernels::compile({setup.model.rule.table()}, kernel)),
+      model_(setup.model, kernel),
       reached_edge_(setup.reached_edge),
-      futures_(tree_, kernel, *rule_, memory_for(setup.options)) {
+      futures_(tree_, kernel, model_, memory_for(setup.options)) {
     load();
 }
 
@@ -52,10 +52,12 @@ void HashLife::advance_slice(std::uint64_t& generation, std::uint64_t /*suggeste
 void HashLife::advance_until(double deadline, std::uint64_t& generation, std::uint64_t goal, SampleLog* log) {
     for (double start = now(); generation < goal;) {
         const std::uint64_t sample = log ? log->sampling.next_after(generation) : UINT64_MAX;
+        std::uint64_t rest = std::min(goal, sample) - generation;
+        if (model_.automata.size() > 1 && rest > 1) rest = generation % 2 == 1 ? 1 : rest & ~std::uint64_t{1};
         // The short steps come first, while the pattern is still small.
-        const int power = std::min(most_power_, std::countr_zero(std::min(goal, sample) - generation));
+        const int power = std::min(most_power_, std::countr_zero(rest));
         if (std::exchange(present_power_, power) != power) present_seconds_ = 0;
-        const bool done = futures_.advance(power, deadline);
+        const bool done = futures_.advance(power, generation, deadline);
         if (done) generation += std::uint64_t{1} << power;
         const bool sampled = done && log && generation == sample;
         if (sampled) log->samples.push_back({generation, saturated(tree_.population())});
@@ -85,11 +87,11 @@ double HashLife::rate() const {
 }
 
 void HashLife::read(const Rect& cells, std::span<std::uint8_t> into, CellPacking packing) {
-    read_cells(tree_, cells, into, packing);
+    read_cells(tree_, map_.states(), cells, into, packing);
 }
 
 void HashLife::write(const Rect& cells, std::span<const std::uint8_t> from, CellPacking packing) {
-    write_cells(tree_, cells, from, packing);
+    write_cells(tree_, map_.states(), cells, from, packing);
     futures_.make_room();
 }
 

@@ -45,7 +45,7 @@ private:
 
     TileMap& map_;
     const kernels::Kernel& kernel_;
-    std::shared_ptr<const kernels::CompiledRule> rule_;
+    CompiledModel model_;
     bool reached_edge_;
     Quadtree tree_;
     Futures futures_;

@@ -2,17 +2,17 @@
 
 #include <set>
 
-#include "engine/backends/tiles/tuning.hpp"
+#include "engine/backends/tiles/pass.hpp"
 #include "engine/board/band.hpp"
 
 namespace life_hpc::detail {
 namespace {
 
-/// The tile rows of `owner` that lie within the deepest pass of `band`, and its look ahead.
-std::vector<int> rows_near(const Rect& band, const Rect& owner, const Topology& topology) {
+/// The tile rows of `owner` that lie within `reach` of `band`.
+std::vector<int> rows_near(const Rect& band, const Rect& owner, const Topology& topology, int reach) {
     if (band.height == 0) return {};
     std::set<int> rows;
-    topology.for_each_part(grown(band, deeper_depth + 1), [&](const Rect& part) {
+    topology.for_each_part(grown(band, reach), [&](const Rect& part) {
         const Rect cells = intersect(part, owner);
         for_each_tile_in({0, cells.y, std::min<std::int64_t>(cells.width, 1), cells.height},
                          [&](TilePos pos) { rows.insert(pos.y); });
@@ -22,10 +22,13 @@ std::vector<int> rows_near(const Rect& band, const Rect& owner, const Topology& 
 
 }  // namespace
 
-Halo::Halo(const TileMap& map) : ranks_(map.ranks()), band_(own_band(map)), ghosts_(map.topology()) {
+Halo::Halo(const TileMap& map, const Model& model) : ranks_(map.ranks()), band_(own_band(map)), ghosts_(map.topology()) {
+    // That of the deepest pass, and its look ahead.
+    const int range = model.rule.range();
+    const int reach = range * ((range == 1 ? deeper_depth : usual_depth_of(model)) + 1);
     for (int rank = 0; rank < ranks_.size(); ++rank) {
         if (rank == ranks_.rank()) continue;
-        std::vector<int> rows = rows_near(band_of(map, rank), band_, map.topology());
+        std::vector<int> rows = rows_near(band_of(map, rank), band_, map.topology(), reach);
         if (!rows.empty()) neighbours_.push_back({rank, std::move(rows)});
     }
 }

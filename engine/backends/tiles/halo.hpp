@@ -5,11 +5,11 @@
 
 namespace life_hpc::detail {
 
-/// A process's copy of the other bands' tiles within deep_depth cells of its own. They are exchanged once a
+/// A process's copy of the other bands' tiles within a pass's reach of its own. They are exchanged once a
 /// pass, and only if they have changed.
 class Halo {
 public:
-    explicit Halo(const TileMap& map);
+    Halo(const TileMap& map, const Model& model);
 
     Ghosts ghosts() const { return {band_, &ghosts_}; }
     /// Sends the edge tiles that the change map has as changed, or without one all of them, and takes the

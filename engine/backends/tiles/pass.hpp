@@ -2,23 +2,38 @@
 
 #include <vector>
 
+#include "engine/backends/compiled_model.hpp"
 #include "engine/backends/tiles/dense/blocking.hpp"
 #include "engine/backends/tiles/plan/change_map.hpp"
 #include "engine/backends/tiles/sector_counts.hpp"
 #include "engine/board/tile_reader.hpp"
-#include "kernels/compiler/compiler.hpp"
 #include "life_hpc/rule.hpp"
 
 namespace life_hpc::detail {
 
+/// The generations in a pass, which divide deep_depth. A longer range takes fewer, for no wider margins.
+inline int usual_depth_of(const Model& model) {
+    if (!model.has_symmetry_of_edges()) return 1;
+    for (const int depth : tuning::depths_in_range) {
+        if (depth * model.rule.range() <= tile_side) return depth;
+    }
+    return model.rule.range() <= tile_side ? 2 : 1;
+}
+
 /// What the workers of a pass have in common.
 struct PassContext {
+    PassContext(const Model& model, const kernels::Kernel& stepping_kernel)
+        : kernel(stepping_kernel), blocking(kernel, model.rule), rule(model.rule_from(0)), compiled(model, kernel), usual_depth(usual_depth_of(model)) {}
+
     const kernels::Kernel& kernel;
     Blocking blocking;
-    Rule rule;
-    std::shared_ptr<const kernels::CompiledRule> compiled = kernels::compile({rule.table()}, kernel);
+    Rule rule;  ///< for the cells as they are held
+    CompiledModel compiled;
+    int usual_depth;
     Ghosts ghosts{};
     int depth_when_busy = deeper_depth;
+
+    const kernels::Automaton* automaton = nullptr;  ///< from this pass's first generation on
     int depth = 0;
     bool note_changes = false;        ///< and let quiet regions sleep
     ChangeMap* change_map = nullptr;  ///< with note_changes
@@ -28,8 +43,14 @@ struct PassContext {
 
     bool counts() const { return measures > 0; }
     bool looks_ahead() const { return measures > 1; }
-    /// The generations that it computes, and so how far a cell can matter.
-    int reach() const { return generations_counted(depth, measures); }
+    int computed_generations() const { return generations_counted(depth, measures); }
+    /// How far a cell can matter.
+    int reach() const { return computed_generations() * rule.range(); }
+    /// How far a strip reads to either side.
+    int strip_margin() const { return kernels::StripTask::margin_for(reach(), automaton != nullptr); }
+    /// Sparse steps, whole boards and paired steps all take one table.
+    bool has_only_strips() const { return !compiled.automata.empty(); }
+    bool can_be_sparse() const { return depth <= deep_depth && !has_only_strips(); }
 };
 
 /// What a worker, or all of them, have seen in a pass.
@@ -52,7 +73,7 @@ struct Findings {
         sector_counts.clear();
         cells = 0;
         signature = digest_change = strips = split_strips = flanks = sparse_patches = island_patches = 0;
-        strip_counts.assign(context.reach() * context.measures, 0);
+        strip_counts.assign(context.computed_generations() * context.measures, 0);
     }
 
     void add(const Findings& other) {

@@ -19,7 +19,10 @@ bool all_found_in(const TileMap& other, const TileMap& map, SectorKey key) {
 
 bool Recurrence::Trial::matches(const TileMap& map) const {
     return !too_large && std::all_of(copied.begin(), copied.end(), [&](SectorKey key) {
-        return all_found_in(map, copies, key) && all_found_in(copies, map, key);
+        bool same = true;
+        for (int i = 0; i < map.planes(); ++i)
+            same = same && all_found_in(map.plane(i), copies.plane(i), key) && all_found_in(copies.plane(i), map.plane(i), key);
+        return same;
     });
 }
 
@@ -28,9 +31,11 @@ void Recurrence::before_pass(const TileMap& map, std::span<SectorNotes* const> a
     Trial& trial = *trial_;
     for (const SectorNotes* notes : awake) {
         if (trial.too_large || !trial.copied.insert(notes->key).second) continue;
-        if (const Sector* sector = map.find_sector(notes->key)) {
+        for (int plane = 0; plane < map.planes(); ++plane) {
+            const Sector* sector = map.plane(plane).find_sector(notes->key);
+            if (sector == nullptr) continue;
             sector->for_each_tile(notes->key, [&](TilePos pos, const Tile& tile) {
-                trial.copies.ensure(pos) = tile;
+                trial.copies.plane(plane).ensure(pos) = tile;
                 trial.bytes += sizeof tile;
             });
         }
@@ -52,8 +57,10 @@ void Recurrence::observe(const TileMap& map, std::uint64_t generation, std::uint
     } else if (!trial_ && !anchor_tried_ && signature == anchor_signature_) {
         anchor_tried_ = true;
         const std::uint64_t period = generation - anchor_generation_;
-        if (period < UINT64_MAX - generation)
+        if (period < UINT64_MAX - generation) {
             trial_.reset(new Trial{generation, period, period, TileMap(map.topology())});
+            trial_->copies.set_states(map.states());
+        }
     }
     if (std::has_single_bit(++passes_)) {
         anchor_signature_ = signature;

@@ -44,7 +44,7 @@ void SingleStepper::step() {
                           [&](std::span<Task> tasks, Worker& worker) {
                               for (Task& task : tasks) step_tile(task, worker);
                           });
-    workers_.commit(before_);
+    workers_.commit();
 
     changes_.swap(edits_);
     edits_.clear();
@@ -79,7 +79,7 @@ void SingleStepper::step_tile(Task& task, Worker& worker) {
     for (const int side : {0, 1})
         worker.reader.read(map_, pos.left() - sparse_depth + side * half, pos.top() - 1,
                            half + sparse_depth + 1, height, &stack[side * height]);
-    kernels::step_once(context_.kernel, *context_.compiled, stack, worker.scratch);
+    kernels::step_once(context_.kernel, *context_.compiled.rule, stack, worker.scratch);
 
     Tile tile;
     const Rect own = intersect(cells_of(pos), map_.area());

@@ -7,6 +7,7 @@
 #include "engine/backends/tiles/plan/live_places.hpp"
 #include "engine/base/format.hpp"
 #include "engine/base/memory.hpp"
+#include "engine/board/band.hpp"
 #include "engine/board/cells.hpp"
 
 namespace life_hpc::detail {
@@ -26,22 +27,22 @@ void log_samples(SampleLog& log, std::uint64_t generation, std::uint64_t end, in
 TileStepper::TileStepper(TileMap& map, const Setup& setup, const kernels::Kernel& kernel,
                          const Tactics& tactics)
     : map_(map.as_own_tiles()),
-      halo_(map.ranks().size() == 1 ? std::nullopt : std::optional<Halo>(std::in_place, map)),
-      context_{.kernel = kernel,
-               .blocking = Blocking(kernel),
-               .rule = setup.model.rule,
-               .ghosts = halo_ ? halo_->ghosts() : Ghosts{map.area()},
-               .depth_when_busy = depth_when_busy(map, setup.options.threads, Blocking(kernel)),
-               .note_changes = setup.options.tracking,
-               .change_map = &change_map_},
+      halo_(map.ranks().size() == 1 ? std::nullopt : std::optional<Halo>(std::in_place, map, setup.model)),
+      context_(setup.model, kernel),
       workers_(context_, setup.options.threads, setup.threads_are_default),
-      change_map_(map.topology(), context_.ghosts.owned),
+      change_map_(map.topology(), own_band(map)),
       plan_(tactics.plan),
       reached_edge_(setup.reached_edge),
       awake_share_(halo_ ? 1
                          : static_cast<double>(map.tile_count()) / static_cast<double>(tiles_in(map.area()))),
       always_paired_(tactics.always_paired),
       goes_deepest_(tactics.plan.deepest) {
+    context_.ghosts = halo_ ? halo_->ghosts() : Ghosts{map.area()};
+    context_.depth_when_busy = context_.usual_depth < deep_depth ? context_.usual_depth
+                               : context_.has_only_strips()      ? deeper_depth
+                                                                 : depth_when_busy(map, setup.options.threads, context_.blocking);
+    context_.note_changes = setup.options.tracking;
+    context_.change_map = &change_map_;
     if (tactics.all_threads) workers_.governor().insist();
     workers_.governor().rehearse(tactics.rehearsal);
     workers_.flanks().on_absence = tactics.on_absent_flank;
@@ -62,12 +63,12 @@ void TileStepper::advance(std::uint64_t& generation, std::uint64_t goal, SampleL
 
 void TileStepper::prepare() {
     if (!fills_empty_space(context_.rule)) return;
-    require_memory(static_cast<double>(tiles_in(context_.ghosts.owned) - map_.tile_count()) * sizeof(Tile),
+    require_memory(static_cast<double>(tiles_in(context_.ghosts.owned) * map_.planes()) * sizeof(Tile) - map_.tile_bytes(),
                    fmt::format("{} fills the whole {}x{} board, which", context_.rule.to_string(),
                                map_.width(), map_.height()));
 }
 
-bool TileStepper::runs_short() { return map_.pool().runs_short(tiles_in(context_.ghosts.owned)); }
+bool TileStepper::runs_short() { return map_.runs_short(tiles_in(context_.ghosts.owned)); }
 
 void TileStepper::give_up(std::uint64_t generation) {
     short_of_memory_ = false;
@@ -91,7 +92,7 @@ std::uint64_t TileStepper::skip(std::uint64_t generation, std::uint64_t goal, Sa
 int TileStepper::next_depth(std::uint64_t generations) {
     if (near_open_edge()) return 1;
     return static_cast<int>(
-        std::min<std::uint64_t>(generations, goes_deepest_ ? context_.depth_when_busy : deep_depth));
+        std::min<std::uint64_t>(generations, goes_deepest_ ? context_.depth_when_busy : context_.usual_depth));
 }
 
 /// Whether life that changes is so close to the open plane's edge that it could touch it unseen within a
@@ -101,7 +102,7 @@ bool TileStepper::near_open_edge() {
     if (!topology.endless() || reached_edge_) return false;
     bool close = false;
     const auto look_at = [&](const Rect& cells) {
-        close = close || topology.near_edge(cells, 2 * deeper_depth);
+        close = close || topology.near_edge(cells, 2 * deeper_depth * context_.rule.range());
     };
     if (paired_) {
         for (const Rect& cells : paired_->changes()) look_at(cells);
@@ -111,14 +112,14 @@ bool TileStepper::near_open_edge() {
         for (const SectorChange& place : live_places(map_, context_.rule, map_.area())) look_at(place.cells);
     }
     if (!close) return false;
-    reached_edge_ = topology.near_edge(live_box_of(map_), 1);
+    reached_edge_ = topology.near_edge(live_box_of(map_), context_.rule.range());
     return !reached_edge_;
 }
 
 /// Hands a row of single steps to a SingleStepper, for as long as that is quicker. Returns whether it
 /// stepped.
 bool TileStepper::step_paired(std::uint64_t generation, int depth, SampleLog* log) {
-    if (depth != 1 || halo_ || !tracking() || (log && log->counts_turnover)) {
+    if (depth != 1 || halo_ || context_.has_only_strips() || !tracking() || (log && log->counts_turnover)) {
         paired_.reset();
         single_steps_ = 0;
         return false;
@@ -127,7 +128,7 @@ bool TileStepper::step_paired(std::uint64_t generation, int depth, SampleLog* lo
         const double cost = static_cast<double>(paired_->tiles()) * tuning::single_step_tile_cost;
         return paired_->steps() > 2 && cost > plan_.schedule.cost + plan_.sparse_cost;
     };
-    if (paired_ && ((too_busy() && !always_paired_) || map_.pool().mostly_free())) {
+    if (paired_ && ((too_busy() && !always_paired_) || map_.is_mostly_free())) {
         paired_.reset();
         single_steps_before_pairing_ =
             std::min(8 * single_steps_before_pairing_, tuning::most_single_steps_between_tries);
@@ -151,6 +152,7 @@ bool TileStepper::step_paired(std::uint64_t generation, int depth, SampleLog* lo
 
 void TileStepper::pass(std::uint64_t generation, int depth, SampleLog* log) {
     context_.depth = depth;
+    context_.automaton = context_.compiled.automaton_from(generation);
     const bool has_sample =
         log && log->next_after(generation) - generation <= static_cast<std::uint64_t>(depth);
     context_.measures = has_sample ? measures_of(*log) : 0;
@@ -159,22 +161,22 @@ void TileStepper::pass(std::uint64_t generation, int depth, SampleLog* log) {
     plan_.make(context_, map_, change_map_, [this](double cost) { return workers_.threads_for(cost); });
     recurrence_.before_pass(map_, change_map_.awake());
     workers_.compute(map_, plan_);
-    const Findings& findings = workers_.commit(map_);
+    const Findings& findings = workers_.commit();
     count(findings);
     if (context_.counts()) log_samples(*log, generation, generation + depth, depth, counts_);
     conclude(findings, generation + depth);
-    if (map_.pool().mostly_free()) give_back_memory();
+    if (map_.is_mostly_free()) give_back_memory();
 }
 
 /// Returns whether it woke all life.
 bool TileStepper::wake() {
     const int depth = context_.depth;
     const bool can_sleep =
-        changes_known() && depth % last_.depth == 0 && (context_.activity_known || depth < sparse_depth) &&
+        changes_known() && repeats_rule(last_.depth) && depth % last_.depth == 0 && (context_.activity_known || depth < sparse_depth) &&
         (!context_.counts() ||
          (sector_counts_.depth() == depth && sector_counts_.measures() == context_.measures));
     // Counts that are kept through a pass that does not count must still lose what has changed in its reach.
-    const int reach = generations_counted(depth, std::max(context_.measures, sector_counts_.measures()));
+    const int reach = context_.rule.range() * generations_counted(depth, std::max(context_.measures, sector_counts_.measures()));
     if (halo_) {
         for (const Rect& cells : halo_->exchange(map_, can_sleep ? &change_map_ : nullptr))
             change_map_.wake_around(cells, reach);
@@ -191,7 +193,7 @@ bool TileStepper::wake() {
     if (!context_.counts()) {
         if (!can_sleep || sector_counts_.depth() != depth) sector_counts_.forget();
     } else {
-        if (!can_sleep) sector_counts_.start(depth <= deep_depth ? depth : 0, context_.measures);
+        if (!can_sleep) sector_counts_.start(context_.can_be_sparse() ? depth : 0, context_.measures);
         for (const SectorKey key : sector_counts_.uncounted())
             change_map_.wake_around(intersect(cells_of(key), map_.area()), 0);
     }
@@ -236,7 +238,7 @@ void TileStepper::conclude(const Findings& findings, std::uint64_t generation) {
     const auto [changes, signature, cells, long_uncounted, short_ranks, gaining_ranks, losing_ranks] = sums;
     goes_deepest_ = gaining_ranks != 0 && losing_ranks == 0;
     short_of_memory_ = short_ranks != 0;
-    asleep_ = tracking() && changes == 0;
+    asleep_ = tracking() && changes == 0 && repeats_rule(depth);
     awake_share_ = std::min(1.0, density_of(cells, map_.topology().size()));
     if (long_uncounted != 0) sector_counts_.forget();  // ships leave a trail of sectors between samples
     if (asleep_ && recurrence_.period() == 0) {
@@ -279,7 +281,8 @@ Status TileStepper::status() const {
 }
 
 Workload TileStepper::workload() const {
-    return {static_cast<double>(map_.tile_count()) * tile_side * tile_side, 3 * sparse_depth, deep_depth,
+    const auto usual = static_cast<std::uint64_t>(context_.usual_depth);
+    return {map_.tile_bytes() * 8 * context_.rule.range(), std::min<std::uint64_t>(usual, 3 * sparse_depth), usual,
             static_cast<std::uint64_t>(context_.depth_when_busy)};
 }
 

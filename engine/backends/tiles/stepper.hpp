@@ -1,8 +1,8 @@
 // Advances a board in passes of several generations, computing only what can change.
 //
-// If nothing within k cells of a cell differs from k generations ago, then k generations from now the cell
+// If nothing within k ranges of a cell differs from k generations ago, then k generations from now the cell
 // will be as it is. So each pass notes where the board changed, and the next computes only the tiles within
-// its depth of those places. That reasoning carries over to a depth that is a multiple of the last one. A
+// its reach of those places. That reasoning carries over to a depth that is a multiple of the last one. A
 // pass of any other depth wakes every sector with life near it. Either way the board is whole after every
 // pass.
 #pragma once
@@ -60,6 +60,9 @@ private:
     bool tracking() const { return context_.note_changes; }
     /// Whether the change map holds the last pass's changes, and the edits since.
     bool changes_known() const { return tracking() && last_.depth != 0 && !last_.paired; }
+    /// Whether the generations after so many go by the same tables as those did.
+    bool repeats_rule(int generations) const { return context_.compiled.automaton_from(generations) == context_.compiled.automaton_from(0); }
+
     void prepare();
     std::uint64_t skip(std::uint64_t generation, std::uint64_t goal, SampleLog* log) const;
     int next_depth(std::uint64_t generations);

@@ -11,10 +11,10 @@
 namespace life_hpc::detail {
 namespace {
 
-std::uint64_t digest_term(TilePos pos, const Word* rows) {
+std::uint64_t digest_term(TilePos pos, int plane, const Word* rows) {
     Tile tile;
     std::memcpy(tile.rows.data(), rows, sizeof tile);
-    return tile.empty() ? 0 : digest_of(pos, tile);
+    return tile.empty() ? 0 : digest_of(pos, tile, plane);
 }
 
 std::uint64_t mix(std::uint64_t hash, std::uint64_t value) {
@@ -38,7 +38,7 @@ Rect TileWriter::write(TileMap& map, const Rect& unshared, TilePos pos, const Wo
     const kernels::Difference difference = context_.kernel.rows.compare(old, rows);
     if (difference.columns == 0) return {};
 
-    const Rect changed = note(pos, old, rows, difference);
+    const Rect changed = note(pos, map.plane_index(), old, rows, difference);
     if (place.slot && contains(unshared, cells_of(pos))) {
         replace(place, rows);
     } else {
@@ -47,8 +47,8 @@ Rect TileWriter::write(TileMap& map, const Rect& unshared, TilePos pos, const Wo
     return changed;
 }
 
-Rect TileWriter::note(TilePos pos, const Word* old, const Word* rows, kernels::Difference difference) {
-    if (context_.note_digest) findings_.digest_change += digest_term(pos, rows) - digest_term(pos, old);
+Rect TileWriter::note(TilePos pos, int plane, const Word* old, const Word* rows, kernels::Difference difference) {
+    if (context_.note_digest) findings_.digest_change += digest_term(pos, plane, rows) - digest_term(pos, plane, old);
     const Rect changed = box_of_bits(pos.left(), pos.top(), difference.columns, difference.rows);
     if (!context_.note_changes) return changed;
 
@@ -63,8 +63,9 @@ Rect TileWriter::note(TilePos pos, const Word* old, const Word* rows, kernels::D
 }
 
 TileStock& TileWriter::stock_of(TileMap& map) {
-    if (std::exchange(stocked_map_, &map) != &map) stock_.emplace(map.pool());
-    return *stock_;
+    Stock& stock = stocks_[map.plane_index()];
+    if (std::exchange(stock.map, &map) != &map) stock.tiles.emplace(map.pool());
+    return *stock.tiles;
 }
 
 void TileWriter::replace(const Place& place, const Word* rows) {
@@ -117,15 +118,17 @@ void TileWriter::add_new_tiles() {
         replace({place.map, &sector, &sector.make_slot(place.pos), place.pos}, tile.rows.data());
     }
     without_slot_.clear();
-    stock_.reset();
-    stocked_map_ = nullptr;
+    for (Stock& stock : stocks_) {
+        stock.map = nullptr;
+        stock.tiles.reset();
+    }
 }
 
-void TileWriter::prune(std::vector<SectorKey>& empty_sectors) {
+void TileWriter::prune(std::vector<std::pair<TileMap*, SectorKey>>& empty_sectors) {
     for (std::size_t i = 0; i < emptied_.size(); ++i) {
         if (i + 2 * prefetch_lead < emptied_.size()) prefetch(emptied_[i + 2 * prefetch_lead].sector);
         if (i + prefetch_lead < emptied_.size()) emptied_[i + prefetch_lead].sector->prefetch_columns();
-        if (!emptied_[i].sector->prune()) empty_sectors.push_back(sector_of(emptied_[i].pos));
+        if (!emptied_[i].sector->prune()) empty_sectors.emplace_back(emptied_[i].map, sector_of(emptied_[i].pos));
     }
     emptied_.clear();
 }

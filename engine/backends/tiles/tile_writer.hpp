@@ -19,7 +19,7 @@ public:
 
     /// How far other tasks read into one's cells.
     int shared_margin() const {
-        return std::max(context_.reach(), context_.looks_ahead() ? tile_side : deep_depth);
+        return std::max(context_.strip_margin(), context_.looks_ahead() ? tile_side : deep_depth);
     }
 
     /// Takes a tile's rows as far as the board has them; bits past its edge are arbitrary. No other task
@@ -36,7 +36,7 @@ public:
     /// Then, one at a time, they all add the tiles for which the tile map had no slot.
     void add_new_tiles();
     /// Then they prune where tiles have gone, and list the sectors that are left empty.
-    void prune(std::vector<SectorKey>& empty_sectors);
+    void prune(std::vector<std::pair<TileMap*, SectorKey>>& empty_sectors);
 
 private:
     struct Place {
@@ -51,7 +51,7 @@ private:
         std::array<Place, capacity> places;
     };
 
-    Rect note(TilePos pos, const Word* old, const Word* rows, kernels::Difference difference);
+    Rect note(TilePos pos, int plane, const Word* old, const Word* rows, kernels::Difference difference);
     std::pair<const Place&, const Tile&> held(std::size_t index) const;
     TileStock& stock_of(TileMap& map);
     void replace(const Place& place, const Word* rows);
@@ -60,8 +60,11 @@ private:
     const PassContext& context_;
     TileReader& reader_;
     Findings& findings_;
-    TileMap* stocked_map_ = nullptr;
-    std::optional<TileStock> stock_;
+    struct Stock {
+        TileMap* map = nullptr;
+        std::optional<TileStock> tiles;
+    };
+    std::array<Stock, kernels::most_planes> stocks_;
     std::vector<std::unique_ptr<HeldTiles>> held_;
     std::size_t held_count_ = 0;
     std::vector<std::size_t> without_slot_;  // of the held ones

@@ -25,7 +25,7 @@ void advance_together(std::span<Board> boards, const Rule& rule, const kernels::
         pieces.push_back({&tiles_of(board), area});
         tiles_of(board).make_slots(area);
     }
-    PassContext context{.kernel = kernel, .blocking = Blocking(kernel), .rule = rule};
+    PassContext context(model_of(boards.front(), rule), kernel);
     const int usual_depth = cheapest_depth(area);
     Worker worker(context);
     Schedule schedule;

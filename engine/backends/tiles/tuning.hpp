@@ -3,6 +3,8 @@
 
 #include <cstddef>
 
+#include <array>
+
 #include "kernels/kernel.hpp"
 
 namespace life_hpc::detail {
@@ -47,6 +49,9 @@ inline constexpr int most_window_side = 60;
 static_assert(most_window_side + 4 <= kernels::WindowAxis::most_lines);
 inline constexpr int windows_a_thread = 4;
 inline constexpr int most_window_cuts = 48;
+
+// A longer range.
+inline constexpr std::array depths_in_range{deep_depth, 12, 6, 4};  ///< the first whose margin fits a tile
 
 // Strips.
 inline constexpr int transfer_cost = 3;                   ///< of loading or storing a cell

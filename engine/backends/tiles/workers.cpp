@@ -60,16 +60,16 @@ void Workers::help_with_strips(const Schedule& schedule, Worker& helper) {
     }
 }
 
-const Findings& Workers::commit(TileMap& map) {
+const Findings& Workers::commit() {
     governor_.run(workers_in_pass_, workers_in_pass_,
                   [&](std::size_t i, int) { workers_[i]->writer.commit(); });
     for (int i = 0; i < workers_in_pass_; ++i) {
         workers_[i]->writer.add_new_tiles();
         if (i > 0) workers_[0]->findings.add(workers_[i]->findings);
     }
-    std::vector<SectorKey> empty_sectors;
+    std::vector<std::pair<TileMap*, SectorKey>> empty_sectors;
     for (int i = 0; i < workers_in_pass_; ++i) workers_[i]->writer.prune(empty_sectors);
-    for (const SectorKey key : empty_sectors) map.sectors().erase(key);
+    for (const auto& [map, key] : empty_sectors) map->sectors().erase(key);
     return workers_[0]->findings;
 }
 

@@ -24,7 +24,7 @@ public:
         share(items, threads_for(cost), task);
     }
     /// Puts the rest of the results on the board, and returns all workers' findings.
-    const Findings& commit(TileMap& map);
+    const Findings& commit();
     /// Gives up the workers' memory.
     void dismiss();
 

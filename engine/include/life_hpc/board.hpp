@@ -25,8 +25,9 @@ struct Soup {
 
 /// How a rectangle of cells lies in a buffer: row after row from the top, with no gaps.
 enum class CellPacking {
-    bytes,  ///< `width` bytes a row. Read as 0 or 1; anything but 0 is written as alive
-    bits,   ///< (width + 7) / 8 bytes a row, with cell x in bit x % 8 of byte x / 8, as in a checkpoint
+    bytes,  ///< `width` bytes a row. Each is a state; with two, anything but 0 is written as 1
+    bits,   ///< (width + 7) / 8 bytes a row, with cell x in bit x % 8 of byte x / 8, as in a checkpoint.
+ ///< Any state but 0 is read as 1
 };
 
 /// The cells of one generation. Memory, and the time of every measurement, follow the live area.
@@ -59,10 +60,17 @@ public:
     /// All of the board's cells.
     Rect area() const;
 
-    /// Both throw InputError for a cell off the board.
+    /// 2, unless it has been set, as a Simulation does from its rule. A cell in any state but 0 counts as live below.
+    int states() const;
+    /// Throws InputError if a cell has a higher state.
+    void set_states(int states);
+
+    /// All throw InputError for a cell off the board.
+    int state(std::int64_t x, std::int64_t y) const;
     bool get(std::int64_t x, std::int64_t y) const;
     void set(std::int64_t x, std::int64_t y, bool alive = true);
-    /// Both throw InputError unless the cells are on the board and the buffer has exactly their size.
+    /// Both throw InputError unless the cells are on the board and the buffer has exactly their size, and a write for a
+    /// state that the board lacks.
     void read_cells(const Rect& cells, std::span<std::uint8_t> into,
                     CellPacking packing = CellPacking::bytes) const;
     void write_cells(const Rect& cells, std::span<const std::uint8_t> from,
@@ -71,7 +79,9 @@ public:
     std::vector<Point> live_cells() const;
 
     std::uint64_t population() const;
-    /// A hash of the live cells' coordinates alone, the same in every release.
+    /// The cells in state 1, in state 2, and so on.
+    std::vector<std::uint64_t> state_counts() const;
+    /// A hash of the live cells' coordinates and states alone, the same in every release.
     std::uint64_t digest() const;
     /// The smallest rectangle that holds every live cell; all zeros on an empty board.
     Rect live_box() const;

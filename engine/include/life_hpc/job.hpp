@@ -45,7 +45,7 @@ struct LIFE_HPC_API JobPlan {
     std::optional<std::uint64_t> frames_every{};
 
     std::optional<std::string> census{};
-    std::vector<std::string> stats_columns{};  ///< as Activity::column() takes them
+    std::vector<std::string> stats_columns{};  ///< as Activity::column() takes them, or states_column
 
     /// The settings that a user has typed. One that can have no effect is refused, even at its default.
     std::vector<std::string> typed{};

@@ -32,6 +32,9 @@ struct Raster {
     std::vector<std::uint8_t> pixels{};  ///< row by row
 };
 
+/// Red, green and blue, as pictures have them. Throws InputError unless it is one of the states.
+LIFE_HPC_API std::array<std::uint8_t, 3> colour_of_state(int state, int states);
+
 /// Pictures of a run for a display of your own. With no cells chosen they show the whole board. On the open
 /// plane they follow the pattern, at one cell a pixel for as long as it fits.
 class LIFE_HPC_API Viewfinder {
@@ -43,6 +46,8 @@ public:
     Raster look(const Board& board, Size room);
     /// In the board's coordinates: the cells of the last look.
     Rect shown() const { return shown_; }
+    /// The state under each of its pixels. Empty with two states, or where a pixel has several cells.
+    const std::vector<std::uint8_t>& states() const { return states_; }
 
     /// After a first look, these move the view, which then stays put. A pan is in quarters of the picture.
     void pan(int right, int down);
@@ -55,6 +60,7 @@ private:
     int threads_;
     std::optional<Rect> window_;
     Rect shown_;
+    std::vector<std::uint8_t> states_;
     Size room_;
     bool steered_ = false;
 };

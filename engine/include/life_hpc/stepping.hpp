@@ -65,6 +65,9 @@ struct LIFE_HPC_API Activity {
     bool operator==(const Activity&) const = default;
 };
 
+/// Beside an Activity's, the name of the columns that Board::state_counts() fills.
+inline constexpr std::string_view states_column = "states";
+
 /// From generation `settled_at` on, and no earlier, the board repeats every `period` generations, and no
 /// sooner.
 struct Cycle {

@@ -21,10 +21,13 @@ void detail::write_checkpoint(const fs::path& path, const CheckpointContents& co
     LeaderPart leader(ranks_of(board));
     leader.attempt([&] { writer.emplace(path, board.width(), board.height()); });
     const auto write = [&](const Board& source, Layer layer) {
-        return gather_chunks(tiles_of(source), threads,
-                             [&](const ChunkEntry& entry, Communicator::Bytes bytes) {
-                                 leader.attempt([&] { writer->add(entry, bytes, layer); });
-                             });
+        Totals totals;
+        for (int plane = 0; plane < tiles_of(source).planes(); ++plane) {
+            totals += gather_chunks(tiles_of(source).plane(plane), threads, [&](const ChunkEntry& entry, Communicator::Bytes bytes) {
+                leader.attempt([&] { writer->add(entry, bytes, layer, plane); });
+            });
+        }
+        return totals;
     };
     CheckpointHeader header{
         {contents.rule, topology_of(board), contents.randomness}, contents.generation, contents.origin};

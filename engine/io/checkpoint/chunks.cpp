@@ -86,7 +86,7 @@ public:
                 const Tile* tile = map.find(pos);
                 if (tile == nullptr) continue;
                 for (int y = 0; y < tile_side; ++y) rows[y * span + index] = tile->rows[y];
-                totals += totals_of(pos, *tile);
+                totals += totals_of(pos, *tile, map.plane_index());
                 ++entry.live_tiles;
             }
             compressor_.append(std::as_bytes(std::span(rows)), packed);
@@ -103,6 +103,7 @@ public:
     std::vector<std::pair<TilePos, Tile*>> tiles;
     Rect live_box;
     bool compressed = true;
+    int plane = 0;
 
     /// With a pool, fills `tiles` from it; without one, measures `live_box`.
     void unpack(const Rect& area, TilePool* pool) {
@@ -148,7 +149,7 @@ private:
             if (intersect(box, area) != box) throw BadData("it has live cells beyond the board's edge");
             if (stock == nullptr) live_box = enclose(live_box, box);
         }
-        totals += totals_of(pos, tile);
+        totals += totals_of(pos, tile, plane);
         if (stock != nullptr) *tiles.emplace_back(pos, stock->take()).second = tile;
     }
 
@@ -209,7 +210,7 @@ Totals gather_chunks(const TileMap& band, int threads, const ChunkSink& sink) {
     return sum_over(band.ranks(), totals);
 }
 
-Unpacked unpack_chunks(std::vector<ChunkEntry> entries, const Rect& area, TileMap* map, int threads,
+Unpacked unpack_chunks(std::vector<ChunkEntry> entries, const Rect& area, int plane, TileMap* map, int threads,
                        const ChunkSource& source, bool compressed) {
     Unpacked result;
     run_jobs<UnpackJob>(
@@ -217,6 +218,7 @@ Unpacked unpack_chunks(std::vector<ChunkEntry> entries, const Rect& area, TileMa
         [&](UnpackJob& job) {
             job.clear();
             job.compressed = compressed;
+            job.plane = plane;
             for (const ChunkEntry& entry : job.batch) {
                 source(entry, job.packed);
                 job.ends.push_back(job.packed.size());

@@ -9,9 +9,10 @@
 
 namespace life_hpc::detail {
 
-/// These three are indexed by Layer.
-inline constexpr std::array cells_dataset{"cells", "first_cells"};
-inline constexpr std::array chunk_list_dataset{"chunks", "first_chunks"};
+/// Such as "cells" for plane 0, and "cells_1".
+std::string name_in_plane(std::string_view name, int plane);
+inline std::string cells_dataset(Layer layer, int plane) { return name_in_plane(layer == Layer::cells ? "cells" : "first_cells", plane); }
+inline std::string chunk_list_dataset(Layer layer, int plane) { return name_in_plane(layer == Layer::cells ? "chunks" : "first_chunks", plane); }
 template <class Value>
 using PerLayer = std::array<Value, 2>;
 
@@ -32,7 +33,8 @@ inline std::array<hsize_t, 2> sector_offset(const ChunkEntry& entry, const Rect&
 /// Whether the entries are in strict reading order, on the board, and have possible counts of tiles.
 bool is_chunk_list(const std::vector<ChunkEntry>& entries, const Rect& area);
 
-std::uint64_t checksum_of(const std::vector<ChunkEntry>& entries);
+/// A layer's is the sum of its planes'.
+std::uint64_t checksum_of(const std::vector<ChunkEntry>& entries, int plane);
 std::uint64_t checksum_of(const NamedArrays& arrays);
 
 using Attributes = std::map<std::string, hdf5::Value>;

@@ -15,7 +15,7 @@ hdf5::Shape stacked(hsize_t count, hdf5::Shape shape) {
 }
 
 std::array<hsize_t, 3> offset_in_frame(hsize_t frame, const ChunkEntry& entry, const Rect& area) {
-    const auto [y, x] = sector_offset(entry, area);
+    const auto [y, x] = sector_offset({entry.row, entry.column % (1 << plane_shift)}, area);
     return {frame, y, x};
 }
 
@@ -43,16 +43,17 @@ void write_frames(const std::filesystem::path& path, const FramesHeader& header,
     try {
         const hdf5::Turn turn;
         hdf5::Handle file = hdf5::create_file(output.temporary_path());
-        hdf5::Handle stack = hdf5::create_chunked(file, "frames", stacked(1, cells_shape(area)),
-                                                  stacked(1, chunk_shape(area)));
+        std::vector<hdf5::Handle> stacks;
+        for (int plane = 0; plane < kernels::planes_for(header.model.rule.states()); ++plane)
+        stacks.push_back(hdf5::create_chunked(file, name_in_plane("frames", plane).c_str(), stacked(1, cells_shape(area)), stacked(1, chunk_shape(area))));
         std::vector<std::uint64_t> generations;
         const auto make_room = [&](hsize_t count) {
-            hdf5::check(H5Dset_extent(stack, stacked(count, cells_shape(area)).data()));
+            for (const hdf5::Handle& stack : stacks) hdf5::check(H5Dset_extent(stack, stacked(count, cells_shape(area)).data()));
         };
         frames({[&](const ChunkEntry& entry, std::span<const std::uint8_t> bytes) {
                     const auto offset = offset_in_frame(generations.size(), entry, area);
                     hdf5::check(
-                        H5Dwrite_chunk(stack, H5P_DEFAULT, 0, offset.data(), bytes.size(), bytes.data()));
+                        H5Dwrite_chunk(stacks.at(entry.column >> plane_shift), H5P_DEFAULT, 0, offset.data(), bytes.size(), bytes.data()));
                     output.note_written(bytes.size());
                 },
                 [&](std::uint64_t generation) {
@@ -62,7 +63,7 @@ void write_frames(const std::filesystem::path& path, const FramesHeader& header,
                     return true;
                 }});
         make_room(generations.size());
-        stack.close();
+        for (hdf5::Handle& stack : stacks) stack.close();
         write_description(file, header, generations);
         file.close();
     } catch (const hdf5::Failure& failure) {
@@ -71,23 +72,28 @@ void write_frames(const std::filesystem::path& path, const FramesHeader& header,
     output.commit();
 }
 
-void read_frames(const std::filesystem::path& path, Size size, const FrameSink& sink) {
+void read_frames(const std::filesystem::path& path, const FramesHeader& header, const FrameSink& sink) {
+    const Size size{header.cells.width, header.cells.height};
     const Rect area{0, 0, size.width, size.height};
     const std::int64_t chunk_width = tiles_per_chunk(size.width) * tile_side;
     try {
         const hdf5::Turn turn;
         const hdf5::Handle file = hdf5::open_file(path);
-        const hdf5::Handle stack = hdf5::open_dataset(file, "frames");
         const hdf5::Handle generations = hdf5::open_dataset(file, "generations");
         const hdf5::Shape count = hdf5::shape_of(generations);
-        if (count.size() != 1 || hdf5::shape_of(stack) != stacked(count[0], cells_shape(area))) return;
+        std::vector<hdf5::Handle> stacks;
+        for (int plane = 0; plane < kernels::planes_for(header.model.rule.states()); ++plane) {
+            stacks.push_back(hdf5::open_dataset(file, name_in_plane("frames", plane)));
+            if (count.size() != 1 || hdf5::shape_of(stacks.back()) != stacked(count[0], cells_shape(area))) return;
+        }
         std::vector<std::uint8_t> bytes;
         for (hsize_t frame = 0; frame < count[0]; ++frame) {
             for (ChunkEntry entry; std::int64_t{entry.row} * tile_side < size.height; ++entry.row) {
-                for (entry.column = 0; entry.column * chunk_width < size.width;
-                     ++entry.column, bytes.clear()) {
-                    if (hdf5::append_stored_chunk(stack, offset_in_frame(frame, entry, area).data(), bytes))
-                        sink.chunk(entry, bytes);
+                for (entry.column = 0; entry.column * chunk_width < size.width; ++entry.column) {
+                    for (int plane = 0; plane < std::ssize(stacks); ++plane, bytes.clear()) {
+                    if (hdf5::append_stored_chunk(stacks[plane], offset_in_frame(frame, entry, area).data(), bytes))
+                        sink.chunk(in_plane(entry, plane), bytes);
+                    }
                 }
             }
             std::uint64_t generation = 0;

@@ -28,7 +28,7 @@ private:
     static void extend(Prefix& prefix, std::uint64_t generation);
     void read_log(const FrameSink& sink) const;
     void read_finished(const FrameSink& sink) const {
-        read_frames(file_.target(), {header_.cells.width, header_.cells.height}, sink);
+        read_frames(file_.target(), header_, sink);
     }
     void append(const ChunkEntry& entry, std::span<const std::uint8_t> bytes);
 

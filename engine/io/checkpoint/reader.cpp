@@ -117,37 +117,57 @@ struct CheckpointReader::State {
         if (sums != totals_of(layer)) damaged("its cells do not match its population and digest");
     }
 
+    struct StoredPlane {
+        StoredCells cells;
+        std::vector<ChunkEntry> entries;
+    };
+
     /// Opens a layer's cells, and lists the band's chunks.
-    std::pair<StoredCells, std::vector<ChunkEntry>> open_band(const Rect& band, Layer layer) const {
+    std::vector<StoredPlane> open_band(const Rect& band, Layer layer) const {
         totals_of(layer);  // refuses a layer that is not there
-        const auto index = static_cast<std::size_t>(layer);
         const hdf5::Turn turn;
-        StoredCells cells(file, cells_dataset[index], area());
-        auto entries =
-            read_table<ChunkEntry>(file, chunk_list_dataset[index], H5T_NATIVE_UINT32, {chunk_list_columns});
-        if (checksum_of(entries) != manifest.chunk_list_checksums[index] || !is_chunk_list(entries, area())) {
-            throw BadData("its list of chunks does not match its checksum");
+        std::vector<StoredPlane> planes;
+        std::uint64_t checksum = 0;
+        bool are_lists = true;
+        for (int plane = 0; plane < kernels::planes_for(manifest.header.model.rule.states()); ++plane) {
+            planes.push_back({{file, cells_dataset(layer, plane).c_str(), area()},
+                              read_table<ChunkEntry>(file, chunk_list_dataset(layer, plane), H5T_NATIVE_UINT32, {chunk_list_columns})});
+            checksum += checksum_of(planes.back().entries, plane);
+            are_lists &= is_chunk_list(planes.back().entries, area());
         }
-        // That walks the whole index, so one band does it for all.
-        if (band.y == 0) cells.check_rest_is_empty(entries);
-        std::erase_if(entries, [&](const ChunkEntry& entry) {
-            return intersect(band, {0, std::int64_t{entry.row} * tile_side, 1, 1}).width == 0;
-        });
-        entries.shrink_to_fit();
-        return {std::move(cells), std::move(entries)};
+        if (checksum != manifest.chunk_list_checksums[static_cast<std::size_t>(layer)] || !are_lists)
+            throw BadData("its list of chunks does not match its checksum");
+        for (auto& [cells, entries] : planes) {
+            // That walks the whole index, so one band does it for all.
+            if (band.y == 0) cells.check_rest_is_empty(entries);
+            std::erase_if(entries, [&](const ChunkEntry& entry) {
+                return intersect(band, {0, std::int64_t{entry.row} * tile_side, 1, 1}).width == 0;
+            });
+            entries.shrink_to_fit();
+        }
+        return planes;
     }
 
     Unpacked unpack(TileMap* map, const Rect& band, int threads, Layer layer, int sharers = 1) const {
         return reporting([&] {
-            auto opened = open_band(band, layer);
-            if (map != nullptr) require_memory(bytes_needed(opened.second), "checkpoint " + name, sharers);
-            return unpack_chunks(
-                std::move(opened.second), area(), map, threads,
-                [&](const ChunkEntry& entry, std::vector<std::uint8_t>& bytes) {
-                    const hdf5::Turn turn;
-                    opened.first.append(entry, bytes);
-                },
-                opened.first.compressed());
+            std::vector<StoredPlane> planes = open_band(band, layer);
+            double bytes = 0;
+            for (const StoredPlane& plane : planes) bytes += map ? bytes_needed(plane.entries) : 0;
+            require_memory(bytes, "checkpoint " + name, sharers);
+            Unpacked all;
+            for (int index = 0; index < std::ssize(planes); ++index) {
+                StoredPlane& plane = planes[index];
+                const Unpacked found = unpack_chunks(
+                    std::move(plane.entries), area(), index, map ? &map->plane(index) : nullptr, threads,
+                    [&](const ChunkEntry& entry, std::vector<std::uint8_t>& chunk) {
+                        const hdf5::Turn turn;
+                        plane.cells.append(entry, chunk);
+                    },
+                    plane.cells.compressed());
+                all.totals += found.totals;
+                all.live_box = enclose(all.live_box, found.live_box);
+            }
+            return all;
         });
     }
 };
@@ -175,14 +195,15 @@ NamedArrays CheckpointReader::arrays() const {
 
 Board CheckpointReader::read_into(Board board, int threads, Layer layer) const {
     Communicator& ranks = ranks_of(board);
+    board.set_states(header().model.rule.states());
     if (std::ranges::count(state_->manifest.array_names, tree_array(layer)) != 0) {
         if (ranks.size() > 1)
             refuse("checkpoint {} holds an open plane, which MPI ranks cannot share", state_->name);
         const std::shared_ptr<Quadtree> tree =
-            state_->reporting([&] { return tree_in(state_->all_arrays(), layer); });
+            state_->reporting([&] { return tree_in(state_->all_arrays(), layer, kernels::planes_for(board.states())); });
         if (layer == Layer::cells && fmt::format("{}", tree->population()) != header().tree_population)
             state_->damaged("its cells do not match its population");
-        topology_of(board).endless() ? tiles_of(board).hold(tree) : expand(*tree, tiles_of(board));
+        topology_of(board).is_plane() ? tiles_of(board).hold(tree) : expand(*tree, tiles_of(board));
         return board;
     }
     const Unpacked band = state_->unpack(&tiles_of(board), own_band(tiles_of(board)), threads, layer,

@@ -39,12 +39,15 @@ void add_tree(NamedArrays& arrays, const Quadtree& tree, Layer layer) {
     arrays[tree_array(layer)] = {tree.root, static_cast<std::uint64_t>(tree.level)};
 }
 
-std::shared_ptr<Quadtree> tree_in(NamedArrays arrays, Layer layer) {
+std::shared_ptr<Quadtree> tree_in(NamedArrays arrays, Layer layer, int planes) {
     auto tree = std::make_shared<Quadtree>();
     Squares& squares = *tree->squares;
     std::vector<int> levels{0};
+    std::vector<int> heights{0};  // of the nodes that are stacks
+    squares.planes = planes;
+    const auto is_leaf = [&](std::uint64_t square) { return square - leaf_flag - 1 < squares.leaves.size() - 1; };
     const auto has_level = [&](std::uint64_t square, std::uint64_t level) {
-        if (level == leaf_level) return square == 0 || square - leaf_flag - 1 < squares.leaves.size() - 1;
+        if (level == leaf_level && is_leaf(square)) return true;
         return square == 0 || (square < levels.size() && std::cmp_equal(levels[square], level));
     };
     const auto require = [](bool fine) {
@@ -52,6 +55,15 @@ std::shared_ptr<Quadtree> tree_in(NamedArrays arrays, Layer layer) {
     };
     read_keys<Leaf>(arrays[tree_array(layer, "leaves")], [&](const Leaf& leaf) { return squares.add(leaf); });
     read_keys<Quarters>(arrays[tree_array(layer, "nodes")], [&](const Quarters& four) {
+        if (four[3] == stack_mark) {
+            require(is_leaf(four[0]) || four[0] == 0);
+            require(four[1] != 0 && has_level(four[1], leaf_level) && four[2] == 0);
+            heights.push_back(1 + (is_leaf(four[1]) ? 1 : heights[four[1]]));
+            require(heights.back() <= planes);
+            levels.push_back(leaf_level);
+            return squares.add(four);
+        }
+        heights.push_back(0);
         const Square last = *std::max_element(four.begin(), four.end());
         const int level = last < levels.size() ? levels[last] : leaf_level;
         for (const Square part : four) require(has_level(part, level));

@@ -15,7 +15,7 @@ inline bool is_stored_as_tiles(const Quadtree& tree) {
 
 void add_tree(NamedArrays& arrays, const Quadtree& tree, Layer layer);
 /// Throws BadData.
-std::shared_ptr<Quadtree> tree_in(NamedArrays arrays, Layer layer);
+std::shared_ptr<Quadtree> tree_in(NamedArrays arrays, Layer layer, int planes);
 std::string tree_array(Layer layer, const char* part = "root");
 bool is_tree_array(const std::string& name);
 

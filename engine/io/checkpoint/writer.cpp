@@ -40,29 +40,36 @@ struct CheckpointWriter::State {
         }
     }
 
-    Handle& cells_of(std::size_t layer) {
-        if (!cells[layer].is_open())
-            cells[layer] = create_chunked(file, cells_dataset[layer], cells_shape(area), chunk_shape(area));
-        return cells[layer];
+    struct Plane {
+        Handle cells;
+        std::vector<ChunkEntry> entries;
+    };
+
+    Plane& plane_of(Layer layer, int index) {
+        Plane& plane = planes[{layer, index}];
+        if (!plane.cells.is_open()) plane.cells = create_chunked(file, cells_dataset(layer, index).c_str(), cells_shape(area), chunk_shape(area));
+        return plane;
     }
 
-    /// Returns the checksum of the layer's list of chunks.
-    std::uint64_t finish_layer(std::size_t layer) {
-        cells_of(layer).close();
-        std::vector<ChunkEntry>& list = entries[layer];
+    /// Returns the checksum of the layer's lists of chunks.
+    std::uint64_t finish_layer(Layer layer, const Rule& rule) {
+        std::uint64_t checksum = 0;
+        for (int index = 0; index < kernels::planes_for(rule.states()); ++index) {
+        auto& [cells, list] = plane_of(layer, index);
+        cells.close();
         std::sort(list.begin(), list.end());
         if (!is_chunk_list(list, area)) refuse("cannot write {}: a chunk is repeated or off the board", name);
-        write_table(file, chunk_list_dataset[layer], H5T_STD_U32LE, {list.size(), chunk_list_columns},
-                    list.data());
-        return checksum_of(list);
+        write_table(file, chunk_list_dataset(layer, index).c_str(), H5T_STD_U32LE, {list.size(), chunk_list_columns}, list.data());
+        checksum += checksum_of(list, index);
+        }
+        return checksum;
     }
 
     std::string name;
     Rect area;
     AtomicFile output;
     Handle file;
-    PerLayer<Handle> cells;
-    PerLayer<std::vector<ChunkEntry>> entries;
+    std::map<std::pair<Layer, int>, Plane> planes;
 };
 
 CheckpointWriter::CheckpointWriter(const fs::path& path, std::int64_t width, std::int64_t height)
@@ -72,24 +79,23 @@ CheckpointWriter::CheckpointWriter(const fs::path& path, std::int64_t width, std
 
 CheckpointWriter::~CheckpointWriter() = default;
 
-void CheckpointWriter::add(const ChunkEntry& entry, std::span<const std::uint8_t> bytes, Layer layer) {
-    const auto index = static_cast<std::size_t>(layer);
+void CheckpointWriter::add(const ChunkEntry& entry, std::span<const std::uint8_t> bytes, Layer layer, int plane) {
     state_->with_hdf5([&] {
-        check(H5Dwrite_chunk(state_->cells_of(index), H5P_DEFAULT, 0,
+        check(H5Dwrite_chunk(state_->plane_of(layer, plane).cells, H5P_DEFAULT, 0,
                              sector_offset(entry, state_->area).data(), bytes.size(), bytes.data()));
     });
-    state_->entries[index].push_back(entry);
+    state_->planes[{layer, plane}].entries.push_back(entry);
 }
 
 void CheckpointWriter::commit(const CheckpointHeader& header, const NamedArrays& arrays) {
     State& state = *state_;
-    if (header.model.topology.area() != state.area || (state.cells[1].is_open() && !header.first_totals)) {
+    if (header.model.topology.area() != state.area || (state.planes.contains({Layer::first_cells, 0}) && !header.first_totals)) {
         refuse("cannot write {}: the header does not describe the cells", state.name);
     }
     state.with_hdf5([&] {
         Manifest manifest{header};
-        if (!header.tree_population) manifest.chunk_list_checksums[0] = state.finish_layer(0);
-        if (header.first_totals) manifest.chunk_list_checksums[1] = state.finish_layer(1);
+        if (!header.tree_population) manifest.chunk_list_checksums[0] = state.finish_layer(Layer::cells, header.model.rule);
+        if (header.first_totals) manifest.chunk_list_checksums[1] = state.finish_layer(Layer::first_cells, header.model.rule);
         write_arrays(state.file, arrays, manifest);
         write_manifest(state.file, manifest);
         state.file.close();

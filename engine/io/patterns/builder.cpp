@@ -8,6 +8,7 @@
 #include "engine/base/memory.hpp"
 #include "engine/board/band.hpp"
 #include "engine/board/expansion.hpp"
+#include "engine/board/states.hpp"
 #include "engine/model/model.hpp"
 
 namespace life_hpc::detail {
@@ -36,12 +37,10 @@ void PatternBuilder::set_rule(std::string_view text, std::uint64_t line) {
                                excerpt(name), pattern_.rule.to_string()));
     }
     try {
-        layout_.grid = NamedGrid::parse(colon == std::string_view::npos ? "" : text.substr(colon + 1));
+        layout_.grid = read_grid_suffix(colon == std::string_view::npos ? "" : text.substr(colon + 1));
     } catch (const InputError& error) {
         input_.fail_at(line, "{}", error.message());
     }
-    if (layout_.grid && !layout_.grid->usable_with(placement_))
-        input_.fail_at(line, "{}", layout_.grid->unsupported);
 }
 
 void PatternBuilder::set_generation(std::string_view digits, std::uint64_t line) {
@@ -55,13 +54,16 @@ void PatternBuilder::warn(std::uint64_t line, const Message& message) {
     if (warnings_.size() < most_warnings) warnings_.push_back(input_.locate(line, message));
 }
 
-bool PatternBuilder::is_alive(std::int64_t state, std::string_view name) {
+int PatternBuilder::state_for(std::int64_t state, std::string_view name) {
     constexpr int history_boundary = 6;
-    if (state < (has_history_ ? history_boundary : 2)) return state % 2 == 1;
+    if (has_history_ && state < history_boundary) return static_cast<int>(state % 2);
     if (has_history_ && state == history_boundary)
-        input_.fail("cell state {} of a History rule kills its neighbours, so the pattern is not two-state",
-                    name);
-    input_.fail("cell state {} is not two-state: multi-state patterns are not supported", name);
+        input_.fail("cell state {} of a History rule kills its neighbours, so the pattern is not two-state", name);
+    const int states = has_history_ ? 2 : rule().states();
+    if (state < states) return static_cast<int>(state);
+    if (states == 2) input_.fail("cell state {} is not two-state, as the rule {} is", name, rule().to_string());
+    input_.fail("cell state {}{} is not one of the {} states of the rule {}", name,
+                is_digit(name[0]) ? "" : fmt::format(", which is {},", state), states, rule().to_string());
 }
 
 bool PatternBuilder::sizes_board_by_input() const {
@@ -85,6 +87,7 @@ void PatternBuilder::begin(const std::optional<Extent>& extent) {
         aim_at_board(*origin);
     } else {
         target_ = &tiles_of(scratch_.emplace(Board::open_plane()));
+        target_->set_states(rule().states());
         stored_ = request_.ranks.size() > 1 ? Rect{} : target_->area();
     }
 }
@@ -94,7 +97,7 @@ void PatternBuilder::take_tree(Quadtree tree) {
     layout_.corner = Corner::of_live_cells;
     make_board();
     try {
-        if (topology_of(pattern_.board).endless())
+        if (topology_of(pattern_.board).is_plane())
             return hold_at(pattern_.board, std::move(tree), placement_.at);
     } catch (const TooLargeError& error) {
         throw TooLargeError(input_.locate(0, error.message()));
@@ -110,19 +113,22 @@ void PatternBuilder::take_tree(Quadtree tree) {
     };
     const double share = area(intersect(live, stored_part())) / area(live);
     require_room(tree.count_squares() * share, tree.count_squares(sector_level) * share);
+    for (int plane = 0; plane < target_->planes(); ++plane) {
     tree.for_each_tile(WideBox::of(stored_part()), [&](Point corner, const Tile& tile) {
-        for (int row = 0; row < tile_side; ++row) paint(corner.x, corner.y + row, tile.rows[row]);
-    });
+        for (int row = 0; row < tile_side; ++row) paint(corner.x, corner.y + row, tile.rows[row], plane);
+    }, plane);
+    }
 }
 
 void PatternBuilder::make_board() {
     const Size own = layout_.header.value_or(Size{});
+    try {
     if ((layout_.is_board || sizes_board_by_input()) && std::min(own.width, own.height) > 0) {
-        layout_.grid = NamedGrid{own, Boundary::torus};
+        layout_.grid = Topology(own, Boundary::torus);
         layout_.position.reset();
     }
-    try {
         pattern_.board = empty_board(topology_for(layout_, placement_), request_.ranks);
+        pattern_.board.set_states(rule().states());
     } catch (const InputError& error) {
         input_.fail_at(0, "{}", error.message());
     }
@@ -132,7 +138,7 @@ void PatternBuilder::aim_at_board(Point origin) {
     target_ = &tiles_of(pattern_.board);
     origin_ = origin;
     stored_ = own_band(*target_);
-    sector_ = nullptr;
+    last_sectors_ = {};
 }
 
 void PatternBuilder::require_room(double tiles, double sectors) {
@@ -169,23 +175,23 @@ void PatternBuilder::note_cells(const Rect& cells) {
     }
 }
 
-void PatternBuilder::paint(std::int64_t x, std::int64_t y, Word bits) {
+void PatternBuilder::paint(std::int64_t x, std::int64_t y, Word bits, int plane) {
     if (bits == 0) return;
     const int first = std::countr_zero(bits);
-    note_cells({x + first, y, tile_side - std::countl_zero(bits) - first, 1});
-    store(x + origin_.x, y + origin_.y, bits);
+    if (plane == 0) note_cells({x + first, y, tile_side - std::countl_zero(bits) - first, 1});
+    store(x + origin_.x, y + origin_.y, bits, plane);
 }
 
-void PatternBuilder::paint_run(std::int64_t x, std::int64_t y, std::int64_t length) {
+void PatternBuilder::paint_run(std::int64_t x, std::int64_t y, std::int64_t length, int state) {
     note_cells({x, y, length, 1});
     const Rect run = intersect({x + origin_.x, y + origin_.y, length, 1}, stored_);
     require_room(static_cast<double>(run.width) / tile_side, static_cast<double>(run.width) / sector_cells);
     for (std::int64_t done = 0; done < run.width; done += tile_side) {
-        store(run.x + done, run.y, low_bits(run.width - done));
+        for_each_bit(planes_of_state(state), [&](int plane) { store(run.x + done, run.y, low_bits(run.width - done), plane); });
     }
 }
 
-void PatternBuilder::store(std::int64_t x, std::int64_t y, Word bits) {
+void PatternBuilder::store(std::int64_t x, std::int64_t y, Word bits, int plane) {
     bits &= low_bits(stored_.x + stored_.width - x) & ~low_bits(stored_.x - x);
     if (bits == 0 || y < stored_.y || y >= stored_.y + stored_.height) {
         if (first_line_off_target_ == 0) input_.allow(text_per_tile / tile_side);  // another rank's cells
@@ -196,23 +202,24 @@ void PatternBuilder::store(std::int64_t x, std::int64_t y, Word bits) {
     bits >>= first;
     const TilePos pos = TilePos::of_cell(x, y);
     const auto shift = x % tile_side;
-    store_word(pos, y % tile_side, bits << shift);
+    store_word(pos, y % tile_side, bits << shift, plane);
     if (const Word spill = bits >> 1 >> (tile_side - 1 - shift))
-        store_word({pos.x + 1, pos.y}, y % tile_side, spill);
+        store_word({pos.x + 1, pos.y}, y % tile_side, spill, plane);
 }
 
-void PatternBuilder::store_word(TilePos pos, std::int64_t row, Word bits) {
-    if (sector_ == nullptr || sector_key_ != sector_of(pos)) {
-        sector_key_ = sector_of(pos);
-        const auto [entry, is_new] = target_->sectors().try_emplace(sector_key_);
-        sector_ = &entry->second;
+void PatternBuilder::store_word(TilePos pos, std::int64_t row, Word bits, int plane) {
+    auto& [key, sector] = last_sectors_[plane];
+    if (sector == nullptr || key != sector_of(pos)) {
+        key = sector_of(pos);
+        const auto [entry, is_new] = target_->plane(plane).sectors().try_emplace(key);
+        sector = &entry->second;
         sectors_ += is_new ? 1 : 0;
     }
-    Tile* tile = sector_->find(pos);
+    Tile* tile = sector->find(pos);
     if (tile == nullptr) {
         require_room(++tiles_, sectors_);
         input_.allow(text_per_tile);
-        tile = &target_->ensure(pos);
+        tile = &target_->plane(plane).ensure(pos);
     }
     tile->rows[row] |= bits;
 }
@@ -235,10 +242,12 @@ Pattern PatternBuilder::finish(std::string format) {
         const Point shift{origin.x - origin_.x, origin.y - origin_.y};
         aim_at_board(origin);
         tiles_ = sectors_ = 0;
-        tiles_of(*scratch_).for_each_tile([&](TilePos pos, const Tile& tile) {
+        for (int plane = 0; plane < target_->planes(); ++plane) {
+        tiles_of(*scratch_).plane(plane).for_each_tile([&](TilePos pos, const Tile& tile) {
             for (int row = 0; row < tile_side; ++row)
-                store(pos.left() + shift.x, pos.top() + row + shift.y, tile.rows[row]);
+                store(pos.left() + shift.x, pos.top() + row + shift.y, tile.rows[row], plane);
         });
+        }
     }
     if (holds_difference_ && own_rule_ && fills_empty_space(pattern_.rule) &&
         !topology_of(pattern_.board).endless() && has_live_background(*own_rule_, pattern_.generation)) {

@@ -42,16 +42,15 @@ public:
     void set_generation(std::string_view digits, std::uint64_t line);
     const Rule& rule() const { return pattern_.rule; }
     bool has_own_rule() const { return own_rule_.has_value(); }
+    bool has_more_states() const { return own_rule_ && own_rule_->states() > 2; }
     bool rule_is_chosen() const { return placement_.rule.has_value(); }
     bool size_is_chosen() const { return placement_.size.has_value(); }
     /// As in Golly's formats: under B0, the cells are those that differ from the background.
     void holds_difference() { holds_difference_ = true; }
     Layout& layout() { return layout_; }
     void warn(std::uint64_t line, const Message& message);
-    /// Whether a cell in this state is alive. Fails on a state that two cannot stand for; `name` is its
-    /// spelling.
-    bool is_alive(std::int64_t state, std::string_view name);
-
+    /// What a file's state stands for under the rule. Fails if it has none such; `name` is its spelling.
+    int state_for(std::int64_t state, std::string_view name);
     /// The user's choice of the live symbol, value or shade. It is refused if no reader asks for it.
     const std::optional<std::string>& alive() {
         asked_for_alive_ = true;
@@ -69,9 +68,9 @@ public:
     }
     /// Fails unless so many tiles, in so many sectors, fit in memory.
     void require_room(double tiles, double sectors);
-    /// Brings to life (x + i, y) for each set bit i.
-    void paint(std::int64_t x, std::int64_t y, Word bits);
-    void paint_run(std::int64_t x, std::int64_t y, std::int64_t length);
+    /// Brings to life (x + i, y) for each set bit i. Those in another plane must have been painted in the first.
+    void paint(std::int64_t x, std::int64_t y, Word bits, int plane = 0);
+    void paint_run(std::int64_t x, std::int64_t y, std::int64_t length, int state = 1);
     /// For formats that spell out dead margins.
     void set_drawn_size(Size size) { extent_.drawn = size; }
     Size drawn_size() const { return extent_.drawn; }
@@ -81,8 +80,8 @@ private:
     void make_board();
     void aim_at_board(Point origin);
     void note_cells(const Rect& cells);
-    void store(std::int64_t x, std::int64_t y, Word bits);
-    void store_word(TilePos pos, std::int64_t row, Word bits);
+    void store(std::int64_t x, std::int64_t y, Word bits, int plane);
+    void store_word(TilePos pos, std::int64_t row, Word bits, int plane);
 
     TextInput& input_;
     const ReadRequest& request_;
@@ -103,8 +102,8 @@ private:
     Extent extent_;
     std::uint64_t first_line_off_target_ = 0;
 
-    Sector* sector_ = nullptr;  // the last one used, which saves most look-ups
-    SectorKey sector_key_ = 0;
+    /// The last one used in each plane, which saves most look-ups.
+    std::array<std::pair<SectorKey, Sector*>, kernels::most_planes> last_sectors_{};
     double tiles_ = 0;
     double sectors_ = 0;
     std::optional<double> memory_;

@@ -47,6 +47,8 @@ inline constexpr std::string_view own_macrocell_header = "[M2] (life-hpc, level 
 void read_macrocell(TextInput& input, PatternBuilder& builder, std::string_view timeline,
                     std::int64_t root_level);
 
+void read_mcell(TextInput& input, PatternBuilder& builder);
+
 /// These start at the first byte.
 void read_npy(ByteInput& input, PatternBuilder& builder);
 void read_netpbm(ByteInput& input, PatternBuilder& builder);

@@ -24,7 +24,8 @@ Point origin_on_named_grid(Size grid, const std::optional<Size>& header) {
 Point centred_origin(const Board& board, const std::optional<Size>& header, const Extent& extent) {
     const Size size = topology_of(board).size();
     // Margins as wide as the open plane would put the cells near its edge.
-    const Size room = topology_of(board).endless() ? Size{size.width / 2, size.height / 2} : size;
+    const Point zero = topology_of(board).zero();
+    const Size room{size.width - zero.x, size.height - zero.y};
     const Rect& live = extent.live;
     const Size reach{live.x + live.width, live.y + live.height};
     if (header && fits(reach, *header) && fits(*header, room)) return centred(*header, size);
@@ -36,54 +37,17 @@ Point centred_origin(const Board& board, const std::optional<Size>& header, cons
 
 }  // namespace
 
-std::optional<NamedGrid> NamedGrid::parse(std::string_view suffix) {
-    const std::string lower = lower_case(trim(suffix));
-    if (lower.empty()) return std::nullopt;
-    const char kind = lower[0];
-    std::string_view rest = std::string_view(lower).substr(1);
-    bool shifted = false;
-    const auto take_side = [&] {
-        const std::int64_t side = take_integer(rest).value_or(-1);
-        if (kind == 'k') take(rest, "*");
-        if (rest.starts_with('+') || rest.starts_with('-')) shifted |= take_integer(rest) != 0;
-        return side;
-    };
-    const std::int64_t width = take_side();
-    const std::int64_t height = take(rest, ",") && !rest.empty() ? take_side() : width;
-    if (!made_of({&kind, 1}, "tpkcs") || std::min(width, height) < 0 || !rest.empty()) {
-        refuse("cannot read the grid {}: write it like :T100,80 or :P100,80", excerpt(suffix));
-    }
-    if (std::max(width, height) > Board::max_side)
-        refuse("the grid {} is too large: the limit is {} a side", excerpt(suffix), Board::max_side);
-    const Gluing* gluing = Gluing::of_golly_letter(static_cast<char>(kind - 'a' + 'A'));
-    const bool plain = gluing != nullptr && !shifted;
-    if (plain && width == 0 && height == 0) return std::nullopt;
-
-    NamedGrid grid;
-    if (width != 0 && height != 0) grid.size = Size{width, height};
-    if (plain) grid.boundary = gluing->boundary;
-    if (!plain || !grid.size) {
-        const char* what = kind == 'k'   ? "Klein bottle topology"
-                           : kind == 'c' ? "cross-surface topology"
-                           : kind == 's' ? "sphere topology"
-                           : shifted     ? "a shifted edge"
-                                         : "one infinite dimension";
-        grid.unsupported = fmt::format("grid {}: {} is not supported", excerpt(suffix), what);
-    }
-    return grid;
-}
-
-bool NamedGrid::usable_with(const Placement& placement) const {
-    return placement.boundary == Boundary::open ||
-           ((size || placement.size) && (boundary || placement.boundary));
-}
-
 Topology topology_for(const Layout& layout, const Placement& placement) {
-    const NamedGrid named = layout.grid.value_or(NamedGrid{});
+    const std::optional<Topology>& named = layout.grid;
+    const std::optional<Boundary> boundary = placement.boundary || !named ? placement.boundary : named->boundary();
+    // A size alone closes a tube or a strip.
+    if (placement.size && !placement.boundary && named && named->endless())
+        return {*placement.size, named->gluing().golly_letter == 'T' ? Boundary::torus : Boundary::dead};
     // The file's size goes with its own grid, not with the open plane.
-    const bool sized = placement.size || placement.boundary == Boundary::open;
-    return Topology::choose(sized ? placement.size : named.size,
-                            placement.boundary ? placement.boundary : named.boundary);
+    if (placement.size || boundary == Boundary::open || !named) return Topology::choose(placement.size, boundary);
+    if (named->endless() && Topology(named->size(), *boundary).zero() != named->zero())
+        refuse("the grid {} has a side without end, so `boundary={}` needs a `size`", grid_suffix_of(*named), to_string(*boundary));
+    return {named->size(), *boundary};
 }
 
 std::optional<Point> origin_on(const Board& board, const Layout& layout, const Placement& placement,
@@ -94,15 +58,22 @@ std::optional<Point> origin_on(const Board& board, const Layout& layout, const P
         const auto safe = [](std::int64_t value) {
             return std::clamp(value, -4 * Board::max_side, 4 * Board::max_side);
         };
-        const std::int64_t zero = topology_of(board).zero();
-        const Point at{zero + safe(placement.at->x), zero + safe(placement.at->y)};
+        const Point zero = topology_of(board).zero();
+        const Point at{zero.x + safe(placement.at->x), zero.y + safe(placement.at->y)};
         if (layout.corner == Corner::at_zero) return at;
         if (!extent) return std::nullopt;
         const std::int64_t last = layout.corner == Corner::of_live_cells ? INT64_MAX : 0;
         return Point{at.x - std::min(extent->live.x, last), at.y - std::min(extent->live.y, last)};
     }
+    if (placement.names_grid && layout.header == size) return Point{};
     if (layout.position) return Point{middle.x + layout.position->x, middle.y + layout.position->y};
-    if (layout.grid && layout.grid->size == size && (layout.header || !layout.size_comes_last))
+    if (layout.is_centred_as_mcell && !extent) return std::nullopt;
+    if (layout.is_centred_as_mcell && layout.grid && layout.grid->size() == size) {
+        // Any blank rows or columns that it begins with come on top, as far as there is room.
+        const auto start = [](std::int64_t side, std::int64_t first, std::int64_t length) { return std::min((side + 1 - length) / 2, side - first - length); };
+        return Point{start(size.width, extent->live.x, extent->live.width), start(size.height, extent->live.y, extent->live.height)};
+    }
+    if (layout.grid && layout.grid->size() == size && (layout.header || !layout.size_comes_last))
         return origin_on_named_grid(size, layout.header);
     if (!extent) return std::nullopt;
     return centred_origin(board, layout.header, *extent);
@@ -111,16 +82,16 @@ std::optional<Point> origin_on(const Board& board, const Layout& layout, const P
 std::string misfit(const Board& board, const Rect& live, Point origin) {
     const Rect placed{live.x + origin.x, live.y + origin.y, live.width, live.height};
     if (live.width == 0 || intersect(placed, {0, 0, board.width(), board.height()}) == placed) return {};
-    const bool open = topology_of(board).endless();
+    const bool open = topology_of(board).is_plane();
     const std::string where =
         fmt::format("{}x{} {}", board.width(), board.height(), open ? "open plane" : "board");
     if (!fits({live.width, live.height}, {board.width(), board.height()})) {
         return fmt::format("{}the {}x{} pattern does not fit the {}", open ? "too large: " : "", live.width,
                            live.height, where);
     }
-    const std::int64_t zero = topology_of(board).zero();
+    const Point zero = topology_of(board).zero();
     return fmt::format("the {}x{} pattern at {},{} lies outside the {}: give it another position{}",
-                       live.width, live.height, placed.x - zero, placed.y - zero, where,
+                       live.width, live.height, placed.x - zero.x, placed.y - zero.y, where,
                        open ? "" : " or a larger board");
 }
 
@@ -140,15 +111,16 @@ void life_hpc::set_rule_and_grid(Placement& placement, std::string_view text) {
     const std::size_t colon = text.find(':');
     const Rule rule = Rule::parse(text.substr(0, colon));
     if (colon != text.npos && !trim(text.substr(colon + 1)).empty()) {
-        const NamedGrid grid =
-            NamedGrid::parse(text.substr(colon + 1)).value_or(NamedGrid{{}, Boundary::open});
-        if (!grid.unsupported.empty()) throw InputError(grid.unsupported);
-        const bool same_size = !placement.size || placement.size == grid.size;
-        if (!same_size || placement.boundary.value_or(*grid.boundary) != grid.boundary)
-            refuse("the grid of the rule {} contradicts `{}`", excerpt(text),
-                   same_size ? "boundary" : "size");
-        placement.size = grid.size;
-        placement.boundary = grid.boundary;
+        const Topology grid = read_grid_suffix(text.substr(colon + 1)).value_or(Topology::open_plane());
+        // Along a tube, a size is the soup's.
+        const Size size = placement.size.value_or(grid.size());
+        const bool same_size = !placement.size || (!grid.is_plane() && (grid.zero().x != 0 || size.width == grid.size().width) &&
+                               (grid.zero().y != 0 || size.height == grid.size().height));
+        if (!same_size || placement.boundary.value_or(grid.boundary()) != grid.boundary())
+            refuse("the grid of the rule {} contradicts `{}`", excerpt(text), same_size ? "boundary" : "size");
+        if (!grid.is_plane()) placement.size = size;
+        placement.boundary = grid.boundary();
+        placement.names_grid = true;
     }
     placement.rule = rule;
 }

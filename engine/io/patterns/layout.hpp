@@ -6,21 +6,10 @@
 #include <string_view>
 
 #include "engine/board/quadtree.hpp"
+#include "engine/model/grid_suffix.hpp"
 #include "life_hpc/patterns.hpp"
 
 namespace life_hpc::detail {
-
-/// The suffix of a rule, such as T10,8.
-struct NamedGrid {
-    std::optional<Size> size{};          ///< none if a side is infinite
-    std::optional<Boundary> boundary{};  ///< none if we cannot join the edges so
-    std::string unsupported{};           ///< why we cannot run it as it is, if we cannot
-
-    /// None for a suffix that means the endless plane. Throws InputError.
-    static std::optional<NamedGrid> parse(std::string_view suffix);
-    /// Whether the user has replaced all that is unsupported.
-    bool usable_with(const Placement& placement) const;
-};
 
 /// Where a pattern's top left is, in its file's coordinates.
 enum class Corner {
@@ -31,10 +20,11 @@ enum class Corner {
 
 /// What a file says about where its cells go.
 struct Layout {
-    std::optional<NamedGrid> grid{};
+    std::optional<Topology> grid{};
     std::optional<Size> header{};     ///< its columns and rows, such as RLE's x and y
     std::optional<Point> position{};  ///< of the file's 0,0, from the board's middle
     Corner corner = Corner::at_zero;
+    bool is_centred_as_mcell = false;  ///< on its own grid: by the live cells, and rounding the other way
     bool size_comes_last = false;  ///< it has columns and rows, which are known once they are read
     bool is_board =
         false;  ///< they are a torus, unless it has a grid or position, or the user says otherwise

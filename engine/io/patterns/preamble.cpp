@@ -12,7 +12,7 @@
 namespace life_hpc::detail {
 namespace {
 
-constexpr std::array<std::pair<std::string_view, std::string_view>, 10> foreign_formats{{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 9> foreign_formats{{
     {"\x89HDF",
      "this is HDF5, not a pattern: a checkpoint must be a plain file, not gzipped or through a pipe, and the "
      "library reads it with resume_simulation"},
@@ -26,7 +26,6 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 10> foreign_
     {"\xff\xd8\xff", "not a recognised pattern format: this is a JPEG picture, so save it as PNG"},
     {"GIF8", "not a recognised pattern format: this is a GIF picture, so save it as PNG"},
     {"<", "not a recognised pattern format: this looks like a web page"},
-    {"#MCell", "the MCell format is not supported: save the pattern as RLE"},
 }};
 
 /// The rest of a line such as "#R 23/3" or "#rb36/s23", if it starts with that tag and not merely with a word
@@ -63,6 +62,7 @@ public:
                 continue;
             }
             if (at_top_) refuse_if_foreign(input_, line);
+            if (at_top_ && lower_case(line).starts_with("#mcell")) return {.declared = Declared::mcell};
             // A drawing has only two symbols, of which ~ may be one.
             if (at_top_ && (line.starts_with("```") ||
                             (line.starts_with("~~~") && symbols_in(input_.peek_sample(), 3).size() > 2))) {

@@ -6,7 +6,7 @@
 
 namespace life_hpc::detail {
 
-enum class Declared { nothing, plaintext, life, macrocell };
+enum class Declared { nothing, plaintext, life, macrocell, mcell };
 
 /// A line's number is 0 if there is no such line.
 struct Preamble {

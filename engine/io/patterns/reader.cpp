@@ -45,6 +45,7 @@ public:
             return read_with(read_netpbm, start[1] == '1' || start[1] == '4' ? "PBM" : "PGM");
         }
         top_ = read_preamble(input_, builder_, alive_.has_value());
+        if (top_.declared == Declared::mcell) return read_with(read_mcell, "MCell");
         const std::string line(trim(input_.peek_line()));
         if (const auto header = builder_.layout().header)
             return is_grid_of(*header, input_.peek_sample()) ? read_rows() : read_rle();
@@ -119,11 +120,11 @@ private:
                            "this could be a comment or a row of cells: remove it, or the other comments");
         // Only we name a grid in plaintext, and we write all its rows.
         if (const auto& grid = builder_.layout().grid;
-            is_plaintext && grid && grid->size &&
-            (builder_.drawn_size().width == grid->size->width || builder_.drawn_size().height == 0) &&
-            builder_.drawn_size().height < grid->size->height)
+            is_plaintext && grid && !grid->endless() &&
+            (builder_.drawn_size().width == grid->size().width || builder_.drawn_size().height == 0) &&
+            builder_.drawn_size().height < grid->size().height)
             input_.fail_at(0, "the file is cut short: it has {} of its {} rows", builder_.drawn_size().height,
-                           grid->size->height);
+                           grid->size().height);
         if (top_.rule_remark && format != "plaintext")
             warn_of_rule_in(top_.rule_remark->text, top_.rule_remark->number, builder_);
         return builder_.finish(format);

@@ -39,14 +39,6 @@ std::string netpbm_header(std::string_view kind, const Model& model, const Rect&
                        area.width, area.height);
 }
 
-Board inverse_of(const Board& board) {
-    require_memory(static_cast<double>(tiles_in(own_band(tiles_of(board)))) * sizeof(Tile),
-                   "the board's dead cells, which such a file holds under this rule,");
-    Board inverse = board;
-    invert(tiles_of(inverse));
-    return inverse;
-}
-
 constexpr CellCoding plaintext_coding{.dead = '.', .alive = 'O', .line_ends = true};
 
 Rect written_area(BoardFile kind, const Topology& topology, const Rect& live_box) {
@@ -59,11 +51,13 @@ Rect written_area(BoardFile kind, const Topology& topology, const Rect& live_box
 /// Streams the tiles to the writer that the leader opens, given the live box.
 template <class Open>
 void write_tiles(const Board& band, const Open& open) {
+    std::vector<Tile> planes(kernels::planes_for(band.states()));
     if (const Quadtree* tree = tree_of(band)) {
         const Topology& topology = topology_of(band);
         const std::unique_ptr<RowWriter> writer = open(topology.to_map(band.live_box()));
-        tree->for_each_tile_by_rows([&](Point corner, const Tile& tile) {
-            writer->add(TilePos::of_cell(corner.x + topology.zero(), corner.y + topology.zero()), tile);
+        tree->for_each_tile_by_rows([&](Point corner, Square node) {
+            for (int plane = 0; plane < std::ssize(planes); ++plane) planes[plane] = tree->squares->tile(node, plane);
+            writer->add(TilePos::of_cell(corner.x + topology.zero().x, corner.y + topology.zero().y), planes);
         });
         return writer->finish();
     }
@@ -72,7 +66,9 @@ void write_tiles(const Board& band, const Open& open) {
     std::unique_ptr<RowWriter> writer;
     leader.attempt([&] { writer = open(live_box); });
     gather_tiles(tiles_of(band), live_box,
-                 [&](TilePos pos, const Tile& tile) { leader.attempt([&] { writer->add(pos, tile); }); });
+                 [&](TilePos pos, const Tile& tile) {
+        for (int plane = 0; plane < std::ssize(planes); ++plane) planes[plane] = plane == 0 ? tile : tiles_of(band).plane(plane).at(pos);
+        leader.attempt([&] { writer->add(pos, planes); }); });
     leader.conclude([&] { writer->finish(); });
 }
 
@@ -109,7 +105,7 @@ void write_as_tree(const std::filesystem::path& path, const Board& band, const M
         Quadtree tree;
         tree.assign(is_shared ? whole : BoardAccess::map(band).current());
         tree.move_by(0, -1);
-        write_macrocell(*file_output(path), tree, model.in_golly_notation(), generation);
+        write_macrocell(*file_output(path), tree, model, generation);
     });
 }
 
@@ -142,6 +138,17 @@ BoardFile require_kind(const std::filesystem::path& path, BoardFile least) {
     refuse("cannot write {}: its name must end in {}", path.string(), one_of(known));
 }
 
+void check_holds_states(const std::filesystem::path& path, int states) {
+    if (const BoardFile kind = board_file_kind(path); states > 2 && kind >= BoardFile::cells && kind != BoardFile::npy)
+        refuse("cannot write {}: it holds two states, and the rule has {}; use .rle, .mc, .npy or .h5", path.string(), states);
+}
+
+void check_can_print(const Board& board) {
+    constexpr int letters = 'X' - 'A' + 1;
+    if (board.states() > letters + 1)
+        refuse("`print` has letters for {} states, and the rule has {}: write .rle or .npy", letters + 1, board.states());
+}
+
 void check_size_for(BoardFile kind, Size size, std::string_view better) {
     if (kind < BoardFile::cells) return;
     const std::int64_t most_cells = kind == BoardFile::cells ? std::int64_t{1} << 32 : most_array_cells;
@@ -157,6 +164,9 @@ void write_pattern(const std::filesystem::path& path, const Board& cells, const 
     using namespace detail;
     const Model model = model_of(cells, rule);
     const BoardFile kind = require_kind(path, BoardFile::rle);
+    const bool has_states = rule.states() > 2;
+    check_holds_states(path, rule.states());
+    check_has_states(cells, rule);
     // Golly's formats hold the difference from the background.
     std::optional<Board> inverse;
     if (kind <= BoardFile::macrocell && !model.topology.endless() && has_live_background(rule, generation))
@@ -166,12 +176,12 @@ void write_pattern(const std::filesystem::path& path, const Board& cells, const 
     check_tree_for(kind, board, path.string());
     write_tiles(board, [&](const Rect& live_box) {
         if (kind == BoardFile::rle)
-            return rle_writer(file_output(path), rle_header(model, live_box, generation), live_box);
+            return rle_writer(file_output(path), rle_header(model, live_box, generation), live_box, has_states);
         const Rect area = written_area(kind, model.topology, live_box);
         const auto dense = [&](const std::string& header, const CellCoding& coding) {
             return dense_writer(file_output(path), header, area, coding);
         };
-        if (kind == BoardFile::npy) return dense(npy_header(model, area), {});
+        if (kind == BoardFile::npy) return dense(npy_header(model, area), {.has_states = has_states});
         if (kind == BoardFile::pbm) return dense(netpbm_header("P4", model, area), {.packed = true});
         if (kind == BoardFile::pgm)
             return dense(netpbm_header("P5", model, area) + "255\n", {.alive = '\xff'});
@@ -182,9 +192,11 @@ void write_pattern(const std::filesystem::path& path, const Board& cells, const 
 void print_rows(std::ostream& stream, const Board& board) {
     using namespace detail;
     check_tree_for(BoardFile::cells, board, "the rows");
+    check_can_print(board);
+    const CellCoding coding = board.states() > 2 ? CellCoding{.dead = '.', .alive = 'A', .line_ends = true, .has_states = true} : plaintext_coding;
     write_tiles(board, [&](const Rect& live_box) {
         return dense_writer(stream_output(stream), "",
-                            written_area(BoardFile::cells, topology_of(board), live_box), plaintext_coding);
+                            written_area(BoardFile::cells, topology_of(board), live_box), coding);
     });
 }
 

@@ -10,7 +10,7 @@
 namespace life_hpc::detail {
 
 /// The tree's 0,0 is the corner of the file's south-east quarter.
-void write_macrocell(TextOutput& output, const Quadtree& tree, std::string_view rule,
+void write_macrocell(TextOutput& output, const Quadtree& tree, const Model& model,
                      std::uint64_t generation);
 
 /// From `rle` on they are patterns, and from `cells` on they spell out every cell.
@@ -24,5 +24,9 @@ inline constexpr std::int64_t most_array_cells = std::int64_t{1} << 36;
 
 /// Throws InputError if such a file cannot hold so many rows and columns.
 void check_size_for(BoardFile kind, Size size, std::string_view better = ".rle, .mc, .h5 or .png");
+
+/// These throw InputError if such a file, or print_rows(), would lose the states.
+void check_holds_states(const std::filesystem::path& path, int states);
+void check_can_print(const Board& board);
 
 }  // namespace life_hpc::detail

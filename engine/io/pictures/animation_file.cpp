@@ -16,8 +16,8 @@ void add_bytes(AnimationFile::Prefix& prefix, std::string_view bytes) {
 
 }  // namespace
 
-AnimationFile::AnimationFile(const std::string& path, int centiseconds_a_frame)
-    : file_(path), encoder_(path, palette(), centiseconds_a_frame) {}
+AnimationFile::AnimationFile(const std::string& path, int states, int centiseconds_a_frame)
+    : file_(path), encoder_(path, palette(states), centiseconds_a_frame) {}
 
 bool AnimationFile::begins_with(const std::filesystem::path& file, const Prefix& prefix) {
     if (prefix.frames == 0 || !holds_result(file) || std::filesystem::file_size(file) < prefix.bytes)

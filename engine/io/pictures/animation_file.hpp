@@ -15,7 +15,7 @@ public:
         std::uint64_t checksum = 0;
     };
 
-    AnimationFile(const std::string& path, int centiseconds_a_frame);
+    AnimationFile(const std::string& path, int states, int centiseconds_a_frame);
 
     GrowingFile& file() { return file_; }
     static bool begins_with(const std::filesystem::path& file, const Prefix& prefix);

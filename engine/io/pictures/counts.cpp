@@ -10,6 +10,7 @@
 #include "engine/base/threads.hpp"
 #include "engine/base/tuning.hpp"
 #include "engine/board/expansion.hpp"
+#include "engine/board/states.hpp"
 #include "life_hpc/pictures.hpp"
 
 namespace life_hpc::detail {
@@ -80,8 +81,9 @@ void count_tile(std::int64_t left, std::int64_t top, const Tile& tile, const Rec
 /// even.
 class TreeCounter {
 public:
-    TreeCounter(const Quadtree& tree, const PixelAxis& across, const PixelAxis& down, CountImage& image)
+    TreeCounter(const Quadtree& tree, int plane, const PixelAxis& across, const PixelAxis& down, CountImage& image)
         : tree_(tree),
+ plane_(plane),
           across_(across),
           down_(down),
           image_(image),
@@ -92,7 +94,7 @@ public:
                   : std::min(image.cells.width / image.size.width, image.cells.height / image.size.height) /
                         2) {}
 
-    void count(Square square, const WideBox& box) {
+    void count(Square square, int level, const WideBox& box) {
         if (square == 0 || !box.overlaps(view_)) return;
         const Wide side = box.right - box.left;
         const Rect part =
@@ -104,7 +106,7 @@ public:
         const Wide width = std::min(across_.edges[column + 1] - part.x, part.width);
         const Wide height = std::min(down_.edges[row + 1] - part.y, part.height);
         if (side <= even_side_ || (width == side && height == side)) {
-            const auto population = static_cast<double>(tree_.population_of(square, populations_));
+            const auto population = static_cast<double>(tree_.population_of(square, level, populations_));
             const auto share = [&](Wide length) {
                 return static_cast<double>(length) / static_cast<double>(side);
             };
@@ -113,10 +115,10 @@ public:
                     population * share(i % 2 == 0 ? width : part.width - width) *
                         share(i / 2 == 0 ? height : part.height - height));
         } else if (side == tile_side) {
-            count_tile(part.x & -tile_side, part.y & -tile_side, tree_.squares->tile(square), part, across_,
+            count_tile(part.x & -tile_side, part.y & -tile_side, tree_.squares->tile(square, plane_), part, across_,
                        down_, image_);
         } else {
-            for (int i = 0; i < 4; ++i) count(tree_.squares->quarters(square)[i], box.quarter(i));
+            for (int i = 0; i < 4; ++i) count(tree_.squares->quarters(square)[i], level - 1, box.quarter(i));
         }
     }
 
@@ -133,6 +135,7 @@ private:
     }
 
     const Quadtree& tree_;
+    int plane_;  // 0, unless a pixel has one cell
     const PixelAxis &across_, &down_;
     CountImage& image_;
     WideBox view_;
@@ -167,23 +170,23 @@ std::string lack_of_memory(Size pixels, int pixel_bytes, int sharers) {
         pixels.width, pixels.height, format_bytes(static_cast<double>(bytes)));
 }
 
-CountImage count_cells(const Board& board, const Rect& cells, Size size, int threads) {
+CountImage count_cells(const Board& board, const Rect& cells, Size size, int threads, int plane) {
     if (std::min({cells.width, cells.height, size.width, size.height}) < 1 ||
         std::max(size.width, size.height) > View::max_image_size) {
         refuse("cannot show {}x{} cells in {}x{} pixels", cells.width, cells.height, size.width, size.height);
     }
     if (size.width > cells.width || size.height > cells.height) {
         const Size coarse{std::min(size.width, cells.width), std::min(size.height, cells.height)};
-        return stretched(count_cells(board, cells, coarse, threads), size);
+        return stretched(count_cells(board, cells, coarse, threads, plane), size);
     }
     CountImage image = empty_image(cells, size);
     const PixelAxis across(cells.x, cells.width, size.width);
     const PixelAxis down(cells.y, cells.height, size.height);
     if (const Quadtree* tree = tree_of(board)) {
-        TreeCounter(*tree, across, down, image).count(tree->root, Quadtree::box_of_level(tree->level));
+        TreeCounter(*tree, plane, across, down, image).count(tree->root, tree->level, Quadtree::box_of_level(tree->level));
         return image;
     }
-    const TileMap::Sectors& sectors = tiles_of(board).sectors();
+    const TileMap::Sectors& sectors = tiles_of(board).plane(plane).sectors();
 
     // Each thread has its own rows of pixels.
     const std::size_t shares =
@@ -202,6 +205,15 @@ CountImage count_cells(const Board& board, const Rect& cells, Size size, int thr
         }
     });
     return image;
+}
+
+std::vector<std::uint8_t> states_under(const Board& board, const Rect& cells, Size size, int threads) {
+    std::vector<std::uint8_t> states(size.width * size.height);
+    for (int plane = 0; plane < kernels::planes_for(board.states()); ++plane) {
+        const CountImage image = count_cells(board, cells, size, threads, plane);
+        for (std::size_t i = 0; i < states.size(); ++i) states[i] += image.counts[i] * weight_of_plane(plane);
+    }
+    return states;
 }
 
 }  // namespace life_hpc::detail

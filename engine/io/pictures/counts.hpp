@@ -32,6 +32,8 @@ std::string lack_of_memory(Size pixels, int pixel_bytes, int sharers = 1);
 
 /// `cells` may reach beyond the board. With more pixels than cells, each pixel has the one cell under it.
 /// Takes time for the pixels and the tiles in view, not for empty space. Zero threads means all.
-CountImage count_cells(const Board& board, const Rect& cells, Size size, int threads = 0);
+CountImage count_cells(const Board& board, const Rect& cells, Size size, int threads = 0, int plane = 0);
+/// The state under each pixel, of which there are no fewer than cells.
+std::vector<std::uint8_t> states_under(const Board& board, const Rect& cells, Size size, int threads);
 
 }  // namespace life_hpc::detail

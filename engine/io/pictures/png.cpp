@@ -23,7 +23,8 @@ std::string text_chunk(std::string_view text) {
     return chunk;
 }
 
-void encode_png(const std::filesystem::path& path, const Raster& picture, std::string_view note) {
+void encode_png(const std::filesystem::path& path, const Raster& picture, int states, std::string_view note) {
+    const auto colours = palette(states);
     constexpr std::size_t signature_and_header = 33;
     AtomicFile file(path);
     png_image image{};
@@ -32,11 +33,11 @@ void encode_png(const std::filesystem::path& path, const Raster& picture, std::s
     image.height = picture.size.height;
     image.format = PNG_FORMAT_RGB_COLORMAP;
     image.flags = PNG_IMAGE_FLAG_FAST;
-    image.colormap_entries = shade_count;
+    image.colormap_entries = colours.size();
     png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
     const auto bytes = std::make_unique_for_overwrite<char[]>(size);
     if (png_image_write_to_memory(&image, bytes.get(), &size, 0, picture.pixels.data(), 0,
-                                  palette().data()) == 0) {
+                                  colours.data()) == 0) {
         throw ResourceError(
             fmt::format("cannot write {}: {}", path.string(), static_cast<const char*>(image.message)));
     }
@@ -55,7 +56,7 @@ void write_picture(const std::filesystem::path& path, const Board& board, const 
     const std::string note =
         fmt::format("{}{}x{} cells. {}", png_note_key, framing.cells.width, framing.cells.height,
                     remark_on(model_of(board, rule), framing.cells));
-    LeaderPart(ranks_of(board)).conclude([&] { encode_png(path, picture, note); });
+    LeaderPart(ranks_of(board)).conclude([&] { encode_png(path, picture, board.states(), note); });
 }
 
 }  // namespace detail

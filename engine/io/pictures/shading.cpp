@@ -13,6 +13,8 @@ bool is_density_map(const Rect& cells, Size grid) {
     return cells.width > grid.width || cells.height > grid.height;
 }
 
+int dying_shades(int states) { return std::min(states - 2, 256 - shade_count); }
+
 /// One over the number of cells under each pixel of an axis.
 std::vector<float> weights(std::int64_t pixels, std::int64_t cells) {
     std::vector<float> result(pixels);
@@ -104,21 +106,28 @@ Raster enlarged(Raster source, const Framing& framing) {
 
 }  // namespace
 
-std::array<std::array<std::uint8_t, 3>, shade_count> palette() {
-    // From blue through green to cream, ever lighter, so that it also reads in grey.
-    constexpr std::array<std::array<int, 3>, 3> stops{{{60, 105, 200}, {60, 190, 160}, {255, 250, 205}}};
-    std::array<std::array<std::uint8_t, 3>, shade_count> colours{
-        {{10, 12, 24}, {170, 70, 40}}};  // dead, halo
-    constexpr int steps = live_shade - faintest_shade;
-    for (int step = 0; step <= steps; ++step) {
-        const int stop = 2 * step > steps ? 1 : 0;
-        const int along = 2 * step - stop * steps;
-        for (int channel = 0; channel < 3; ++channel) {
-            colours[faintest_shade + step][channel] =
-                (stops[stop][channel] * (steps - along) + stops[stop + 1][channel] * along) / steps;
+std::vector<std::array<std::uint8_t, 3>> palette(int states) {
+    std::vector<std::array<std::uint8_t, 3>> colours{{10, 12, 24}, {170, 70, 40}};  // dead, halo
+    const auto add_gradient = [&](int count, const std::array<std::array<int, 3>, 3>& stops) {
+        const int steps = std::max(count - 1, 1);
+        for (int step = 0; step < count; ++step) {
+            const int stop = 2 * step > steps ? 1 : 0;
+            const int along = 2 * step - stop * steps;
+            std::array<std::uint8_t, 3>& colour = colours.emplace_back();
+            for (int channel = 0; channel < 3; ++channel)
+                colour[channel] = (stops[stop][channel] * (steps - along) + stops[stop + 1][channel] * along) / steps;
         }
-    }
+    };
+    // From blue through green to cream, ever lighter, so that it also reads in grey.
+    add_gradient(shade_count - faintest_shade, {{{60, 105, 200}, {60, 190, 160}, {255, 250, 205}}});
+    // Dying cells fade from orange through red to violet.
+    add_gradient(dying_shades(states), {{{250, 140, 40}, {200, 45, 85}, {75, 40, 135}}});
     return colours;
+}
+
+std::uint8_t shade_of_state(int state, int states) {
+    if (state < 2) return state == 0 ? dead_shade : live_shade;
+    return shade_count + (state - 2) * dying_shades(states) / (states - 2);
 }
 
 Raster shade(const CountImage& image) {
@@ -171,7 +180,9 @@ Raster render(const Board& band, const Framing& framing, int threads) {
     if (ranks.leads()) picture.pixels.reserve(cells.width * cells.height);
     for (std::int64_t y = 0; y < cells.height; y += part_height) {
         const Size size{cells.width, std::min(part_height, cells.height - y)};
-        const Raster part = shade_part({cells.x, cells.y + y, size.width, size.height}, size);
+        const Rect rows{cells.x, cells.y + y, size.width, size.height};
+        Raster part = band.states() == 2 ? shade_part(rows, size) : Raster{size, states_under(band, rows, size, threads)};
+        for (std::size_t i = 0; band.states() > 2 && i < part.pixels.size(); ++i) part.pixels[i] = shade_of_state(part.pixels[i], band.states());
         picture.pixels.insert(picture.pixels.end(), part.pixels.begin(), part.pixels.end());
     }
     return ranks.leads() ? enlarged(std::move(picture), framing) : picture;

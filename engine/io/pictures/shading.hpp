@@ -16,8 +16,10 @@ inline constexpr std::uint8_t faintest_shade = 2;
 inline constexpr std::uint8_t live_shade = 31;
 inline constexpr int shade_count = live_shade + 1;
 
-/// Red, green and blue of each shade.
-std::array<std::array<std::uint8_t, 3>, shade_count> palette();
+/// Red, green and blue of each shade, and then of the dying states.
+std::vector<std::array<std::uint8_t, 3>> palette(int states = 2);
+/// With very many states, some share one.
+std::uint8_t shade_of_state(int state, int states);
 
 /// A shade for each count. Any life is at least faintest_shade, and the shades above are spread over the
 /// densities that occur, since a soup's differ by only a few per cent.

@@ -1,4 +1,5 @@
 #include "engine/board/expansion.hpp"
+#include "engine/board/states.hpp"
 #include "engine/io/pictures/shading.hpp"
 
 namespace life_hpc {
@@ -44,7 +45,15 @@ Raster Viewfinder::look(const Board& board, Size room) {
     for (std::uint8_t& pixel : picture.pixels)
         pixel =
             pixel < faintest_shade ? 0 : 1 + (pixel - faintest_shade) * 254 / (live_shade - faintest_shade);
+    states_.clear();
+    if (board.states() > 2 && picture.size.width >= cells.width && picture.size.height >= cells.height)
+        states_ = states_under(board, cells, picture.size, threads_);
     return picture;
+}
+
+std::array<std::uint8_t, 3> colour_of_state(int state, int states) {
+    if (state < 0 || state >= states || states < 2 || states > Rule::most_states) refuse_state(state, states);
+    return palette(states)[shade_of_state(state, states)];
 }
 
 void Viewfinder::pan(int right, int down) {

@@ -13,14 +13,15 @@ void StatsFile::extend(Prefix& prefix, std::string_view line, std::uint64_t gene
               generation};
 }
 
-StatsFile::StatsFile(const std::string& path, const Sampling& sampling, Size size,
+StatsFile::StatsFile(const std::string& path, const Sampling& sampling, Size size, int states,
                      const std::vector<std::string>& columns)
     : SeriesFile(path, "stats", "rows", sampling, {sampling.every, sampling.logarithmic}),
       size_(size),
       header_("generation,population,density") {
     for (const std::string& name : columns) {
-        (header_ += ',') += name;
-        columns_.push_back(Activity::column(name));
+        columns_.push_back(name == states_column ? nullptr : Activity::column(name));
+        if (columns_.back()) (header_ += ',') += name;
+        for (int state = 1; !columns_.back() && state < states; ++state) header_ += fmt::format(",state_{}", state);
     }
 }
 
@@ -71,8 +72,14 @@ void StatsFile::read(bool finished, const Reader& reader) const {
 std::string StatsFile::row(const Row& sample) const {
     std::string text =
         fmt::format("{},{},{}", sample.generation, sample.population, density_of(sample.population, size_));
-    for (const Activity::Column column : columns_)
-        (text += ',') += sample.counts.*column ? std::to_string(*(sample.counts.*column)) : "";
+    for (const Activity::Column column : columns_) {
+        if (column) {
+            (text += ',') += sample.counts.*column ? std::to_string(*(sample.counts.*column)) : "";
+            continue;
+        }
+        if (sample.states.empty()) text += fmt::format(",{}", sample.population);
+        for (const std::uint64_t count : sample.states) text += fmt::format(",{}", count);
+    }
     return text;
 }
 

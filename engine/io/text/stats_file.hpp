@@ -12,9 +12,10 @@ public:
         std::uint64_t generation;
         __uint128_t population;
         Activity counts{};  ///< for the added columns
+        std::vector<std::uint64_t> states{};  ///< likewise, if there are more than two
     };
 
-    StatsFile(const std::string& path, const Sampling& sampling, Size size,
+    StatsFile(const std::string& path, const Sampling& sampling, Size size, int states,
               const std::vector<std::string>& columns);
 
     void start(const Row& first);
@@ -33,7 +34,7 @@ private:
 
     Size size_;
     std::string header_;
-    std::vector<Activity::Column> columns_;
+    std::vector<Activity::Column> columns_;  // null for the states
 };
 
 }  // namespace life_hpc::detail

@@ -37,11 +37,8 @@ int side_for(const Blocking& blocking) {
 ChanceStepper::ChanceStepper(TileMap& map, const Setup& setup, const kernels::Kernel& kernel,
                              const WindowTactics& tactics)
     : map_(map.as_own_tiles()),
-      halo_(map.ranks().size() == 1 ? std::nullopt : std::optional<Halo>(std::in_place, map)),
-      context_{.kernel = kernel,
-               .blocking = Blocking(kernel),
-               .rule = setup.model.rule,
-               .ghosts = halo_ ? halo_->ghosts() : Ghosts{map.area()}},
+      halo_(map.ranks().size() == 1 ? std::nullopt : std::optional<Halo>(std::in_place, map, setup.model)),
+      context_(setup.model, kernel),
       workers_(context_, setup.options.threads, setup.threads_are_default),
       coins_(coins_for(setup.model.randomness)),
       fills_board_(setup.model.fills_board()),
@@ -49,6 +46,7 @@ ChanceStepper::ChanceStepper(TileMap& map, const Setup& setup, const kernels::Ke
       most_side_(tactics.most_side != 0 ? tactics.most_side : side_for(context_.blocking)),
       awake_share_(
           halo_ ? 1 : static_cast<double>(map.tile_count()) / static_cast<double>(tiles_in(map.area()))) {
+    context_.ghosts = halo_ ? halo_->ghosts() : Ghosts{map.area()};
     if (tactics.all_threads) workers_.governor().insist();
 }
 
@@ -116,7 +114,7 @@ void ChanceStepper::pass(std::uint64_t& generation, std::uint64_t goal, SampleLo
     workers_.compute_each(std::span(tasks), cost, [&](std::span<WindowTask> some, Worker& worker) {
         for (WindowTask& task : some) run_window(task, map_, context_, coins_, generation, sleeps_, worker);
     });
-    const Findings& findings = workers_.commit(map_);
+    const Findings& findings = workers_.commit();
     if (makes_slots) map_.prune();
 
     const int restless_steps = conclude(tasks);
@@ -127,7 +125,7 @@ void ChanceStepper::pass(std::uint64_t& generation, std::uint64_t goal, SampleLo
                       ? std::optional(*population_ + findings.strip_counts[(steps - 1) * context_.measures])
                       : std::nullopt;
     generation += steps;
-    if (map_.pool().mostly_free()) {
+    if (map_.is_mostly_free()) {
         workers_.dismiss();
         map_.shrink();
     }
@@ -137,7 +135,7 @@ void ChanceStepper::pass(std::uint64_t& generation, std::uint64_t goal, SampleLo
 int ChanceStepper::conclude(std::span<const WindowTask> tasks) {
     restless_->clear();
     std::uint64_t computed = 0;
-    std::array<std::uint64_t, 2> most{0, map_.pool().runs_short(tiles_in(context_.ghosts.owned))};
+    std::array<std::uint64_t, 2> most{0, map_.runs_short(tiles_in(context_.ghosts.owned))};
     for (const WindowTask& task : tasks) {
         if (task.restless.width != 0) restless_->push_back(task.restless);
         most[0] = std::max<std::uint64_t>(most[0], task.restless_steps);

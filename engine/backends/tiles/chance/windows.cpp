@@ -137,11 +137,11 @@ void run_window(WindowTask& task, TileMap& map, const PassContext& context, cons
                 std::uint64_t generation, bool sleeps, Worker& worker) {
     const Gluing& gluing = map.topology().gluing();
     const WindowAxis columns =
-        axis_around(task.own.x, task.own.width, map.width(), gluing.joins_sides, context.reach());
+        axis_around(task.own.x, task.own.width, map.width(), gluing.joins_sides(), context.reach());
     const WindowAxis rows =
-        axis_around(task.own.y, task.own.height, map.height(), gluing.joins_ends, context.reach());
+        axis_around(task.own.y, task.own.height, map.height(), gluing.joins_ends(), context.reach());
     const kernels::ChanceWindow window{
-        *context.compiled, coins,         columns, rows,
+        *context.compiled.rule, coins,         columns, rows,
         generation,        context.depth, sleeps,  worker.findings.strip_counts,
         context.measures};
     WindowTiles tiles(map, window, task.own, worker);

@@ -12,10 +12,9 @@ std::optional<Schedule> cut_abreast(const Piece& piece, int rows, int columns, i
     const auto edge = [](std::int64_t length, int part, int parts) {
         return std::min(divide_up(divide_up(length, tile_side) * part, parts) * tile_side, length);
     };
-    const bool is_torus = map->topology().is_torus();
-    const bool are_rings = blocking.joins_ends && is_torus && rows == 1 && cells.height == map->height() &&
+    const bool are_rings = blocking.joins_ends && map->topology().wraps_down() && rows == 1 && cells.height == map->height() &&
                            cells.height % blocking.rows_per_fold == 0;
-    const bool wraps = is_torus && cells.width == map->width() && cells.width % tile_side == 0;
+    const bool wraps = map->topology().wraps_across() && cells.width == map->width() && cells.width % tile_side == 0;
 
     Schedule schedule{.pieces = {}, .strips = {}, .depth = depth, .abreast = true};
     for (int row = 0; row < rows; ++row) {
@@ -65,7 +64,7 @@ std::optional<Schedule> make_abreast(const Piece& piece, int depth, int threads,
 }
 
 int depth_when_busy(const TileMap& map, int threads, const Blocking& blocking) {
-    const bool has_rings = blocking.joins_ends && map.topology().is_torus() && map.ranks().size() == 1 &&
+    const bool has_rings = blocking.joins_ends && map.topology().wraps_down() && map.ranks().size() == 1 &&
                            map.height() % blocking.rows_per_fold == 0 &&
                            map.height() / blocking.rows_per_fold <= blocking.max_folds(deepest_depth);
     const bool has_flanks =

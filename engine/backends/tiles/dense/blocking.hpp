@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "engine/backends/tiles/tuning.hpp"
+#include "life_hpc/rule.hpp"
 
 namespace life_hpc::detail {
 
@@ -19,8 +20,8 @@ inline long cache_bytes([[maybe_unused]] int level, long fallback) {
 
 /// Block sizes that suit a kernel on this processor's caches.
 struct Blocking {
-    explicit Blocking(const kernels::Kernel& kernel)
-        : rows_per_fold(kernel.rows_per_fold()), joins_ends(kernel.joins_ends) {
+    explicit Blocking(const kernels::Kernel& kernel, const Rule& rule = {})
+        : rows_per_fold(kernel.rows_per_fold()), joins_ends(kernel.joins_ends), planes(kernels::planes_for(rule.states())) {
         // Asked once, since in a virtual machine it takes longer than a small board's whole run.
         static const long l1 = cache_bytes(1, 32 << 10);
         static const long l2 = cache_bytes(2, 512 << 10);
@@ -48,7 +49,7 @@ struct Blocking {
     /// times the room.
     int batch(int folds, bool with_past) const {
         const auto fitting =
-            static_cast<int>(l1_bytes * 7 / 8 / ((with_past ? 3 : 1) * folds * rows_per_fold / 8) - 2);
+            static_cast<int>(l1_bytes * 7 / 8 / ((with_past ? 3 : planes) * folds * rows_per_fold / 8) - 2);
         if (l2_keeps_up() && fitting < tuning::least_batch_worth_fitting)
             return tuning::most_batch / (with_past ? 4 : 1);
         return static_cast<int>(
@@ -57,6 +58,7 @@ struct Blocking {
 
     int rows_per_fold;
     bool joins_ends;
+    int planes;
     long l1_bytes;
     long l2_bytes;
 };

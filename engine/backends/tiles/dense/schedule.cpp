@@ -173,7 +173,7 @@ Schedule make_schedule(const std::vector<Piece>& pieces, int depth, int threads,
 }
 
 std::optional<Schedule> make_schedule_whole(TileMap& map, int depth, const Blocking& blocking) {
-    if (!map.topology().is_torus() && map.topology().bounds() != map.area()) return std::nullopt;
+    if (!map.topology().is_torus_or_dead()) return std::nullopt;
     if (tiles_in(map.area()) > blocking.most_whole_bytes() / sizeof(Tile)) return std::nullopt;
     const int lanes = blocking.rows_per_fold / 64;
     const int folds = kernels::WholeBoard::folds_for(static_cast<int>(map.height()));

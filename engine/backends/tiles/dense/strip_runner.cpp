@@ -8,10 +8,13 @@ namespace life_hpc::detail {
 template <class Column, class Row>
 void StripRunner::for_each_wall(const Piece& piece, Column&& column, Row&& row) const {
     const Rect bounds = moved(piece.map->topology().bounds(), {-piece.cells.x, -piece.cells.y});
-    if (bounds.x > -margin_) column(bounds.x - 1);
-    if (bounds.x + bounds.width < piece.cells.width + margin_) column(bounds.x + bounds.width);
-    if (bounds.y > -margin_) row(bounds.y - 1);
-    if (bounds.y + bounds.height < piece.cells.height + margin_) row(bounds.y + bounds.height);
+    const int reach = context_.reach();
+    if (bounds.x > -reach) column(bounds.x - 1);
+    if (bounds.x + bounds.width < piece.cells.width + reach) column(bounds.x + bounds.width);
+    for (int depth = 0; depth < context_.rule.range(); ++depth) {
+        if (bounds.y - depth > -reach) row(bounds.y - 1 - depth);
+        if (bounds.y + bounds.height + depth < piece.cells.height + reach) row(bounds.y + bounds.height + depth);
+    }
 }
 
 void StripRunner::run(const Schedule& schedule, const StripPart& part, Flanks& flanks) {
@@ -19,9 +22,9 @@ void StripRunner::run(const Schedule& schedule, const StripPart& part, Flanks& f
     pieces_.assign(pieces.begin(), pieces.end());
     for (Piece& piece : pieces_)
         piece.cells = {piece.cells.x + part.x, piece.cells.y, part.width, piece.cells.height};
-    margin_ = schedule.whole ? 0 : context_.reach();
+    margin_ = schedule.whole ? 0 : context_.strip_margin();
     is_ring_ = part.strip->is_ring;
-    upper_margin_ = is_ring_ ? 0 : margin_;
+    upper_margin_ = is_ring_ || schedule.whole ? 0 : context_.reach();
     folds_ = part.strip->folds;
     Flanks::Link link(flanks, schedule, part);
     link_ = &link;
@@ -29,15 +32,15 @@ void StripRunner::run(const Schedule& schedule, const StripPart& part, Flanks& f
     const std::size_t earlier_changes = findings_.changes.size();
     if (schedule.whole) {
         const TileMap& map = *pieces.front().map;
-        context_.kernel.run_whole({*context_.compiled, context_.depth, static_cast<int>(map.width()),
+        context_.kernel.run_whole({*context_.compiled.rule, context_.depth, static_cast<int>(map.width()),
                                    static_cast<int>(map.height()), map.topology().is_torus()},
                                   *this, scratch_);
     } else {
         const bool has_walls = find_wall_columns();
 
         claim.take(part, margin_, schedule.abreast);
-        context_.kernel.run({.rule = *context_.compiled,
-                             .generations = margin_,
+        context_.kernel.run({.rule = *context_.compiled.rule,
+                             .generations = context_.computed_generations(),
                              .folds = folds_,
                              .width = part.width,
                              .batch = context_.blocking.batch(folds_, context_.looks_ahead()),
@@ -45,7 +48,8 @@ void StripRunner::run(const Schedule& schedule, const StripPart& part, Flanks& f
                              .wall_columns = wall_columns_,
                              .counts = findings_.strip_counts,
                              .measures = std::max(context_.measures, 1),
-                             .flanks = &link},
+                             .flanks = &link,
+ .automaton = context_.automaton},
                             *this, link.scratch_or(scratch_));
         claim.release();
         findings_.flanks += link.took();
@@ -94,11 +98,11 @@ std::int64_t StripRunner::width_before(std::int64_t block) {
     return width;
 }
 
-void StripRunner::list_tiles(const Piece& piece, std::int64_t x, std::vector<const Word*>& tiles) {
+void StripRunner::list_tiles(const Piece& piece, int plane, std::int64_t x, std::vector<const Word*>& tiles) {
     // Beyond the margin, other threads may be replacing tiles.
     if (x < 0 || x >= std::min(piece.map->width(), piece.cells.x + piece.cells.width + margin_)) return;
     for_each_sector_in({x, piece.cells.y, 1, piece.cells.height}, [&](SectorKey key, const Rect& part) {
-        const Sector* const sector = reader_.find_sector(*piece.map, key);
+        const Sector* const sector = reader_.find_sector(piece.map->plane(plane), key);
         Tile* const* const slots = sector ? sector->slot(TilePos::of_cell(x, part.y)) : nullptr;
         for (std::int64_t i = 0; i * tile_side < part.height; ++i)
             tiles.push_back((slots && slots[i] ? slots[i] : &empty_tile)->rows.data());
@@ -111,31 +115,34 @@ std::span<const Word* const> StripRunner::tiles_for(std::int64_t loading, std::i
     if (width < tuning::least_width_worth_fetching) return {};
     if (64 * loading >= width && link_->adjoins_flank(width)) loading = -1;
     for (const Piece& piece : pieces_) {
-        if (storing >= 0) list_tiles(piece, piece.cells.x + 64 * storing, next_tiles_);
+        for (int plane = 0; plane < piece.map->planes(); ++plane) {
+        if (storing >= 0) list_tiles(piece, plane, piece.cells.x + 64 * storing, next_tiles_);
         if (loading < 0) continue;
-        for (const int column : {63, 0})
-            list_tiles(piece, piece.cells.x - margin_ + 64 * loading + column, next_tiles_);
+        const std::int64_t x = piece.cells.x - margin_ + 64 * loading;
+        if (x % tile_side != 0) list_tiles(piece, plane, x + 63, next_tiles_);
+        list_tiles(piece, plane, x, next_tiles_);
+        }
     }
     return next_tiles_;
 }
 
-kernels::LentBlock StripRunner::lend(std::int64_t block) {
+kernels::LentBlock StripRunner::lend(std::int64_t block, int plane) {
     const Piece& piece = pieces_.front();
     const std::int64_t x = piece.cells.x - margin_ + 64 * block;
-    if (!is_ring_ || x % tile_side == 0) return {};
+    if (!is_ring_) return {};
     lent_tiles_.clear();
-    list_tiles(piece, x, lent_tiles_);
-    list_tiles(piece, x + 63, lent_tiles_);
+    list_tiles(piece, plane, x, lent_tiles_);
+    list_tiles(piece, plane, x + 63, lent_tiles_);
     if (std::ssize(lent_tiles_) * tile_side != 2 * piece.cells.height) return {};
     return {lent_tiles_.data(), &lent_tiles_[lent_tiles_.size() / 2], static_cast<int>(x % tile_side)};
 }
 
-void StripRunner::load(std::int64_t block, Word* rows) {
+void StripRunner::load(std::int64_t block, int plane, Word* rows) {
     for (const Piece& piece : pieces_) {
         const Rect& cells = piece.cells;
         const auto columns =
             static_cast<int>(std::min<std::int64_t>(64, cells.width + 2 * margin_ - 64 * block));
-        reader_.read(*piece.map, cells.x - margin_ + 64 * block, cells.y - upper_margin_, columns,
+        reader_.read(piece.map->plane(plane), cells.x - margin_ + 64 * block, cells.y - upper_margin_, columns,
                      cells.height + 2 * upper_margin_, rows + piece.row);
     }
 }
@@ -148,12 +155,12 @@ Rect StripRunner::unshared_part_of(const Rect& cells) const {
     return {cells.x + left, cells.y + top, cells.width - left - right, cells.height - 2 * top};
 }
 
-void StripRunner::store(std::int64_t block, const Word* rows) {
+void StripRunner::store(std::int64_t block, int plane, const Word* rows) {
     for (const Piece& piece : pieces_) {
         const Rect& cells = piece.cells;
         const Rect unshared = unshared_part_of(cells);
         for (std::int64_t y = 0; y < cells.height; y += tile_side) {
-            writer_.write(*piece.map, unshared, TilePos::of_cell(cells.x + 64 * block, cells.y + y),
+            writer_.write(piece.map->plane(plane), unshared, TilePos::of_cell(cells.x + 64 * block, cells.y + y),
                           rows + piece.row + upper_margin_ + y);
         }
     }

@@ -17,16 +17,16 @@ public:
     Claim claim;
 
 private:
-    void load(std::int64_t block, Word* rows) override;
-    kernels::LentBlock lend(std::int64_t block) override;
-    void store(std::int64_t block, const Word* rows) override;
+    void load(std::int64_t block, int plane, Word* rows) override;
+    kernels::LentBlock lend(std::int64_t block, int plane) override;
+    void store(std::int64_t block, int plane, const Word* rows) override;
     void mark(Word* rows) override;
     std::int64_t width_before(std::int64_t block) override;
 
     std::span<const Word* const> tiles_for(std::int64_t loading, std::int64_t storing) override;
 
     /// Adds the rows of the piece's tiles that hold this column of the board.
-    void list_tiles(const Piece& piece, std::int64_t x, std::vector<const Word*>& tiles);
+    void list_tiles(const Piece& piece, int plane, std::int64_t x, std::vector<const Word*>& tiles);
     /// That no other task reads.
     Rect unshared_part_of(const Rect& cells) const;
     void condense_changes(std::size_t first);

@@ -13,7 +13,7 @@ namespace {
 /// A box that fills its sector usually joins others, unless they are leaving for sparse steps. Any other is
 /// likely to need a strip of its own width.
 double cost_in_strips(const SectorNotes& notes, const PassContext& context, double fraying) {
-    const double cost = cost_of(notes.awake.width, notes.awake.height, context.depth);
+    const double cost = cost_of(notes.awake.width, notes.awake.height, context.depth * context.rule.range());
     const bool fills_sector = notes.awake == intersect(cells_of(notes.key), context.ghosts.owned);
     return fills_sector ? cost * (tuning::share_left_by_joining + tuning::cost_of_fraying * fraying)
                         : cost + tuning::cost_of_another_width;
@@ -70,7 +70,7 @@ void Plan::make(const PassContext& context, TileMap& map, ChangeMap& change_map,
     with_new_slots.clear();
     boxes_.clear();
     sparse_cost = 0;
-    const bool can_be_sparse = context.depth <= deep_depth;
+    const bool can_be_sparse = context.can_be_sparse();
     double strips_cost = 0;
     double nearly_busy = 0;
     double all_in_strips = 0;
@@ -81,7 +81,7 @@ void Plan::make(const PassContext& context, TileMap& map, ChangeMap& change_map,
         if (context.counts() && can_be_sparse)
             notes.awake = intersect(cells_of(notes.key), context.ghosts.owned);
         const double in_strips = cost_in_strips(notes, context, fraying_);
-        const double if_sparse = cost_if_sparse(notes, context, map, 2 * in_strips);
+        const double if_sparse = context.has_only_strips() ? INFINITY : cost_if_sparse(notes, context, map, 2 * in_strips);
         all_in_strips += in_strips;
         all_if_sparse += if_sparse;
         saving_in_sight += std::max(0.0, in_strips - tuning::sparse_in_sight * if_sparse);
@@ -124,7 +124,7 @@ void Plan::make(const PassContext& context, TileMap& map, ChangeMap& change_map,
 
 void Plan::schedule_strips(const PassContext& context, TileMap& map, int threads) {
     if (schedule.whole) schedule = std::move(spare_.value());
-    const Flanking flanking = context.counts()      ? Flanking::never
+    const Flanking flanking = context.counts() || context.has_only_strips()     ? Flanking::never
                               : preferences_.flanks ? Flanking::wherever_possible
                                                     : Flanking::if_quicker;
     if (boxes_ == scheduled_boxes_ && flanking == scheduled_flanking_ && schedule.depth == context.reach() &&
@@ -141,7 +141,7 @@ void Plan::schedule_strips(const PassContext& context, TileMap& map, int threads
 }
 
 bool Plan::goes_whole(const PassContext& context, TileMap& map, int sparse_threads) {
-    if (context.ghosts.map || context.counts() || !context.kernel.run_whole || preferences_.whole == false)
+    if (context.ghosts.map || context.counts() || context.has_only_strips() || !context.kernel.run_whole || preferences_.whole == false)
         return false;
     std::optional<Schedule> whole = make_schedule_whole(map, context.depth, context.blocking);
     if (!whole) return false;

@@ -57,7 +57,7 @@ void PatchBuffer::unmark_rim(const Rect& cells, Bits& bits) const {
 }
 
 kernels::SparseStep PatchBuffer::sparse_step() {
-    return {.rule = *context_.compiled,
+    return {.rule = *context_.compiled.rule,
             .cells = cells_.words,
             .stride = stride_,
             .marks = marks_.data(),

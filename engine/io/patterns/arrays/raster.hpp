@@ -15,8 +15,8 @@ inline constexpr std::int64_t raster_piece = 1 << 14;
 /// cell.
 void begin_raster(ByteInput& input, PatternBuilder& builder, Size size, std::size_t cell_bytes);
 
-/// Paints cells of one byte each, 0 or 1, from `start` to the right.
-void paint_bytes(PatternBuilder& builder, Point start, std::span<const std::uint8_t> cells);
+/// Paints a plane of cells of one byte each from `start` to the right.
+void paint_bytes(PatternBuilder& builder, Point start, std::span<const std::uint8_t> cells, int plane = 0);
 
 /// Turns an image's pixels into cells, and says at the end what was doubtful about them.
 class PixelPainter {

@@ -149,7 +149,7 @@ public:
                        shown(*values_[1]),
                        chosen_ ? compose("a board has two values")
                                : compose("name the live one of two values with `alive`, or save a comparison "
-                                         "such as board > 0.5"));
+                                         "such as board > 0.5, or give a `rule` with more states"));
     }
 
 private:
@@ -176,39 +176,40 @@ private:
     std::array<std::optional<Word>, 2> bytes_{};
 };
 
-/// Collects up to 64 columns as they are read, and paints them as rows.
+/// Returns how many elements from the start are among so many states.
+std::size_t read_states(const NumberType& type, const char* elements, std::span<std::uint8_t> cells, int states) {
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+        if (type.kind == 'u' && type.bytes == 1) {
+            if ((cells[i] = elements[i]) >= states) return i;
+            continue;
+        }
+        const long double value = type.value_at(elements + i * type.bytes);
+        if (!(value >= 0 && value < states) || (cells[i] = static_cast<std::uint8_t>(value)) != value) return i;
+    }
+    return cells.size();
+}
+
+/// Collects a plane of up to 64 columns as they are read, and paints them as rows.
 class Columns {
 public:
-    void add(std::span<const std::uint8_t> cells) {
+    void add(int plane, std::span<const std::uint8_t> cells) {
         for (std::int64_t i = 0; i < std::ssize(cells); i += tile_side)
-            words_.push_back(pack_bytes(&cells[i], std::min<std::int64_t>(std::ssize(cells) - i, tile_side)));
+            words_.push_back(pack_plane(plane, &cells[i], std::min<std::int64_t>(std::ssize(cells) - i, tile_side)));
     }
-    void paint(PatternBuilder& builder, std::int64_t left, std::int64_t height) {
+    void paint(PatternBuilder& builder, int plane, std::int64_t left, std::int64_t height) {
         const std::size_t words_a_column = divide_up(height, tile_side);
         for (std::size_t word = 0; word < words_a_column; ++word) {
             Tile tile{};
             for (std::size_t x = 0; x < words_.size() / words_a_column; ++x)
                 tile.rows[x] = words_[x * words_a_column + word];
-            transpose(tile);
+            tile.transpose();
             for (int row = 0; row < tile_side; ++row)
-                builder.paint(left, static_cast<std::int64_t>(word) * tile_side + row, tile.rows[row]);
+                builder.paint(left, static_cast<std::int64_t>(word) * tile_side + row, tile.rows[row], plane);
         }
         words_.clear();
     }
 
 private:
-    /// Swaps the two off-diagonal quarters of ever smaller squares.
-    static void transpose(Tile& tile) {
-        Word mask = low_bits(tile_side / 2);
-        for (int half = tile_side / 2; half != 0; half /= 2, mask ^= mask << half) {
-            for (int row = 0; row < tile_side; row = (row + half + 1) & ~half) {
-                const Word differing = (tile.rows[row] >> half ^ tile.rows[row + half]) & mask;
-                tile.rows[row] ^= differing << half;
-                tile.rows[row + half] ^= differing;
-            }
-        }
-    }
-
     std::vector<Word> words_;
 };
 
@@ -222,7 +223,8 @@ void read_npy(ByteInput& input, PatternBuilder& builder) {
     const std::int64_t length = by_columns ? size.height : size.width;
     std::vector<char> elements;
     std::vector<std::uint8_t> cells;
-    Columns columns;
+    const int states = builder.alive() ? 2 : builder.rule().states();
+    std::vector<Columns> columns(kernels::planes_for(states));
     for (std::int64_t line = 0; line < lines; ++line) {
         for (std::int64_t first = 0; first < length; first += raster_piece) {
             cells.resize(std::min(raster_piece, length - first));
@@ -230,15 +232,19 @@ void read_npy(ByteInput& input, PatternBuilder& builder) {
             if (!input.read_bytes(elements))
                 input.fail_at(0, "the file is cut short: it has {} of its {} {}", line, lines,
                               by_columns ? "columns" : "rows");
-            if (const std::size_t good = classifier.classify(elements.data(), cells); good < cells.size()) {
+            const std::size_t good = states > 2 ? read_states(type, elements.data(), cells, states) : classifier.classify(elements.data(), cells);
+            if (good < cells.size()) {
                 const std::int64_t along = first + static_cast<std::int64_t>(good);
-                classifier.refuse_element(&elements[good * type.bytes],
-                                          by_columns ? Point{line, along} : Point{along, line});
+                const Point cell = by_columns ? Point{line, along} : Point{along, line};
+                if (states == 2) classifier.refuse_element(&elements[good * type.bytes], cell);
+                input.fail_at(0, "the value {} at [{}, {}] is not one of the {} states of the rule {}",
+                              static_cast<double>(type.value_at(&elements[good * type.bytes])), cell.y, cell.x, states, builder.rule().to_string());
             }
-            by_columns ? columns.add(cells) : paint_bytes(builder, {first, line}, cells);
+            for (int plane = 0; plane < std::ssize(columns); ++plane) by_columns ? columns[plane].add(plane, cells) : paint_bytes(builder, {first, line}, cells, plane);
         }
-        if (by_columns && ((line + 1) % tile_side == 0 || line + 1 == lines))
-            columns.paint(builder, line - line % tile_side, length);
+        const bool ends_block = by_columns && ((line + 1) % tile_side == 0 || line + 1 == lines);
+        for (int plane = 0; ends_block && plane < std::ssize(columns); ++plane)
+            columns[plane].paint(builder, plane, line - line % tile_side, length);
     }
     if (!input.peek_bytes().empty())
         input.fail_at(0, "there is more after the array: save one board to a file");

@@ -111,6 +111,8 @@ private:
                                cells->width, cells->height, size_.width, size_.height);
             take(text, "cells.");
             read_remark(text, 0, builder);
+            if (builder.has_more_states())
+                input_.fail_at(0, "it shows states in colour, which are not read back: save the board as .rle or .npy");
         }
         return cells;
     }

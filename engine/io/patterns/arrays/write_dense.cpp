@@ -9,12 +9,6 @@
 namespace life_hpc::detail {
 namespace {
 
-Word with_bytes_mirrored(Word bits) {
-    bits = (bits & 0x0f0f0f0f0f0f0f0f) << 4 | (bits >> 4 & 0x0f0f0f0f0f0f0f0f);
-    bits = (bits & 0x3333333333333333) << 2 | (bits >> 2 & 0x3333333333333333);
-    return (bits & 0x5555555555555555) << 1 | (bits >> 1 & 0x5555555555555555);
-}
-
 class DenseWriter final : public RowWriter {
 public:
     DenseWriter(std::unique_ptr<TextOutput> output, std::string_view header, const Rect& area,
@@ -70,10 +64,45 @@ private:
     Word held_ = 0;  // it and the 63 after it
 };
 
+class StateDenseWriter final : public RowWriter {
+public:
+    StateDenseWriter(std::unique_ptr<TextOutput> output, std::string_view header, const Rect& area, const CellCoding& coding)
+        : RowWriter(std::move(output), header), area_(area), coding_(coding), next_{area.x, area.y} {}
+
+private:
+    void write_word(std::int64_t x, std::int64_t y, Word /*bits*/) override {
+        for_each_run([&](int bit, int length, int state) {
+            fill_up_to({x + bit, y}, coding_.dead);
+            fill_up_to({x + bit + length, y}, static_cast<char>(coding_.alive + state - 1));
+        });
+    }
+
+    void write_end() override { fill_up_to({area_.x, area_.y + area_.height}, coding_.dead); }
+
+    void fill_up_to(Point end, char cell) {
+        while (next_ != end) {
+            const std::int64_t right = next_.y < end.y ? area_.x + area_.width : end.x;
+            const std::int64_t count = std::min<std::int64_t>(right - next_.x, slack - 1);
+            char* text = std::fill_n(room(), count, cell);
+            next_.x += count;
+            if (next_.x == right && next_.y < end.y) {
+                next_ = {area_.x, next_.y + 1};
+                if (coding_.line_ends) *text++ = '\n';
+            }
+            wrote_up_to(text);
+        }
+    }
+
+    Rect area_;
+    CellCoding coding_;
+    Point next_;  // the first cell that is not written
+};
+
 }  // namespace
 
 std::unique_ptr<RowWriter> dense_writer(std::unique_ptr<TextOutput> output, std::string_view header,
                                         const Rect& area, const CellCoding& coding) {
+    if (coding.has_states) return std::make_unique<StateDenseWriter>(std::move(output), header, area, coding);
     return std::make_unique<DenseWriter>(std::move(output), header, area, coding);
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/base/format.hpp"
+#include "engine/board/states.hpp"
 #include "engine/io/patterns/formats.hpp"
 
 namespace life_hpc::detail {
@@ -20,7 +21,7 @@ constexpr std::size_t longest_node = drawn_side * (drawn_side + 1) + 1;  // in b
 /// A square of side 2^level.
 struct Node {
     int level = 0;
-    Square square = 0;                        // from leaf_level on
+    Square square = 0;                        // from leaf_level on; at level 1, four states of a byte each
     std::array<std::uint32_t, 4> children{};  // in reading order
     Word cells = 0;                           // up to drawn_level: a byte a row
 };
@@ -74,9 +75,9 @@ public:
             if (tree_.level > Quadtree::plane_level + 1)
                 input_.fail_at(0, "too large: the pattern reaches far beyond the open plane");
         } else {
-            Tile tile{};
-            draw(root, 0, 0, tile.rows);
-            tree_.put({0, 0}, tile);
+            std::vector<Tile> planes(planes_);
+            for (int plane = 0; plane < planes_; ++plane) draw(root, plane, 0, 0, planes[plane].rows);
+            tree_.put({0, 0}, planes);
         }
         // The root's south-east quarter starts at 0,1.
         const int half = root.level > tile_level ? 0 : (1 << root.level) / 2;
@@ -115,9 +116,10 @@ private:
         for (int quarter = 0; quarter < 4; ++quarter) {
             const std::int64_t child = numbers[quarter + 1];
             if (node.level == 1) {
-                // Multi-state files, such as LifeHistory's, go down to single cells.
-                const Word alive = builder_.is_alive(child, std::to_string(child)) ? 1 : 0;
-                node.cells |= alive << (quarter / 2 * drawn_side + quarter % 2);
+                // Files with more states go down to single cells.
+                const int state = builder_.state_for(child, std::to_string(child));
+                node.square |= static_cast<Square>(state) << 8 * quarter;
+                node.cells |= Word{state != 0} << (quarter / 2 * drawn_side + quarter % 2);
             } else if (child >= static_cast<std::int64_t>(nodes_.size())) {
                 input_.fail("macrocell node {} is not defined", child);
             } else if (child != 0 && nodes_[child].level != node.level - 1) {
@@ -136,9 +138,11 @@ private:
             for (int i = 0; i < 4; ++i) four[i] = nodes_[node.children[i]].square;
             node.square = tree_.squares->add(four);
         } else if (node.level == leaf_level) {
-            Leaf leaf{};
-            draw(node, 0, 0, leaf);
-            node.square = tree_.squares->add(leaf);
+            node.square = tree_.squares->add_leaves(planes_, [&](int plane) {
+                Leaf leaf{};
+                draw(node, plane, 0, 0, leaf);
+                return leaf;
+            });
         } else if (node.level <= drawn_level) {
             const int half = 1 << (node.level - 1);
             for (int i = 0; i < 4; ++i)
@@ -148,12 +152,14 @@ private:
     }
 
     template <class Rows>
-    void draw(const Node& node, int x, int y, Rows& rows) const {
-        for (int row = 0; row < drawn_side && node.cells >> row * drawn_side != 0; ++row)
+    void draw(const Node& node, int plane, int x, int y, Rows& rows) const {
+        for (int i = 0; i < 4 && plane > 0 && node.level == 1; ++i)
+            rows[y + i / 2] |= Word{planes_of_state(node.square >> 8 * i & 0xff) >> plane & 1} << (x + i % 2);
+        for (int row = 0; plane == 0 && row < drawn_side && node.cells >> row * drawn_side != 0; ++row)
             rows[y + row] |= (node.cells >> row * drawn_side & low_bits(drawn_side)) << x;
         const int half = (1 << node.level) / 2;
-        for (int i = 0; i < 4 && node.level > drawn_level; ++i)
-            draw(nodes_[node.children[i]], x + i % 2 * half, y + i / 2 * half, rows);
+        for (int i = 0; i < 4 && node.level > (plane == 0 ? drawn_level : 1); ++i)
+            draw(nodes_[node.children[i]], plane, x + i % 2 * half, y + i / 2 * half, rows);
     }
 
     bool has_life(const Node& node) const {
@@ -185,6 +191,7 @@ private:
 
     TextInput& input_;
     PatternBuilder& builder_;
+    const int planes_ = kernels::planes_for(builder_.rule().states());
     std::vector<Node> nodes_{Node{}};  // node 0 is the empty square of any level
     std::vector<std::size_t> frames_;  // their roots
     std::size_t nodes_at_last_frame_ = 0;

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "engine/base/format.hpp"
+#include "engine/board/states.hpp"
 #include "engine/io/patterns/formats.hpp"
 
 namespace life_hpc::detail {
@@ -14,7 +15,7 @@ std::size_t header_length(std::string_view line) {
     for (std::size_t blank = line.find_first_of(blanks); blank != npos;) {
         const std::size_t next = line.find_first_of(blanks, blank + 1);
         const std::string_view word = line.substr(blank + 1, next == npos ? npos : next - blank - 1);
-        if (made_of(word, "0123456789bo.ABCDE$!") && has_any_of(word, "o$!")) return blank;
+        if (made_of(word, "0123456789bo.ABCDEFGHIJKLMNOPQRSTUVWXpqrstuvwxy$!") && has_any_of(word, made_of(word, "0123456789bo.") ? "o" : "$!")) return blank;
         blank = next;
     }
     return line.size();
@@ -86,7 +87,7 @@ private:
     /// Takes characters for as long as their runs stay inside the current word, and returns how many.
     std::size_t read_short_runs(std::string_view text) {
         if (after_zero_) return 0;
-        Word bits = bits_;
+        Word bits = planes_[0];
         Word used = used_;
         Word count = count_;
         std::size_t done = 0;
@@ -100,7 +101,7 @@ private:
             used = end;
             count = (count * 10 + step.digit) & if_digit;
         }
-        bits_ = bits;
+        planes_[0] = bits;
         used_ = static_cast<std::int64_t>(used);
         count_ = static_cast<std::int64_t>(count);
         return done;
@@ -113,7 +114,7 @@ private:
             if (count_ > Board::max_side)
                 input_.fail("run count too large: the limit is {}", Board::max_side);
         } else if (c == 'b' || c == '.' || c == 'o' || c == 'A') {
-            add_run(c == 'o' || c == 'A');
+            add_run(c == 'o' || c == 'A' ? 1 : 0);
         } else if (c == '$') {
             flush();
             x_ = 0;
@@ -124,7 +125,7 @@ private:
                 skip_late_comment(input_);
             return;
         } else if (c >= 'B' && c <= 'X') {
-            add_run(builder_.is_alive(c - 'A' + 1, {&c, 1}));
+            add_run(builder_.state_for(c - 'A' + 1, {&c, 1}));
         } else if (c >= 'p' && c <= 'y') {
             return read_high_letter(c);
         } else if (c == '\x1b') {
@@ -140,14 +141,15 @@ private:
         input_.skip(1);
         const std::string_view next = input_.peek();
         if (!next.empty() && next[0] >= 'A' && next[0] <= 'X') {
-            builder_.is_alive(24 * (letter - 'o') + next[0] - 'A' + 1, std::string{letter, next[0]});
+            add_run(builder_.state_for(24 * (letter - 'o') + next[0] - 'A' + 1, std::string{letter, next[0]}));
+ return input_.skip(1);
         }
         if (!builder_.layout().header)
             input_.fail_on_character(letter, "RLE cells are counts, b, o, $ and !");
         if (!warned_of_letter_)
             builder_.warn(input_.line(), fmt::format("'{}' is read as a live cell", letter));
         warned_of_letter_ = true;
-        add_run(true);
+        add_run(1);
     }
 
     std::int64_t take_count() {
@@ -163,30 +165,30 @@ private:
         return coordinate + count;
     }
 
-    void add_run(bool alive) {
+    void add_run(int state) {
         const std::int64_t length = take_count();
         if (used_ + length >= tile_side) flush();
         if (length < tile_side) {
-            if (alive) bits_ |= low_bits(length) << used_;
+            for_each_bit(planes_of_state(state), [&](int plane) { planes_[plane] |= low_bits(length) << used_; });
             used_ += length;
         } else {
-            if (alive) builder_.paint_run(x_, y_, length);
+            if (state != 0) builder_.paint_run(x_, y_, length, state);
             x_ = advanced(x_, length);
         }
     }
 
     void flush() {
-        builder_.paint(x_, y_, bits_);
+        for (int plane = 0; plane < plane_count_; ++plane) builder_.paint(x_, y_, std::exchange(planes_[plane], 0), plane);
         x_ += used_;
-        bits_ = 0;
         used_ = 0;
     }
 
     TextInput& input_;
     PatternBuilder& builder_;
-    std::int64_t x_ = 0;  // of bit 0 of bits_
+    std::int64_t x_ = 0;  // of bit 0 of the planes
     std::int64_t y_ = 0;
-    Word bits_ = 0;
+    const int plane_count_ = kernels::planes_for(builder_.rule().states());
+    std::array<Word, kernels::most_planes> planes_{};
     std::int64_t used_ = 0;
     std::int64_t count_ = 0;
     bool after_zero_ = false;  // the count so far is all zeros
