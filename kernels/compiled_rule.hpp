@@ -15,8 +15,8 @@ enum class Circuits { none, interpreted, avx2, avx512 };
 /// Gives the next generation of `middle`, a vector a row. After each column's rows comes the row below them,
 /// and then the row above them. `out` may be one of the columns.
 ///
-/// One with pasts gives no birth where a cell was alive so few generations before. It finds the earliest of those
-/// in `out`, and any other in `past`.
+/// One with pasts gives no birth where a cell was alive so few generations before. It finds the earliest of
+/// those in `out`, and any other in `past`.
 using ColumnFunction = void(const void* left, const void* middle, const void* right, void* out,
                             std::int64_t rows, const void* past);
 inline constexpr int most_pasts = 2;

@@ -116,14 +116,16 @@ struct StripTask {
 
     FlankExchange* flanks = nullptr;
 
-    /// If not null, it stands for the rule. A generation then spoils as many cells as the range, and a wall column is
-    /// as thick. The live cells are counted with the dying ones, and all measures need two states.
+    /// If not null, it stands for the rule. A generation then spoils as many cells as the range, and a wall
+    /// column is as thick. The live cells are counted with the dying ones, and all measures need two states.
     const Automaton* automaton = nullptr;
 
     int reach() const { return automaton ? generations * automaton->range() : generations; }
     /// The input's columns on either side of the output's.
     int margin() const { return margin_for(reach(), automaton != nullptr); }
-    static constexpr int margin_for(int reach, bool is_automaton) { return is_automaton ? (reach + 63) / 64 * 64 : reach; }
+    static constexpr int margin_for(int reach, bool is_automaton) {
+        return is_automaton ? (reach + 63) / 64 * 64 : reach;
+    }
 };
 
 /// The most generations in a sparse step, and so the margin at each side of a word.
@@ -264,7 +266,8 @@ struct Kernel {
     /// The middle of the square that four leaves make in reading order, after 0 to leaf_side / 2 generations.
     void (*step_square)(const CompiledRule& rule, const std::array<const Leaf*, 4>& quarters, int generations,
                         Leaf& middle);
-    /// Advances 64 rows in each plane by up to leaf_side / 2 generations, of range 1. Only the middle stays right.
+    /// Advances 64 rows in each plane by up to leaf_side / 2 generations, of range 1. Only the middle stays
+    /// right.
     void (*step_planes)(const Automaton& automaton, Word* planes, int generations);
     RowFunctions rows;
 

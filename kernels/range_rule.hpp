@@ -13,8 +13,8 @@ struct RangeRule {
 
     int range = 1;
     Shape shape = Shape::square;
-    /// The counts at which the outcome changes, in rising order; below the first it is death. A count takes in
-    /// the cell itself.
+    /// The counts at which the outcome changes, in rising order; below the first it is death. A count takes
+    /// in the cell itself.
     std::vector<int> birth{};
     std::vector<int> survival{};
 

@@ -3,49 +3,11 @@
 #include <bit>
 
 #include "kernels/chance/reference_window.hpp"
+#include "kernels/planes/reference_states.hpp"
 #include "kernels/row_functions.hpp"
 
 namespace life_hpc::kernels {
 namespace {
-
-using Planes = std::vector<std::vector<Word>>;
-
-/// Cells with a byte each, column by column.
-class States {
-public:
-    States(int columns, int rows) : rows_(rows), cells_(static_cast<std::size_t>(rows) * columns) {}
-
-    std::uint8_t& at(int x, int y) { return cells_[x * rows_ + y]; }
-    std::uint8_t at(int x, int y) const { return cells_[x * rows_ + y]; }
-
-    void take(int x, int y, const Planes& planes, int bit) {
-        for (std::size_t plane = 0; plane < planes.size(); ++plane)
-            at(x, y) += (planes[plane][y] >> bit & 1) << std::max<std::size_t>(plane, 1) >> 1;
-    }
-    Word bit_in(int plane, int x, int y) const { return at(x, y) != 0 && (plane == 0 || ((at(x, y) - 1) >> (plane - 1) & 1) != 0); }
-
-    std::uint8_t next_by_table(const RuleTable& table, int states, int x, int y) const {
-        unsigned around = 0;
-        for (int cell = 0; cell < 9; ++cell) around = 2 * around + (at(x + cell % 3 - 1, y + cell / 3 - 1) == 1 ? 1 : 0);
-        return next(table[around], states, x, y);
-    }
-    std::uint8_t next_in_range(const RangeRule& rule, int states, int x, int y) const {
-        std::ptrdiff_t count = 0;
-        for (int column = x - rule.range; column <= x + rule.range; ++column) {
-            const int half = rule.half_width(column - x);
-            count += std::count(&cells_[column * rows_ + y - half], &cells_[column * rows_ + y + half] + 1, 1);
-        }
-        return next(rule.gives_life(at(x, y) == 1, static_cast<int>(count)), states, x, y);
-    }
-
-private:
-    std::uint8_t next(bool lives, int states, int x, int y) const {
-        return at(x, y) <= 1 && lives ? 1 : at(x, y) == 0 ? 0 : (at(x, y) + 1) % states;
-    }
-
-    int rows_;
-    std::vector<std::uint8_t> cells_;
-};
 
 /// The strip's input for one output block.
 class Window {
@@ -63,7 +25,8 @@ public:
     void fill(const std::vector<Planes>& blocks) {
         for (int x = 0; x < columns_; ++x) {
             const std::int64_t column = first_column_ + task_.margin() - task_.reach() + x;
-            for (int y = 0; y < rows_; ++y) cells_.take(x, y, blocks[column / 64], static_cast<int>(column % 64));
+            for (int y = 0; y < rows_; ++y)
+                cells_.take(x, y, blocks[column / 64], static_cast<int>(column % 64));
         }
     }
 
@@ -77,7 +40,8 @@ public:
                 if (!counted || (marks_[y] >> counted_row_bit & 1) == 0) continue;
                 const std::array<std::uint8_t, all_measures> others{0, cells_.at(x, y), earlier_.at(x, y)};
                 for (int measure = 0; measure < task_.measures; ++measure)
-                    task_.counts[(generation - 1) * task_.measures + measure] += next.at(x, y) != others[measure];
+                    task_.counts[(generation - 1) * task_.measures + measure] +=
+                        next.at(x, y) != others[measure];
             }
         }
         earlier_ = std::exchange(cells_, std::move(next));
@@ -97,14 +61,16 @@ private:
         const Automaton* const automaton = task_.automaton;
         if (!automaton) return cells_.next_by_table(task_.rule.table, 2, x, y);
         return automaton->range_rule ? cells_.next_in_range(*automaton->range_rule, automaton->states, x, y)
-                                     : cells_.next_by_table(automaton->rules[(generation - 1) % 2]->table, automaton->states, x, y);
+                                     : cells_.next_by_table(automaton->rules[(generation - 1) % 2]->table,
+                                                            automaton->states, x, y);
     }
 
     Word wall_bits(std::int64_t column) const {
         Word bits = Word{1} << wall_row_bit;
         for (std::size_t i = 0; i < task_.wall_columns.size(); ++i) {
             const std::int64_t wall = task_.wall_columns[i];
-            if (const std::int64_t depth = wall < 0 ? wall - column : column - wall; depth >= 0 && depth < range_)
+            if (const std::int64_t depth = wall < 0 ? wall - column : column - wall;
+                depth >= 0 && depth < range_)
                 bits |= Word{1} << (first_wall_column_bit + i);
         }
         return bits;
@@ -130,7 +96,8 @@ void run(const StripTask& task, StripIo& io, Scratch& /*scratch*/) {
         while (64 * std::ssize(blocks) < 64 * block + width + task.margin() + task.reach()) {
             strip_width = io.width_before(std::ssize(blocks));
             blocks.emplace_back(planes, std::vector<Word>(marks.size()));
-            for (int plane = 0; plane < planes; ++plane) io.load(std::ssize(blocks) - 1, plane, blocks.back()[plane].data());
+            for (int plane = 0; plane < planes; ++plane)
+                io.load(std::ssize(blocks) - 1, plane, blocks.back()[plane].data());
         }
         Window window(task, marks, 64 * block, width);
         window.fill(blocks);
@@ -142,13 +109,16 @@ void run(const StripTask& task, StripIo& io, Scratch& /*scratch*/) {
 
 void step_planes(const Automaton& automaton, Word* planes, int generations) {
     Planes rows;
-    for (int plane = 0; plane < automaton.planes(); ++plane) rows.emplace_back(planes + 64 * plane, planes + 64 * (plane + 1));
+    for (int plane = 0; plane < automaton.planes(); ++plane)
+        rows.emplace_back(planes + 64 * plane, planes + 64 * (plane + 1));
     States cells(64, 64);
     for (int i = 0; i < 64 * 64; ++i) cells.take(i / 64, i % 64, rows, i / 64);
     for (int generation = 0; generation < generations; ++generation) {
         const States before = cells;
         for (int x = 1; x < 63; ++x) {
-            for (int y = 1; y < 63; ++y) cells.at(x, y) = before.next_by_table(automaton.rules[generation % 2]->table, automaton.states, x, y);
+            for (int y = 1; y < 63; ++y)
+                cells.at(x, y) =
+                    before.next_by_table(automaton.rules[generation % 2]->table, automaton.states, x, y);
         }
     }
     std::fill_n(planes, 64 * automaton.planes(), 0);
@@ -242,8 +212,18 @@ struct TwoWords {
 
 }  // namespace
 
-const Kernel reference_kernel{"reference",         1,           false,       Circuits::none,
-                              [] { return true; }, run,         nullptr,     nullptr,
-                              run_window_by_cells, sparse_step, step_square, step_planes, row_functions<TwoWords>};
+const Kernel reference_kernel{"reference",
+                              1,
+                              false,
+                              Circuits::none,
+                              [] { return true; },
+                              run,
+                              nullptr,
+                              nullptr,
+                              run_window_by_cells,
+                              sparse_step,
+                              step_square,
+                              step_planes,
+                              row_functions<TwoWords>};
 
 }  // namespace life_hpc::kernels

@@ -30,10 +30,13 @@ void add_board_options(Parser& parser, JobPlan& plan, std::optional<std::string>
                  plan.source.input, as_it_is);
     parser.group("The board");
     parser.value("--size", "N|WxH", "From 1x1 to 2^31 a side", placement.size, parse_size);
-    parser.value("--boundary", "NAME", "torus, dead, open, klein, cross-surface, sphere, tube-x, torus-x+5...; default: the file's, else torus with --size, else open",
+    parser.value("--boundary", "NAME",
+                 "torus, dead, open, klein, cross-surface, sphere, tube-x, torus-x+5...; default: the "
+                 "file's, else torus with --size, else open",
                  placement.boundary, as_boundary);
     parser.value("--rule", "RULE",
-                 "As B36/S23, HighLife, B2-a/S12, B2/S34H, MAP..., 345/2/4, R5,C0,M1,S34..58,B34..45,NM or B3/S23:T80,60; default: the file's",
+                 "As B36/S23, HighLife, B2-a/S12, B2/S34H, MAP..., 345/2/4, R5,C0,M1,S34..58,B34..45,NM or "
+                 "B3/S23:T80,60; default: the file's",
                  rule, as_it_is);
     parser.value("--density", "P", "Of the soup; default 0.5", plan.source.density, parse_probability);
     parser.value("--seed", "S", "Of the soup, and of the draws of chance; default 1", plan.source.seed,
@@ -62,8 +65,8 @@ void add_result_options(Parser& parser, JobPlan& plan) {
     parser.flag("--quiet", "No progress bar and no plain summary");
     parser.value("--stats", "FILE.csv", "The population through the run", plan.stats, as_it_is);
     add_stats_every(parser, plan.stats_every);
-    parser.value("--stats-columns", "LIST", "More columns, of births,deaths,activity,states", plan.stats_columns,
-                 as_names);
+    parser.value("--stats-columns", "LIST", "More columns, of births,deaths,activity,states",
+                 plan.stats_columns, as_names);
     parser.value("--census", "FILE.csv", "The final board's objects, most common first", plan.census,
                  as_it_is);
     parser.value("--frames", "FILE.h5", "The board, or its --view, through the run", plan.frames, as_it_is);

@@ -39,8 +39,10 @@ std::string describe_speed(const InputFacts& board, const RunFacts& run) {
 std::string describe_board(const InputFacts& board) {
     const auto [width, height] = board.size;
     if (board.boundary == Boundary::open) return "open plane";
-    if (is_endless(board.boundary)) return fmt::format("{}, {} across", to_string(board.boundary), std::min(width, height));
-    return fmt::format("{}x{}, {}", width, height, board.boundary == Boundary::dead ? "dead edges" : to_string(board.boundary));
+    if (is_endless(board.boundary))
+        return fmt::format("{}, {} across", to_string(board.boundary), std::min(width, height));
+    return fmt::format("{}x{}, {}", width, height,
+                       board.boundary == Boundary::dead ? "dead edges" : to_string(board.boundary));
 }
 
 std::string to_json(const InputFacts& board, const RunFacts* run) {

@@ -140,7 +140,8 @@ std::string sweep(const Arguments& arguments) {
     parser.option(
         "--rule", "RULE", "Repeatable; default B3/S23",
         [&](Text option, Text text) {
-            const bool has_range = detail::made_of(text, "0123456789, ") || detail::has_any_of(text.substr(0, 1), "Rr");
+            const bool has_range =
+                detail::made_of(text, "0123456789, ") || detail::has_any_of(text.substr(0, 1), "Rr");
             if (text.find(',') < text.find(':') && !has_range)
                 refuse_value(option, text, "is not one rule: repeat the option for more");
             rules.push_back(text);

@@ -34,7 +34,8 @@ std::vector<int> colours_of_states(int states) {
     std::vector<int> colours{colour_of(0), colour_of(255)};
     for (int state = 2; state < states; ++state) {
         int place = 0;
-        for (const int level : colour_of_state(state, states)) place = 6 * place + (level < 48 ? 0 : std::max((level - 35) / 40, 1));
+        for (const int level : colour_of_state(state, states))
+            place = 6 * place + (level < 48 ? 0 : std::max((level - 35) / 40, 1));
         colours.push_back(16 + place);
     }
     return colours;
@@ -43,7 +44,9 @@ std::vector<int> colours_of_states(int states) {
 /// Two rows of pixels for each line of text, as the two halves of a character.
 std::string as_text(const Raster& picture, std::span<const std::uint8_t> cells, int states) {
     const std::vector<int> of_state = colours_of_states(states);
-    const auto colour_at = [&](std::size_t pixel) { return cells.empty() ? colour_of(picture.pixels[pixel]) : of_state[cells[pixel]]; };
+    const auto colour_at = [&](std::size_t pixel) {
+        return cells.empty() ? colour_of(picture.pixels[pixel]) : of_state[cells[pixel]];
+    };
     const auto [width, height] = picture.size;
     std::string text;
     for (std::int64_t y = 0; y < height; y += 2) {

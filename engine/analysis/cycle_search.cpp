@@ -19,7 +19,8 @@ enum StateField { first_field, stride_field, last_miss_field, settled_at_field, 
 void check_can_settle(const Model& model) {
     const Randomness& randomness = model.randomness;
     if (model.strobes())
-        refuse("`until_stable` cannot go with {} on {}, whose background strobes", model.rule.to_string(), model.topology.in_words());
+        refuse("`until_stable` cannot go with {} on {}, whose background strobes", model.rule.to_string(),
+               model.topology.in_words());
     if (randomness.noise != 0 || !randomness.chance.empty())
         refuse("`until_stable` cannot go with {}, under which a board that repeats may still change",
                setting_of(randomness));

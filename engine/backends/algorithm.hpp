@@ -23,7 +23,7 @@ struct Setup {
     bool searches_soups = false;       ///< it looks at the tile map after every pass
     bool threads_are_default = false;  ///< so a limit that is set later binds too
     bool compiles_rule = true;         ///< else a Life-like one has too little to do to be worth it
-    int processes = 1;  ///< that share the board
+    int processes = 1;                 ///< that share the board
 };
 
 /// What a generation owes to the one before, which decides all of this. So it repeats when the board does.

@@ -32,7 +32,8 @@ Activity::Column Activity::column(std::string_view name) {
     if (name == "births") return &Activity::births;
     if (name == "deaths") return &Activity::deaths;
     if (name == "activity") return &Activity::activity;
-    detail::refuse("there is no column {} to add: use births, deaths, activity or states", detail::excerpt(name));
+    detail::refuse("there is no column {} to add: use births, deaths, activity or states",
+                   detail::excerpt(name));
 }
 
 }  // namespace life_hpc

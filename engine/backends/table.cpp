@@ -16,14 +16,17 @@ std::string unusual_rule(const Model& model) {
     const std::string rule = model.rule.to_string();
     if (model.rule.range() > 1) return fmt::format("{}, which has a range of {}", rule, model.rule.range());
     if (model.rule.states() > 2) return fmt::format("{}, which has {} states", rule, model.rule.states());
-    return model.holds_difference() ? fmt::format("the B0 rule {} on {}", rule, model.topology.in_words()) : "";
+    return model.holds_difference() ? fmt::format("the B0 rule {} on {}", rule, model.topology.in_words())
+                                    : "";
 }
 
 Message why_not_shared(const Model& model) {
-    if (model.rule.states() > 2) return compose("life-hpc-mpi runs two states, not {}: use life-hpc", unusual_rule(model));
+    if (model.rule.states() > 2)
+        return compose("life-hpc-mpi runs two states, not {}: use life-hpc", unusual_rule(model));
     // A band's neighbours would be bands far away, or all of them.
     if (model.topology.gluing().sides == Edges::twisted)
-        return compose("life-hpc-mpi cannot share {}, whose sides are twisted: use life-hpc", model.topology.in_words());
+        return compose("life-hpc-mpi cannot share {}, whose sides are twisted: use life-hpc",
+                       model.topology.in_words());
     return {};
 }
 
@@ -31,7 +34,8 @@ Message why_no_census(const Model& model) {
     if (const std::string rule = unusual_rule(model); !rule.empty())
         return compose("objects cannot be counted or identified under {}", rule);
     if (model.topology.is_plane() || model.topology.is_torus_or_dead()) return {};
-    return compose("objects cannot be counted on {}: they need a torus, dead edges or the open plane", model.topology.in_words());
+    return compose("objects cannot be counted on {}: they need a torus, dead edges or the open plane",
+                   model.topology.in_words());
 }
 
 Message why_not_tiles(const Setup& setup) {
@@ -39,13 +43,16 @@ Message why_not_tiles(const Setup& setup) {
     if (Message cause = setup.processes > 1 ? why_not_shared(model) : ""; !cause.empty()) return cause;
     if (Message cause = setup.searches_soups ? why_no_census(model) : ""; !cause.empty()) return cause;
     if (setup.counts_turnover && model.rule.states() > 2)
-        return compose("`stats_columns` can count states, but not births, deaths or activity, under {}", unusual_rule(model));
+        return compose("`stats_columns` can count states, but not births, deaths or activity, under {}",
+                       unusual_rule(model));
     if (!model.randomness.is_none() && !model.has_one_table())
         return compose("{} cannot go with {}", setting_of(model.randomness), unusual_rule(model));
     if (!setup.model.randomness.is_none() && !setup.model.topology.is_torus_or_dead())
-        return compose("{} needs a torus or dead edges, not {}", setting_of(setup.model.randomness), setup.model.topology.in_words());
+        return compose("{} needs a torus or dead edges, not {}", setting_of(setup.model.randomness),
+                       setup.model.topology.in_words());
     if (setup.options.memory == 0) return {};
-    if (model.rule.range() > 1) return compose("`memory` is for HashLife, which cannot run {}", unusual_rule(model));
+    if (model.rule.range() > 1)
+        return compose("`memory` is for HashLife, which cannot run {}", unusual_rule(model));
     return compose("`memory` is for HashLife, {}",
                    setup.model.topology.is_plane() ? "not for tiles" : "which needs the open plane");
 }
@@ -54,10 +61,11 @@ Message why_not_hashlife(const Setup& setup) {
     if (!setup.options.tracking) return compose("`tracking=off` is for tiles, not for `algorithm=hashlife`");
     if (setup.counts_turnover) return compose("`stats_columns` needs tiles, not `algorithm=hashlife`");
     if (setup.searches_soups) return compose("a search runs on tiles, not on `algorithm=hashlife`");
-    if (setup.model.rule.range() > 1) return compose("`algorithm=hashlife` cannot run {}", unusual_rule(setup.model));
+    if (setup.model.rule.range() > 1)
+        return compose("`algorithm=hashlife` cannot run {}", unusual_rule(setup.model));
     if (setup.model.topology.is_plane()) return {};
     return compose("`algorithm=hashlife` needs the open plane, not {}: finite boards run on tiles",
- setup.model.topology.in_words());
+                   setup.model.topology.in_words());
 }
 
 Message why_not_gpu(const Setup& setup) {
@@ -65,7 +73,8 @@ Message why_not_gpu(const Setup& setup) {
     const Topology& topology = setup.model.topology;
     if (!setup.model.randomness.is_none())
         return compose("{} runs on tiles, not on `algorithm=gpu`", setting_of(setup.model.randomness));
-    if (!setup.model.has_one_table()) return compose("`algorithm=gpu` cannot run {}", unusual_rule(setup.model));
+    if (!setup.model.has_one_table())
+        return compose("`algorithm=gpu` cannot run {}", unusual_rule(setup.model));
     if (setup.options.memory != 0) return compose("`memory` is for HashLife, not for `algorithm=gpu`");
     if (setup.searches_soups) return compose("a search runs on tiles, not on `algorithm=gpu`");
     if (!topology.is_torus_or_dead())
@@ -77,7 +86,8 @@ Message why_not_gpu(const Setup& setup) {
 
 Message why_not_both(const Setup& setup) {
     const Rule& rule = setup.model.rule;
-    const bool needs_tiles = setup.searches_soups || rule.range() > 1 || (setup.counts_turnover && rule.states() > 2);
+    const bool needs_tiles =
+        setup.searches_soups || rule.range() > 1 || (setup.counts_turnover && rule.states() > 2);
     return setup.model.topology.is_plane() && !needs_tiles ? "" : "only tiles can run it";
 }
 

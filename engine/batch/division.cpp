@@ -44,8 +44,7 @@ Division::Division(const BatchWork& work) : setup(work.setup), backend(&choose_b
                                   static_cast<double>(work.boards_a_rule);
     setup.compiles_rule =
         work.boards == work.boards_a_rule || updates_a_rule > tuning::updates_worth_compiling;
-    if (!backend->advance_together || work.goal.until_stable || work.goes_alone)
-        return;
+    if (!backend->advance_together || work.goal.until_stable || work.goes_alone) return;
 
     const kernels::Kernel& kernel = find_kernel(setup.options.kernel);
     const std::uint64_t capacity = SideBySide::capacity(kernel);

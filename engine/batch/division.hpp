@@ -10,7 +10,8 @@ namespace life_hpc::detail {
 
 /// Whether boards of this model can share strips, or the bits of a vector.
 inline bool can_go_together(const Model& model) {
-    return model.randomness.is_none() && !model.topology.endless() && model.has_one_table() && model.has_symmetry_of_edges();
+    return model.randomness.is_none() && !model.topology.endless() && model.has_one_table() &&
+           model.has_symmetry_of_edges();
 }
 
 struct BatchWork {
@@ -21,7 +22,7 @@ struct BatchWork {
     std::uint64_t boards_a_rule = boards;  ///< that follow each other
     bool all_life_like = false;
     bool goes_alone = false;  ///< the model of some board cannot go together
-    int copies = 2;               ///< of each board, at the most
+    int copies = 2;           ///< of each board, at the most
 };
 
 struct Division {

@@ -52,9 +52,11 @@ void write_first_frames(const Stack& stack, std::uint64_t boards) {
     const auto bytes = static_cast<std::size_t>(stack.size.width * stack.size.height);
     for (std::uint64_t board = 0; board < boards; ++board) {
         const std::span frame = stack.cells.subspan(stack.cells.size() / boards * board, bytes);
-        const std::span<const std::uint8_t> from =
-start_of(stack, boards, board).first(bytes);
-        std::ranges::transform(from, frame.begin(), [has_states = stack.rule.states() > 2](std::uint8_t cell) -> std::uint8_t { return has_states ? cell : cell != 0; });
+        const std::span<const std::uint8_t> from = start_of(stack, boards, board).first(bytes);
+        std::ranges::transform(from, frame.begin(),
+                               [has_states = stack.rule.states() > 2](std::uint8_t cell) -> std::uint8_t {
+                                   return has_states ? cell : cell != 0;
+                               });
     }
 }
 
@@ -161,7 +163,8 @@ void advance_stack(const Stack& stack, std::uint64_t generations, const Options&
                    const std::function<bool()>& cancelled, const std::function<void(double)>& advanced) {
     using namespace detail;
     if (is_endless(stack.boundary))
-        refuse("a stack's boards keep their size, so the boundary must be torus or dead, or another finite one");
+        refuse(
+            "a stack's boards keep their size, so the boundary must be torus or dead, or another finite one");
     const Setup setup{{stack.rule, Topology(stack.size, stack.boundary), stack.randomness}, options};
     choose_backend(setup);
     const std::uint64_t boards = count_boards(stack.cells.size(), stack.size, stack.frames(generations));

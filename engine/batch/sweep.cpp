@@ -23,7 +23,8 @@ void check_models(const Sweep& sweep) {
     const Topology topology = Topology::around({1, 1}, sweep.boundary);
     const auto check = [&](const Randomness& randomness) {
         // Among numbers, the first two have a B0 rule if any has.
-        for (std::uint64_t i = 0; i < std::min<std::uint64_t>(sweep.rule_count(), sweep.rule_numbers ? 2 : UINT64_MAX); ++i) {
+        for (std::uint64_t i = 0;
+             i < std::min<std::uint64_t>(sweep.rule_count(), sweep.rule_numbers ? 2 : UINT64_MAX); ++i) {
             const Model model{rule_of(sweep, i), topology, randomness};
             model.check();
             if (i == 0 || !model.has_one_table()) choose_backend({model, sweep.options});
@@ -88,7 +89,8 @@ void check_sweep(const Sweep& sweep) {
     if (sweep.until_stable && !sweep.generations && topology.endless())
         refuse(
             "a sweep with `until_stable` on {} needs `gens`, since escaping gliders never "
-            "repeat", topology.in_words());
+            "repeat",
+            topology.in_words());
 }
 
 SweepRow row_for(const Sweep& sweep, std::uint64_t run) {

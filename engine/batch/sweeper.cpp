@@ -29,7 +29,13 @@ BatchWork work_of(const Sweep& sweep, std::uint64_t first, std::uint64_t end) {
             .boards = end - first,
             .boards_a_rule = std::min(sweep.runs_a_rule(), end - first),
             .all_life_like = sweep.rule_numbers || std::ranges::all_of(sweep.rules, &Rule::is_life_like),
-            .goes_alone = has_randomness(sweep) || is_endless(sweep.boundary) || (!sweep.rule_numbers && !std::ranges::all_of(sweep.rules, [&](const Rule& rule) { return can_go_together({rule, Topology::around(row.size, sweep.boundary)}); })),
+            .goes_alone = has_randomness(sweep) || is_endless(sweep.boundary) ||
+                          (!sweep.rule_numbers &&
+                           !std::ranges::all_of(
+                               sweep.rules,
+                               [&](const Rule& rule) {
+                                   return can_go_together({rule, Topology::around(row.size, sweep.boundary)});
+                               })),
             .copies = (sweep.until_stable ? 8 : 2) + static_cast<int>(sweep.columns.size())};
 }
 

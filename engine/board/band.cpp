@@ -8,7 +8,8 @@ namespace life_hpc::detail {
 Rect band_of(const TileMap& map, int rank) {
     const int processes = map.ranks().size();
     if (map.topology().endless() && processes > 1)
-        refuse("`boundary={}` is not distributed: use torus or dead with a `size`, or life-hpc", to_string(map.topology().boundary()));
+        refuse("`boundary={}` is not distributed: use torus or dead with a `size`, or life-hpc",
+               to_string(map.topology().boundary()));
     const auto [width, height] = map.topology().size();
     const std::int64_t rows = divide_up(height, tile_side);
     const std::int64_t top = rows * rank / processes * tile_side;
@@ -58,16 +59,19 @@ Board gather_view(const Board& band, const Rect& cells) {
     TileMap& map = tiles_of(view);
     map.set_states(band.states());
     for (int plane = 0; plane < map.planes(); ++plane) {
-    if (const Quadtree* tree = tree_of(band)) {
-        const Rect named = topology_of(band).to_user(cells);
-        tree->for_each_tile(WideBox::of(named), [&](Point corner, const Tile& tile) {
-            map.plane(plane).paste({corner.x - named.x, corner.y - named.y}, tile);
-        }, plane);
-    } else {
-        gather_tiles(tiles_of(band).plane(plane), cells, [&](TilePos pos, const Tile& tile) {
-            map.plane(plane).paste({pos.left() - cells.x, pos.top() - cells.y}, tile);
-        });
-    }
+        if (const Quadtree* tree = tree_of(band)) {
+            const Rect named = topology_of(band).to_user(cells);
+            tree->for_each_tile(
+                WideBox::of(named),
+                [&](Point corner, const Tile& tile) {
+                    map.plane(plane).paste({corner.x - named.x, corner.y - named.y}, tile);
+                },
+                plane);
+        } else {
+            gather_tiles(tiles_of(band).plane(plane), cells, [&](TilePos pos, const Tile& tile) {
+                map.plane(plane).paste({pos.left() - cells.x, pos.top() - cells.y}, tile);
+            });
+        }
     }
     return view;
 }
@@ -77,11 +81,14 @@ void require_memory_to_gather(const Board& band, const Rect& cells, const Messag
     const double own =
         tree_of(band) ? tree_of(band)->count_squares() : static_cast<double>(tiles_of(band).tile_count());
     if (ranks_of(band).leads())
-        require_memory(std::min<double>(tiles_in(cells), own * ranks_of(band).size()) * sizeof(Tile) * kernels::planes_for(band.states()), what);
+        require_memory(std::min<double>(tiles_in(cells), own * ranks_of(band).size()) * sizeof(Tile) *
+                           kernels::planes_for(band.states()),
+                       what);
 }
 
 Board inverse_of(Board band) {
-    require_memory(static_cast<double>(tiles_in(own_band(tiles_of(band)))) * sizeof(Tile), "the board's dead cells, which are what is held under this rule,");
+    require_memory(static_cast<double>(tiles_in(own_band(tiles_of(band)))) * sizeof(Tile),
+                   "the board's dead cells, which are what is held under this rule,");
     invert(tiles_of(band));
     return band;
 }

@@ -116,13 +116,15 @@ std::uint64_t Board::digest() const {
     if (const auto* tree = tree_of(*this)) return detail::required(tree->digest());
     std::uint64_t sum = 0;
     for (int plane = 0; plane < map_->planes(); ++plane)
-        tiles_of(*this).plane(plane).for_each_tile([&](TilePos pos, const Tile& tile) { sum += detail::digest_of(pos, tile, plane); });
+        tiles_of(*this).plane(plane).for_each_tile(
+            [&](TilePos pos, const Tile& tile) { sum += detail::digest_of(pos, tile, plane); });
     return sum;
 }
 
 std::vector<std::uint64_t> Board::state_counts() const {
     std::vector<std::uint64_t> counts;
-    for (const detail::Population count : detail::count_states(map_->current())) counts.push_back(detail::narrowed(count));
+    for (const detail::Population count : detail::count_states(map_->current()))
+        counts.push_back(detail::narrowed(count));
     counts.erase(counts.begin());
     return counts;
 }

@@ -79,8 +79,7 @@ void write_plane(TileMap& map, const Rect& cells, CellPacking packing, const Bit
         for (int i = 0; i < count && !whole_tiles; ++i) tiles[i] = map.at({first.x + i, first.y});
         for (int y = 0; y < tile_side && whole_tiles; ++y, offset += bytes_for(cells.width, packing)) {
             for (int i = 0; i < count; ++i)
-                tiles[i].rows[y] =
-                    bits_at(offset + i * bytes_for(tile_side, packing), tile_side);
+                tiles[i].rows[y] = bits_at(offset + i * bytes_for(tile_side, packing), tile_side);
         }
         for (std::int64_t y = part.y - first.top(); y < part.y + part.height - first.top() && !whole_tiles;
              ++y) {
@@ -109,28 +108,34 @@ struct Cutting {
         cells = moved(wanted, {-corner.x, -corner.y});
         map.set_states(states);
         for (int plane = 0; plane < map.planes(); ++plane) {
-        tree.for_each_tile(WideBox::of(wanted), [&](Point at, const Tile& tile) {
-            map.plane(plane).ensure(TilePos::of_cell(at.x - corner.x, at.y - corner.y)) = tile;
-        }, plane);
+            tree.for_each_tile(
+                WideBox::of(wanted),
+                [&](Point at, const Tile& tile) {
+                    map.plane(plane).ensure(TilePos::of_cell(at.x - corner.x, at.y - corner.y)) = tile;
+                },
+                plane);
         }
     }
 };
 
 }  // namespace
 
-void read_cells(const Quadtree& tree, int states, const Rect& cells, std::span<std::uint8_t> into, CellPacking packing) {
+void read_cells(const Quadtree& tree, int states, const Rect& cells, std::span<std::uint8_t> into,
+                CellPacking packing) {
     const Cutting cutting(tree, cells, states);
     read_cells(cutting.map, cutting.cells, into, packing);
 }
 
-void write_cells(Quadtree& tree, int states, const Rect& cells, std::span<const std::uint8_t> from, CellPacking packing) {
+void write_cells(Quadtree& tree, int states, const Rect& cells, std::span<const std::uint8_t> from,
+                 CellPacking packing) {
     Cutting cutting(tree, cells, states);
     const TileMap before = cutting.map;
     write_cells(cutting.map, cutting.cells, from, packing);
     std::vector<Tile> planes(before.planes());
     for_each_tile_in(cutting.cells, [&](TilePos pos) {
         bool has_changed = false;
-        for (int i = 0; i < before.planes(); ++i) has_changed |= (planes[i] = cutting.map.plane(i).at(pos)) != before.plane(i).at(pos);
+        for (int i = 0; i < before.planes(); ++i)
+            has_changed |= (planes[i] = cutting.map.plane(i).at(pos)) != before.plane(i).at(pos);
         if (has_changed) tree.put({cutting.corner.x + pos.left(), cutting.corner.y + pos.top()}, planes);
     });
 }
@@ -206,19 +211,21 @@ void read_cells(const TileMap& map, const Rect& cells, std::span<std::uint8_t> i
     const std::int64_t shift = cells.x % tile_side;
     for_each_part(cells, packing, [&](const Rect& part, TilePos first, std::int64_t offset) {
         const auto read_plane = [&](int plane, const auto& take) {
-        std::array<const Tile*, words_a_part + 1> tiles;
-        for (int i = 0; i <= divide_up(part.width, tile_side); ++i)
-            tiles[i] = &map.plane(plane).at({first.x + i, first.y});
-        std::uint8_t* row = &into[offset];
-        for (std::int64_t y = part.y - first.top(); y < part.y + part.height - first.top(); ++y) {
-            for (std::int64_t i = 0, x = 0; x < part.width; ++i, x += tile_side) {
-                take(tiles[i]->rows[y] >> shift | tiles[i + 1]->rows[y] << (63 - shift) << 1,
-                      row + bytes_for(x, packing), std::min<std::int64_t>(part.width - x, tile_side));
+            std::array<const Tile*, words_a_part + 1> tiles;
+            for (int i = 0; i <= divide_up(part.width, tile_side); ++i)
+                tiles[i] = &map.plane(plane).at({first.x + i, first.y});
+            std::uint8_t* row = &into[offset];
+            for (std::int64_t y = part.y - first.top(); y < part.y + part.height - first.top(); ++y) {
+                for (std::int64_t i = 0, x = 0; x < part.width; ++i, x += tile_side) {
+                    take(tiles[i]->rows[y] >> shift | tiles[i + 1]->rows[y] << (63 - shift) << 1,
+                         row + bytes_for(x, packing), std::min<std::int64_t>(part.width - x, tile_side));
+                }
+                row += bytes_for(cells.width, packing);
             }
-            row += bytes_for(cells.width, packing);
-        }
         };
-        read_plane(0, [&](Word bits, std::uint8_t* bytes, std::int64_t count) { store(bits, bytes, count, packing); });
+        read_plane(0, [&](Word bits, std::uint8_t* bytes, std::int64_t count) {
+            store(bits, bytes, count, packing);
+        });
         for (int plane = 1; plane < map.planes() && packing == CellPacking::bytes; ++plane)
             read_plane(plane, std::bind_front(add_plane, plane));
     });
@@ -227,7 +234,8 @@ void read_cells(const TileMap& map, const Rect& cells, std::span<std::uint8_t> i
 void write_cells(TileMap& map, const Rect& cells, std::span<const std::uint8_t> from, CellPacking packing) {
     const bool has_states = map.states() > 2 && packing == CellPacking::bytes;
     if (has_states) check_states(from, map.states());
-    write_plane(map, cells, packing, [&](std::int64_t offset, std::int64_t count) { return load(&from[offset], count, packing); });
+    write_plane(map, cells, packing,
+                [&](std::int64_t offset, std::int64_t count) { return load(&from[offset], count, packing); });
     for (int plane = 1; plane < map.planes(); ++plane) {
         write_plane(map.plane(plane), cells, packing, [&](std::int64_t offset, std::int64_t count) {
             return has_states ? pack_plane(plane, &from[offset], count) : 0;
@@ -240,7 +248,9 @@ Word pack_plane(int plane, const std::uint8_t* states, std::int64_t cells) {
     copy(words.data(), states, cells);
     Word bits = 0;
     for (int i = 0; i < 8; ++i)
-        bits |= bits_of_eight(plane == 0 ? words[i] : (words[i] - normalised(words[i])) >> (plane - 1) & each_byte) << 8 * i;
+        bits |= bits_of_eight(plane == 0 ? words[i]
+                                         : (words[i] - normalised(words[i])) >> (plane - 1) & each_byte)
+                << 8 * i;
     return bits;
 }
 

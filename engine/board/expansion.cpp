@@ -6,7 +6,8 @@
 namespace life_hpc::detail {
 
 double bytes_as_tiles(const Quadtree& tree) {
-    return tree.squares->planes * (tree.count_squares() * sizeof(Tile) + tree.count_squares(sector_level) * 2 * Sector::least_bytes);
+    return tree.squares->planes *
+           (tree.count_squares() * sizeof(Tile) + tree.count_squares(sector_level) * 2 * Sector::least_bytes);
 }
 
 void expand(const Quadtree& tree, TileMap& map) {
@@ -18,9 +19,13 @@ void expand(const Quadtree& tree, TileMap& map) {
 
 void expand_unchecked(const Quadtree& tree, TileMap& map) {
     for (int plane = 0; plane < map.planes(); ++plane) {
-    tree.for_each_tile(WideBox::of(tiles_plane), [&](Point corner, const Tile& tile) {
-        map.plane(plane).ensure(TilePos::of_cell(corner.x - tiles_plane.x, corner.y - tiles_plane.y)) = tile;
-    }, plane);
+        tree.for_each_tile(
+            WideBox::of(tiles_plane),
+            [&](Point corner, const Tile& tile) {
+                map.plane(plane).ensure(
+                    TilePos::of_cell(corner.x - tiles_plane.x, corner.y - tiles_plane.y)) = tile;
+            },
+            plane);
     }
 }
 

@@ -69,7 +69,8 @@ std::uint64_t count_differences(const TileMap& map, const TileMap& other) {
     map.for_each_tile([&](TilePos pos, const Tile& tile) {
         Tile difference{};
         for (int plane = 0; plane < map.planes(); ++plane) {
-            const Tile &own = plane == 0 ? tile : map.plane(plane).at(pos), &others = other.plane(plane).at(pos);
+            const Tile &own = plane == 0 ? tile : map.plane(plane).at(pos),
+                       &others = other.plane(plane).at(pos);
             for (int y = 0; y < tile_side; ++y) difference.rows[y] |= own.rows[y] ^ others.rows[y];
         }
         count += population_of(difference);

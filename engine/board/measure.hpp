@@ -32,7 +32,9 @@ struct Totals {
     void operator+=(const Totals& part) { *this = {population + part.population, digest + part.digest}; }
     void operator-=(const Totals& part) { *this = {population - part.population, digest - part.digest}; }
 };
-inline Totals totals_of(TilePos pos, const Tile& tile, int plane = 0) { return {plane == 0 ? population_of(tile) : 0, digest_of(pos, tile, plane)}; }
+inline Totals totals_of(TilePos pos, const Tile& tile, int plane = 0) {
+    return {plane == 0 ? population_of(tile) : 0, digest_of(pos, tile, plane)};
+}
 Totals measure(const TileMap& map, int threads);
 /// The cells whose states differ, of two maps with as many planes.
 std::uint64_t count_differences(const TileMap& map, const TileMap& other);

@@ -55,17 +55,20 @@ std::uint64_t digest_of_plane(const Quadtree& tree, int plane) {
         const auto [tiles, is_new] = blocks.try_emplace(block);
         const WideBox own{0, 0, block_side, block_side};
         if (is_new) {
-            walk(*tree.squares, block, own, own, tile_side, [&, &listed = tiles->second](Point at, Square node) {
-                auto [entry, unknown] = hashes.try_emplace(node);
-                std::optional<std::uint64_t>& hash = entry->second;
-                if (unknown) {
-                    if (const Tile tile = tree.squares->tile(node, plane); !tile.empty()) hash = hash_of(tile);
-                }
-                if (hash) listed.push_back({*hash, TilePos::of_cell(at.x, at.y)});
-            });
+            walk(*tree.squares, block, own, own, tile_side,
+                 [&, &listed = tiles->second](Point at, Square node) {
+                     auto [entry, unknown] = hashes.try_emplace(node);
+                     std::optional<std::uint64_t>& hash = entry->second;
+                     if (unknown) {
+                         if (const Tile tile = tree.squares->tile(node, plane); !tile.empty())
+                             hash = hash_of(tile);
+                     }
+                     if (hash) listed.push_back({*hash, TilePos::of_cell(at.x, at.y)});
+                 });
         }
         constexpr std::int64_t middle = max_side / 2 / tile_side;
-        sum += digest_of(tiles->second, {corner.x / tile_side + middle, corner.y / tile_side + middle}, plane);
+        sum +=
+            digest_of(tiles->second, {corner.x / tile_side + middle, corner.y / tile_side + middle}, plane);
     });
     return sum;
 }
@@ -80,7 +83,8 @@ public:
         if (const auto found = known_.find(node); found != known_.end()) return found->second;
         if (level == leaf_level) {
             return known_[node] = squares_.add_leaves(squares_.planes, [&](int plane) {
-return leaf_in(squares_.tile(node, plane), static_cast<int>(x_ % leaf_side), static_cast<int>(y_ % leaf_side));
+                return leaf_in(squares_.tile(node, plane), static_cast<int>(x_ % leaf_side),
+                               static_cast<int>(y_ % leaf_side));
             });
         }
         const std::array<Quarters, 9> ninths = squares_.ninths(squares_.quarters(node));
@@ -123,7 +127,11 @@ void Quadtree::trim() {
 
 void Quadtree::assign(const Quadtree& other) {
     root = fold<Square>(
-        other, leaf_level, [&](Square leaf) { return squares->add_leaves(other.squares->planes, [&](int plane) { return other.squares->cells(leaf, plane); }); },
+        other, leaf_level,
+        [&](Square leaf) {
+            return squares->add_leaves(other.squares->planes,
+                                       [&](int plane) { return other.squares->cells(leaf, plane); });
+        },
         [&](const Quarters& four, int) { return squares->add(four); });
     level = other.level;
 }
@@ -139,7 +147,8 @@ void Quadtree::assign(const TileMap& map) {
     std::vector<Placed> tiles;
     std::vector<Tile> planes(map.planes());
     map.for_each_tile([&](TilePos pos, const Tile& tile) {
-        for (int plane = 0; plane < map.planes(); ++plane) planes[plane] = plane == 0 ? tile : map.plane(plane).at(pos);
+        for (int plane = 0; plane < map.planes(); ++plane)
+            planes[plane] = plane == 0 ? tile : map.plane(plane).at(pos);
         tiles.push_back({{pos.left() - middle.x, pos.top() - middle.y}, squares->add(planes)});
     });
     const auto build = [&](const auto& self, std::span<Placed> inside, const WideBox& box) -> Square {
@@ -217,10 +226,11 @@ void Quadtree::for_each_tile_by_rows(const std::function<void(Point, Square)>& v
     }
 }
 
-void Quadtree::for_each_tile(const WideBox& cells,
-                             const std::function<void(Point, const Tile&)>& visit, int plane) const {
-    walk(*squares, root, box_of_level(level), cells, tile_side,
-         [&](Point corner, Square node) { if (const Tile tile = squares->tile(node, plane); plane == 0 || !tile.empty()) visit(corner, tile); });
+void Quadtree::for_each_tile(const WideBox& cells, const std::function<void(Point, const Tile&)>& visit,
+                             int plane) const {
+    walk(*squares, root, box_of_level(level), cells, tile_side, [&](Point corner, Square node) {
+        if (const Tile tile = squares->tile(node, plane); plane == 0 || !tile.empty()) visit(corner, tile);
+    });
 }
 
 Population Quadtree::population_of(Square square, int of_level, Populations& known) const {
@@ -276,10 +286,12 @@ std::optional<std::uint64_t> Quadtree::digest() const {
 std::uint64_t Quadtree::fingerprint() const {
     if (count_squares() <= always_digested_tiles) return *digest();
     return fold<std::uint64_t>(
-        *this, leaf_level, [&](Square leaf) {
+        *this, leaf_level,
+        [&](Square leaf) {
             std::uint64_t hash = StoredLeaf::hash(squares->cells(leaf, 0));
             for (int plane = 1; plane < squares->planes; ++plane) {
-                if (const Leaf& cells = squares->cells(leaf, plane); cells != Leaf{}) hash = mixed(hash + plane, StoredLeaf::hash(cells));
+                if (const Leaf& cells = squares->cells(leaf, plane); cells != Leaf{})
+                    hash = mixed(hash + plane, StoredLeaf::hash(cells));
             }
             return hash;
         },

@@ -66,7 +66,8 @@ struct Quadtree {
     void put(Point corner, std::span<const Tile> planes);
 
     /// Calls visit(top left, tile) for those with life in the plane, and any of the cells.
-    void for_each_tile(const WideBox& cells, const std::function<void(Point, const Tile&)>& visit, int plane = 0) const;
+    void for_each_tile(const WideBox& cells, const std::function<void(Point, const Tile&)>& visit,
+                       int plane = 0) const;
     /// For all of them, in reading order. Throws TooLargeError at a row that the caller could not hold.
     void for_each_tile_by_rows(const std::function<void(Point, Square)>& visit) const;
     /// Each square's, for as long as the result is kept.

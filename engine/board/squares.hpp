@@ -1,7 +1,8 @@
 // Squares of cells, each of which is stored once. One of level n is 2^n cells a side.
 //
-// Where cells are dying, a square of a leaf's size is a stack of leaves, one for each plane. It is stored as a node:
-// {its first leaf, the rest of the stack, 0, stack_mark}. So whatever only follows quarters needs to know of none.
+// Where cells are dying, a square of a leaf's size is a stack of leaves, one for each plane. It is stored as
+// a node: {its first leaf, the rest of the stack, 0, stack_mark}. So whatever only follows quarters needs to
+// know of none.
 #pragma once
 
 #include "engine/board/tile.hpp"

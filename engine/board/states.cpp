@@ -10,7 +10,8 @@ namespace {
 
 /// Splits these cells of one tile by its planes, from `plane` down to 1. plane_at(i) gives that tile in each.
 template <class PlaneAt>
-void count_by_state(const Tile& cells, int plane, int state, const PlaneAt& plane_at, Population times, std::vector<Population>& counts) {
+void count_by_state(const Tile& cells, int plane, int state, const PlaneAt& plane_at, Population times,
+                    std::vector<Population>& counts) {
     if (cells.empty()) return;
     if (plane == 0) return void(counts[state] += times * population_of(cells));
     Tile with = plane_at(plane), without = cells;
@@ -34,11 +35,15 @@ std::unordered_map<Square, Population> tiles_of_tree(const Quadtree& tree) {
 
 std::vector<Population> count_states(const TileMap& map) {
     std::vector<Population> counts(Rule::most_states + 1);
-    const auto count = [&](const auto& plane_at, Population times) { count_by_state(plane_at(0), map.planes() - 1, 1, plane_at, times, counts); };
+    const auto count = [&](const auto& plane_at, Population times) {
+        count_by_state(plane_at(0), map.planes() - 1, 1, plane_at, times, counts);
+    };
     if (const Quadtree* tree = map.tree()) {
-        for (const auto& entry : tiles_of_tree(*tree)) count([&](int plane) { return tree->squares->tile(entry.first, plane); }, entry.second);
+        for (const auto& entry : tiles_of_tree(*tree))
+            count([&](int plane) { return tree->squares->tile(entry.first, plane); }, entry.second);
     } else {
-        map.for_each_tile([&](TilePos pos, const Tile&) { count([&](int plane) { return map.plane(plane).at(pos); }, 1); });
+        map.for_each_tile(
+            [&](TilePos pos, const Tile&) { count([&](int plane) { return map.plane(plane).at(pos); }, 1); });
     }
     counts.resize(map.states());
     return counts;

@@ -28,7 +28,8 @@ TileMap::TileMap(const TileMap& other) : TileMap(other.topology_, other.ranks_) 
 }
 
 bool TileMap::can_be_copied() const {
-    const std::uint64_t bytes = static_cast<std::uint64_t>(tile_bytes()) + sectors_.size() * Sector::least_bytes;
+    const std::uint64_t bytes =
+        static_cast<std::uint64_t>(tile_bytes()) + sectors_.size() * Sector::least_bytes;
     return bytes < too_small_to_check || 3 * bytes < available_memory();
 }
 
@@ -37,7 +38,8 @@ bool TileMap::operator==(const TileMap& other) const {
     bool same = area() == other.area() && topology_.boundary() == other.topology_.boundary();
     for (int i = 0; i < planes() && same; ++i) {
         same = plane(i).tile_count() == (i < other.planes() ? other.plane(i).tile_count() : 0);
-        plane(i).for_each_tile([&](TilePos pos, const Tile& tile) { same = same && other.plane(i).at(pos) == tile; });
+        plane(i).for_each_tile(
+            [&](TilePos pos, const Tile& tile) { same = same && other.plane(i).at(pos) == tile; });
     }
     return same;
 }
@@ -51,7 +53,8 @@ void TileMap::check_fits(int states) const {
 }
 
 void TileMap::set_states(int states) {
-    if (states < 2 || states > Rule::most_states) refuse("a board has from 2 to {} states, not {}", Rule::most_states, states);
+    if (states < 2 || states > Rule::most_states)
+        refuse("a board has from 2 to {} states, not {}", Rule::most_states, states);
     check_fits(states);
     states_ = states;
     ages_.resize(kernels::planes_for(states) - 1);
@@ -139,7 +142,9 @@ void TileMap::paste(Point corner, const Tile& tile) {
 void TileMap::paste(Point corner, const TileMap& other) {
     set_states(std::max(states_, other.states_));
     for (int i = 0; i < other.planes(); ++i) {
-        other.plane(i).for_each_tile([&](TilePos pos, const Tile& tile) { plane(i).paste({corner.x + pos.left(), corner.y + pos.top()}, tile); });
+        other.plane(i).for_each_tile([&](TilePos pos, const Tile& tile) {
+            plane(i).paste({corner.x + pos.left(), corner.y + pos.top()}, tile);
+        });
     }
 }
 
@@ -161,7 +166,9 @@ bool TileMap::runs_short(std::size_t most_tiles) {
     return is_short;
 }
 
-bool TileMap::is_mostly_free() { return pool().mostly_free() || std::ranges::any_of(ages_, &TileMap::is_mostly_free); }
+bool TileMap::is_mostly_free() {
+    return pool().mostly_free() || std::ranges::any_of(ages_, &TileMap::is_mostly_free);
+}
 
 void TileMap::make_slots(const Rect& cells) {
     for (const auto& plane : ages_) plane->make_slots(cells);

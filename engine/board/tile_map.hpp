@@ -5,8 +5,8 @@
 // full board therefore costs 1.02 bits a cell, and a lone glider on the open plane under 1 KiB. Coordinates
 // are always the whole board's, so one MPI rank's band is simply a tile map with no tiles elsewhere.
 //
-// With more than two states that map has the cells that are not 0, and owns one more for each bit of state - 1. These
-// are its planes, from 1 on. So whatever asks only where life is needs to know of no other.
+// With more than two states that map has the cells that are not 0, and owns one more for each bit of state
+// - 1. These are its planes, from 1 on. So whatever asks only where life is needs to know of no other.
 //
 // Between calls into the engine, no stored tile is empty and no bit beyond the board's edge is set.
 #pragma once
@@ -163,7 +163,9 @@ inline Board empty_board(const Topology& topology, Communicator& ranks = Communi
     return BoardAccess::wrap(std::make_unique<TileMap>(topology, ranks));
 }
 /// Throws InputError for a cell in a state that the rule lacks.
-inline void check_has_states(const Board& board, const Rule& rule) { BoardAccess::map(board).current().check_fits(rule.states()); }
+inline void check_has_states(const Board& board, const Rule& rule) {
+    BoardAccess::map(board).current().check_fits(rule.states());
+}
 inline Model model_of(const Board& board, const Rule& rule) { return {rule, topology_of(board)}; }
 
 }  // namespace life_hpc::detail

@@ -23,8 +23,8 @@ public:
     void give_back(std::vector<Tile*>& from, std::size_t count);
 
     std::size_t bytes() const { return capacity_ * sizeof(Tile); }
-    /// Between passes: whether the next one might run out of memory, if the board has room for so many tiles in each of
-    /// its planes, which all grow alike.
+    /// Between passes: whether the next one might run out of memory, if the board has room for so many tiles
+    /// in each of its planes, which all grow alike.
     bool runs_short(std::size_t most_tiles, int planes);
     /// Whether shrink() would halve it. Like that, only while no other thread uses the pool.
     bool mostly_free() const { return free_.size() > capacity_ / 2 + 2 * tiles_per_huge_page; }

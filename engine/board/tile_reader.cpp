@@ -33,7 +33,8 @@ void TileReader::read_images(const TileMap& map, const Rect& wanted, Word* rows)
     map.topology().for_each_image(wanted, [&](const Rect& cells, const Isometry& copy) {
         const Rect image = copy(cells);
         if (!copy.negates_x && !copy.negates_y && image.width == wanted.width)
-            return read(map, cells.x, cells.y, static_cast<int>(cells.width), cells.height, rows + (image.y - wanted.y));
+            return read(map, cells.x, cells.y, static_cast<int>(cells.width), cells.height,
+                        rows + (image.y - wanted.y));
         for (std::int64_t y = image.y; y < image.y + image.height; y += tile_side) {
             const Rect part = intersect(image, {image.x, y, tile_side, tile_side});
             const Rect source = copy.undo(part);
@@ -42,10 +43,12 @@ void TileReader::read_images(const TileMap& map, const Rect& wanted, Word* rows)
             if (copy.swaps) tile.transpose();
             if (copy.negates_y) std::reverse(tile.rows.begin(), tile.rows.begin() + part.height);
             for (int row = 0; copy.negates_x && row < part.height; ++row)
-                tile.rows[row] = __builtin_bswap64(with_bytes_mirrored(tile.rows[row])) >> (tile_side - part.width);
+                tile.rows[row] =
+                    __builtin_bswap64(with_bytes_mirrored(tile.rows[row])) >> (tile_side - part.width);
             Word* __restrict const into = rows + (y - wanted.y);
             const Word columns = low_bits(part.width);
-            for (int row = 0; row < part.height; ++row) into[row] |= (tile.rows[row] & columns) << (part.x - wanted.x);
+            for (int row = 0; row < part.height; ++row)
+                into[row] |= (tile.rows[row] & columns) << (part.x - wanted.x);
         }
     });
 }

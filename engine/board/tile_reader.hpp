@@ -30,7 +30,7 @@ public:
 
     /// Null if the tile map has no such sector.
     const Sector* find_sector(const TileMap& map, SectorKey key) {
-        Remembered& entry = remembered_[(key >> 32) % 4 * 16 + key % 16];
+        Remembered& entry = remembered_[((key >> 32) + map.plane_index()) % 4 * 16 + key % 16];
         if (entry.map != &map || entry.key != key) entry = {&map, key, map.find_sector(key)};
         return entry.sector;
     }

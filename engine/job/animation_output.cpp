@@ -47,7 +47,8 @@ public:
         bool goes_on = false;
         on_leader([&] {
             if (is_stream(file.path)) return;
-            GrowingFile& growing = gif_.emplace(file.path, job_.board().states(), int{centiseconds_a_frame}).file();
+            GrowingFile& growing =
+                gif_.emplace(file.path, job_.board().states(), int{centiseconds_a_frame}).file();
             goes_on = job_.resumed && has_saved_settings() && gif_->resume(saved_.frames);
             if (!goes_on && !job_.overwrites() &&
                 !AnimationFile::begins_with(growing.partial(), saved_.frames))
@@ -112,7 +113,9 @@ private:
     }
 
     void start() {
-        if (!gif_) return void(stream_.emplace(file.path, palette(job_.board().states()), int{centiseconds_a_frame}));
+        if (!gif_)
+            return void(
+                stream_.emplace(file.path, palette(job_.board().states()), int{centiseconds_a_frame}));
         if (!job_.resumed) return gif_->file().start_unsaved();
         const std::filesystem::path name = partial_name(file.path, job_.generation());
         const bool had_frames = gif_->set_aside(saved_.frames, name);

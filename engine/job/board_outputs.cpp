@@ -76,7 +76,10 @@ class PrintOutput final : public Output {
 public:
     explicit PrintOutput(JobState& job) : Output(job, {"print", ""}) {}
 
-    void check_board() const override { check_fits(BoardFile::cells, job_.board()); check_can_print(job_.board()); }
+    void check_board() const override {
+        check_fits(BoardFile::cells, job_.board());
+        check_can_print(job_.board());
+    }
     Turn turn() const override { return stream; }
     void finish() override { print_rows(*job_.plan.print, job_.board()); }
     std::filesystem::path keep() override { return failure.empty() ? keep_board(job_, "board") : ""; }

@@ -21,7 +21,8 @@ public:
     void check_board() const override {
         const Board& board = job_.board();
         if (!job_.plan.view.cells && topology_of(board).endless())
-            refuse("`frames` on {} needs a `view`, since all frames have one size", topology_of(board).in_words());
+            refuse("`frames` on {} needs a `view`, since all frames have one size",
+                   topology_of(board).in_words());
         const Rect view = cells();
         if (std::max(view.width, view.height) > max_side || view.width > most_array_cells / view.height)
             refuse("{}x{} cells are too many for `frames`: the limit is {}, so choose a `view`", view.width,
@@ -79,12 +80,15 @@ private:
         const Board& board = job_.board();
         leader_.together([&] {
             // A view's corner need not be a chunk's, so only the leader can pack it.
-            const std::optional<Board> view = cells() == topology_of(board).area() ? std::nullopt : std::optional(gather_view(board, cells()));
+            const std::optional<Board> view = cells() == topology_of(board).area()
+                                                  ? std::nullopt
+                                                  : std::optional(gather_view(board, cells()));
             const TileMap& map = tiles_of(view ? *view : board);
             for (int plane = 0; plane < map.planes(); ++plane) {
-                gather_chunks(map.plane(plane), job_.run().threads(), [&](const ChunkEntry& entry, std::span<const std::uint8_t> bytes) {
-                    leader_.attempt([&] { frames_->add_chunk(in_plane(entry, plane), bytes); });
-                });
+                gather_chunks(map.plane(plane), job_.run().threads(),
+                              [&](const ChunkEntry& entry, std::span<const std::uint8_t> bytes) {
+                                  leader_.attempt([&] { frames_->add_chunk(in_plane(entry, plane), bytes); });
+                              });
             }
         });
         leader_.conclude([&] { frames_->end_frame(*last_); });

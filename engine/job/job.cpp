@@ -157,7 +157,8 @@ Job::Job(const JobPlan& plan, const WarningHook& warn, detail::Communicator* ran
         }
     }
     start(job);
-    if (plan.until_stable) check_can_settle(job.run().universe.setup().model);  // which an input may have brought
+    if (plan.until_stable)
+        check_can_settle(job.run().universe.setup().model);  // which an input may have brought
     for (const auto& output : job.outputs) output->check_board();
     job.goal = {last_generation(job), plan.until_stable};
     job.was_over = job.resumed && (job.generation() == job.goal.generation || job.run().cycle());

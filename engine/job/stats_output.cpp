@@ -16,8 +16,8 @@ public:
     void open() override {
         sampling_.first = job_.run().origin.generation;
         on_leader([&] {
-            open_series(rows_.emplace(file.path, sampling_, topology_of(job_.board()).size(), job_.board().states(),
-                                      job_.plan.stats_columns));
+            open_series(rows_.emplace(file.path, sampling_, topology_of(job_.board()).size(),
+                                      job_.board().states(), job_.plan.stats_columns));
         });
     }
     void begin() override {
@@ -37,7 +37,9 @@ public:
     }
 
     /// States are counted on the board, so each sample ends a slice.
-    std::uint64_t next_due() const override { return counts_states() ? sampling_.next_after(job_.generation()) : UINT64_MAX; }
+    std::uint64_t next_due() const override {
+        return counts_states() ? sampling_.next_after(job_.generation()) : UINT64_MAX;
+    }
     std::vector<std::uint64_t> state() override {
         return rows_ ? rows_->state(job_.generation()) : SeriesFile::State();
     }
@@ -54,9 +56,17 @@ public:
     }
 
 private:
-    bool counts_turnover() const { return std::ssize(job_.plan.stats_columns) > std::ranges::count(job_.plan.stats_columns, states_column); }
-    bool counts_states() const { return job_.simulation->rule().states() > 2 && std::ranges::count(job_.plan.stats_columns, states_column) != 0; }
-    std::vector<std::uint64_t> state_counts() const { return counts_states() ? job_.board().state_counts() : std::vector<std::uint64_t>(); }
+    bool counts_turnover() const {
+        return std::ssize(job_.plan.stats_columns) >
+               std::ranges::count(job_.plan.stats_columns, states_column);
+    }
+    bool counts_states() const {
+        return job_.simulation->rule().states() > 2 &&
+               std::ranges::count(job_.plan.stats_columns, states_column) != 0;
+    }
+    std::vector<std::uint64_t> state_counts() const {
+        return counts_states() ? job_.board().state_counts() : std::vector<std::uint64_t>();
+    }
 
     void end_as(const std::filesystem::path& name) {
         const StatsFile::Row last{job_.generation(), job_.run().universe.population(),

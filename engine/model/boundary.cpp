@@ -24,7 +24,8 @@ Isometry copy_in_rows(Size board, std::int64_t shift, bool mirrors, Point cell) 
 Isometry copy_in_lines(const Gluing& gluing, Size board, Point cell) {
     const bool mirrors = gluing.golly_letter == 'K';
     if (gluing.ends == Edges::twisted) return copy_in_rows(board, gluing.shift.x, mirrors, cell);
-    const Isometry copy = copy_in_rows({board.height, board.width}, gluing.shift.y, mirrors, {cell.y, cell.x});
+    const Isometry copy =
+        copy_in_rows({board.height, board.width}, gluing.shift.y, mirrors, {cell.y, cell.x});
     return {{copy.shift.y, copy.shift.x}, false, copy.negates_x};
 }
 
@@ -33,9 +34,11 @@ Isometry copy_in_lattice(const Gluing& gluing, Size board, Point cell) {
     const Point corner{cell.x - wrap(cell.x, board.width), cell.y - wrap(cell.y, board.height)};
     const bool odd_column = corner.x / board.width % 2 != 0;
     const bool odd_row = corner.y / board.height % 2 != 0;
-    Isometry copy = gluing.boundary == Boundary::sphere ? Isometry{{}, odd_column, odd_row, odd_column != odd_row}
-                                                        : Isometry{{}, odd_row, odd_column};
-    copy.shift = {corner.x + (copy.negates_x ? board.width : 0), corner.y + (copy.negates_y ? board.height : 0)};
+    Isometry copy = gluing.boundary == Boundary::sphere
+                        ? Isometry{{}, odd_column, odd_row, odd_column != odd_row}
+                        : Isometry{{}, odd_row, odd_column};
+    copy.shift = {corner.x + (copy.negates_x ? board.width : 0),
+                  corner.y + (copy.negates_y ? board.height : 0)};
     return copy;
 }
 
@@ -48,8 +51,10 @@ constexpr auto gluings = [] {
         Gluing{Boundary::open, "open", "open", '\0', endless, endless},
         Gluing{Boundary::klein_x, "klein-x", "klein-x", 'K', joined, twisted, {}, copy_in_lines},
         Gluing{Boundary::klein_y, "klein-y", "klein", 'K', twisted, joined, {}, copy_in_lines},
-        Gluing{Boundary::klein_x_shifted, "klein-x+1", "klein-x+1", 'K', joined, twisted, {1, 0}, copy_in_lines},
-        Gluing{Boundary::klein_y_shifted, "klein-y+1", "klein+1", 'K', twisted, joined, {0, 1}, copy_in_lines},
+        Gluing{
+            Boundary::klein_x_shifted, "klein-x+1", "klein-x+1", 'K', joined, twisted, {1, 0}, copy_in_lines},
+        Gluing{
+            Boundary::klein_y_shifted, "klein-y+1", "klein+1", 'K', twisted, joined, {0, 1}, copy_in_lines},
         Gluing{Boundary::cross_surface, "cross-surface", "cross", 'C', twisted, twisted, {}, copy_in_lattice},
         Gluing{Boundary::sphere, "sphere", "sphere", 'S', twisted, twisted, {}, copy_in_lattice},
         Gluing{Boundary::tube_x, "tube-x", "tube-x", 'T', endless, joined},
@@ -70,7 +75,8 @@ Gluing Gluing::of(Boundary boundary) {
     const std::int64_t axis = wrap(number, shift_unit);
     const std::int64_t shift = (number - axis) / shift_unit;
     if (axis > 1 || std::abs(shift) > max_side) refuse("{} is no boundary", number);
-    if (axis == 0) return {boundary, "torus-x", "", 'T', Edges::joined, Edges::twisted, {shift, 0}, copy_in_lines};
+    if (axis == 0)
+        return {boundary, "torus-x", "", 'T', Edges::joined, Edges::twisted, {shift, 0}, copy_in_lines};
     return {boundary, "torus-y", "", 'T', Edges::twisted, Edges::joined, {0, shift}, copy_in_lines};
 }
 
@@ -81,7 +87,8 @@ using namespace detail;
 Boundary shifted_torus(Point shift) {
     if (shift.x != 0 && shift.y != 0) refuse("a torus can be shifted along x or along y, but not both");
     const std::int64_t by = shift.x + shift.y;
-    if (by < -max_side || by > max_side) refuse("a torus cannot be shifted by {}: the limit is {}", by, max_side);
+    if (by < -max_side || by > max_side)
+        refuse("a torus cannot be shifted by {}: the limit is {}", by, max_side);
     return static_cast<Boundary>(by * shift_unit + (shift.y != 0 ? 1 : 0));
 }
 
@@ -92,7 +99,8 @@ Boundary parse_boundary(std::string_view name) {
         names.emplace_back(gluing.name);
     }
     for (const std::string_view start : {"torus-x+", "torus-x-", "torus-y+", "torus-y-"}) {
-        const auto size = name.starts_with(start) ? read_whole<std::uint32_t>(name.substr(start.size())) : std::nullopt;
+        const auto size =
+            name.starts_with(start) ? read_whole<std::uint32_t>(name.substr(start.size())) : std::nullopt;
         const std::int64_t shift = std::int64_t{size.value_or(0)} * (start.ends_with('+') ? 1 : -1);
         if (size) return shifted_torus(has_any_of(start, "x") ? Point{shift, 0} : Point{0, shift});
     }

@@ -35,7 +35,9 @@ std::string_view misuse_of(char kind, const SuffixSide& across, const SuffixSide
     if (kind != 't' && kind != 'k') return "only a torus or a Klein bottle can be shifted";
     if (is_endless) return "a grid without end cannot be shifted";
     if (across.shift != 0 && down.shift != 0) return "only one pair of edges can be shifted";
-    return kind == 'k' && across.is_reversed != (across.shift != 0) ? "the shift belongs to the side with the *" : "";
+    return kind == 'k' && across.is_reversed != (across.shift != 0)
+               ? "the shift belongs to the side with the *"
+               : "";
 }
 
 Boundary boundary_for(char kind, const SuffixSide& across, const SuffixSide& down) {
@@ -60,11 +62,13 @@ std::optional<Topology> read_grid_suffix(std::string_view suffix) {
     const auto read_side = [&](std::string_view text) {
         const std::optional<SuffixSide> side = SuffixSide::read(text);
         if (!side || !made_of({&kind, 1}, "tpkcs"))
-            refuse("cannot read the grid {}: write it like :T100,80, :P100,80, :K100*,80, :C100,80 or :S100", excerpt(suffix));
+            refuse("cannot read the grid {}: write it like :T100,80, :P100,80, :K100*,80, :C100,80 or :S100",
+                   excerpt(suffix));
         return *side;
     };
     const SuffixSide across = read_side(lower.substr(1, comma - 1));
-    const SuffixSide down = comma + 1 >= lower.size() ? SuffixSide{across.length} : read_side(lower.substr(comma + 1));
+    const SuffixSide down =
+        comma + 1 >= lower.size() ? SuffixSide{across.length} : read_side(lower.substr(comma + 1));
     if (std::max(across.length, down.length) > max_side)
         refuse("the grid {} is too large: the limit is {} a side", excerpt(suffix), max_side);
     if (const std::string_view cause = misuse_of(kind, across, down); !cause.empty())
@@ -83,7 +87,8 @@ std::string grid_suffix_of(const Topology& topology) {
                            gluing.golly_letter == 'K' && edges == Edges::twisted ? "*" : "",
                            shift == 0 ? "" : fmt::format("{:+}", shift));
     };
-    return fmt::format(":{}{},{}", gluing.golly_letter, side(topology.size().width, gluing.sides, gluing.ends, gluing.shift.x),
+    return fmt::format(":{}{},{}", gluing.golly_letter,
+                       side(topology.size().width, gluing.sides, gluing.ends, gluing.shift.x),
                        side(topology.size().height, gluing.ends, gluing.sides, gluing.shift.y));
 }
 

@@ -14,7 +14,8 @@ void check_probability(const Message& setting, double value) {
 }  // namespace
 
 bool has_live_background(const Rule& rule, std::uint64_t generation) {
-    return fills_empty_space(rule) && rule.states() == 2 && !RuleAccess::range(rule) && (rule.next_state(true, 8) || generation % 2 == 1);
+    return fills_empty_space(rule) && rule.states() == 2 && !RuleAccess::range(rule) &&
+           (rule.next_state(true, 8) || generation % 2 == 1);
 }
 
 Message setting_of(const Randomness& randomness) {
@@ -41,15 +42,19 @@ void Model::check() const {
                    rule.to_string());
     }
     if (holds_difference() && !has_live_background(rule, 1))
-        refuse("the B0 rule {} would fill {}: give the board a size and a torus or dead boundary", rule.to_string(), topology.in_words());
+        refuse("the B0 rule {} would fill {}: give the board a size and a torus or dead boundary",
+               rule.to_string(), topology.in_words());
 }
 
 Rule Model::rule_from(std::uint64_t generation) const {
     if (!holds_difference()) return rule;
     const kernels::RuleTable table{rule.table()};
-    const unsigned background = has_live_background(rule, generation) ? kernels::RuleTable::neighbourhoods - 1 : 0;
+    const unsigned background =
+        has_live_background(rule, generation) ? kernels::RuleTable::neighbourhoods - 1 : 0;
     const bool next_background = has_live_background(rule, generation + 1);
-    return Rule::from_table(kernels::RuleTable::of([&](unsigned around) { return table[around ^ background] != next_background; }).bits);
+    return Rule::from_table(kernels::RuleTable::of([&](unsigned around) {
+                                return table[around ^ background] != next_background;
+                            }).bits);
 }
 
 bool Model::has_symmetry_of_edges() const {

@@ -8,8 +8,8 @@ namespace life_hpc::detail {
 
 inline bool fills_empty_space(const Rule& rule) { return rule.next_state(false, 0); }
 
-/// Of endless space, as Golly has it: always under B0 with S8, and else in B0's odd generations. Never under a
-/// rule with more states or written with a range, whose files hold the true cells.
+/// Of endless space, as Golly has it: always under B0 with S8, and else in B0's odd generations. Never under
+/// a rule with more states or written with a range, whose files hold the true cells.
 bool has_live_background(const Rule& rule, std::uint64_t generation);
 
 /// The setting that a message should name, of randomness that is not none.
@@ -32,7 +32,8 @@ struct Model {
     bool has_one_table() const { return rule.states() == 2 && rule.range() == 1 && !strobes(); }
     /// Whether life can be born far from any other.
     bool fills_board() const {
-        return (fills_empty_space(rule) && !holds_difference()) || randomness.noise > 0 || randomness.chance.birth[0].value_or(0) > 0;
+        return (fills_empty_space(rule) && !holds_difference()) || randomness.noise > 0 ||
+               randomness.chance.birth[0].value_or(0) > 0;
     }
 
     /// Throws InputError unless its parts go together.

@@ -22,14 +22,16 @@ RangeFields fields_of(std::string_view text) {
         if (item.empty()) continue;
         if (!is_digit(item[0]) || (letter != 's' && letter != 'b')) {
             letter = item[0];
-            if (!made_of({&letter, 1}, "rcmsbn")) refuse("{} is out of place: {}", excerpt(item), range_example);
+            if (!made_of({&letter, 1}, "rcmsbn"))
+                refuse("{} is out of place: {}", excerpt(item), range_example);
             if (fields.contains(letter)) refuse("{} comes twice", static_cast<char>(std::toupper(letter)));
             item.remove_prefix(1);
         }
         fields[letter].push_back(item);
     }
     for (const char needed : {'S', 'B'}) {
-        if (!fields.contains(static_cast<char>(std::tolower(needed)))) refuse("it has no {}: {}", needed, range_example);
+        if (!fields.contains(static_cast<char>(std::tolower(needed))))
+            refuse("it has no {}: {}", needed, range_example);
     }
     return fields;
 }
@@ -48,7 +50,9 @@ std::vector<int> changes_in(std::span<const std::string_view> items, std::string
         if (item.empty()) continue;
         const std::size_t gap = std::min({item.find(".."), item.find('-'), item.size()});
         const int first = number_in(item.substr(0, gap), what, 0, most);
-        const int last = gap == item.size() ? first : number_in(item.substr(gap + (item[gap] == '-' ? 1 : 2)), what, 0, most);
+        const int last = gap == item.size()
+                             ? first
+                             : number_in(item.substr(gap + (item[gap] == '-' ? 1 : 2)), what, 0, most);
         if (last < first) refuse("the counts {} run backwards", item);
         runs.emplace_back(first, last + 1);
     }
@@ -64,7 +68,9 @@ std::vector<int> changes_in(std::span<const std::string_view> items, std::string
 std::string as_list(const std::vector<int>& changes) {
     std::vector<std::string> items;
     for (std::size_t i = 0; i < changes.size(); i += 2)
-        items.push_back(changes[i + 1] == changes[i] + 1 ? std::to_string(changes[i]) : fmt::format("{}-{}", changes[i], changes[i + 1] - 1));
+        items.push_back(changes[i + 1] == changes[i] + 1
+                            ? std::to_string(changes[i])
+                            : fmt::format("{}-{}", changes[i], changes[i + 1] - 1));
     return join(items, ",");
 }
 
@@ -72,13 +78,17 @@ std::string as_list(const std::vector<int>& changes) {
 std::string text_of(const RangeRule& rule, int states, bool counts_cell, bool names_cell) {
     const char shape = static_cast<char>(std::toupper(shape_letters[static_cast<int>(rule.shape)]));
     if (names_cell && rule.survival.size() == 2 && rule.birth.size() == 2)
-        return fmt::format("R{},C{},M{:d},S{}..{},B{}..{},N{}", rule.range, states == 2 ? 0 : states, counts_cell,
-                           rule.survival[0], rule.survival[1] - 1, rule.birth[0], rule.birth[1] - 1, shape);
-    return fmt::format("R{},C{},{}S{},B{}{}", rule.range, states, counts_cell ? "M1," : "", as_list(rule.survival),
-                       as_list(rule.birth), shape == 'M' ? "" : fmt::format(",N{}", shape));
+        return fmt::format("R{},C{},M{:d},S{}..{},B{}..{},N{}", rule.range, states == 2 ? 0 : states,
+                           counts_cell, rule.survival[0], rule.survival[1] - 1, rule.birth[0],
+                           rule.birth[1] - 1, shape);
+    return fmt::format("R{},C{},{}S{},B{}{}", rule.range, states, counts_cell ? "M1," : "",
+                       as_list(rule.survival), as_list(rule.birth),
+                       shape == 'M' ? "" : fmt::format(",N{}", shape));
 }
 
-bool is_evans_notation(std::string_view text) { return made_of(text, "0123456789,") && std::ranges::count(text, ',') == 4; }
+bool is_evans_notation(std::string_view text) {
+    return made_of(text, "0123456789,") && std::ranges::count(text, ',') == 4;
+}
 
 }  // namespace
 
@@ -89,10 +99,13 @@ bool is_range_notation(std::string_view text) {
 WrittenRule read_range_notation(std::string_view text) {
     if (is_evans_notation(text)) {
         const std::vector<std::string_view> parts = split(text, ',');
-        return read_range_notation(fmt::format("r{},m1,b{}..{},s{}..{}", parts[0], parts[1], parts[2], parts[3], parts[4]));
+        return read_range_notation(
+            fmt::format("r{},m1,b{}..{},s{}..{}", parts[0], parts[1], parts[2], parts[3], parts[4]));
     }
     RangeFields fields = fields_of(text);
-    const auto field = [&](char letter, std::string_view usual) { return fields.contains(letter) ? fields[letter][0] : usual; };
+    const auto field = [&](char letter, std::string_view usual) {
+        return fields.contains(letter) ? fields[letter][0] : usual;
+    };
     const std::string_view shape = field('n', "m");
     if (shape.size() != 1 || !made_of(shape, shape_letters))
         refuse("its neighbourhood is not supported: use NM, the square; NN, the diamond; or NC, the circle");
@@ -107,9 +120,11 @@ WrittenRule read_range_notation(std::string_view text) {
     for (int& count : rule.survival) count += counts_cell ? 0 : 1;
     const unsigned cells = rule.shape == RangeRule::Shape::diamond ? neighbourhoods[2].cells : moore.cells;
     const auto next_state = [&](unsigned around) {
-        return rule.range == 1 && rule.gives_life(kernels::RuleTable::is_alive(around), std::popcount(around & cells));
+        return rule.range == 1 &&
+               rule.gives_life(kernels::RuleTable::is_alive(around), std::popcount(around & cells));
     };
-    return {.table = kernels::RuleTable::of(next_state), .states = states,
+    return {.table = kernels::RuleTable::of(next_state),
+            .states = states,
             .range = std::make_shared<WrittenRange>(WrittenRange{rule, std::move(written)})};
 }
 

@@ -52,7 +52,8 @@ Rule Rule::parse(std::string_view text) {
 int Rule::range() const { return range_ ? range_->rule.range : 1; }
 
 const Rule::Table& Rule::table() const {
-    if (range() != 1) detail::refuse("rule {} has no table, since it looks past the nearest eight cells", to_string());
+    if (range() != 1)
+        detail::refuse("rule {} has no table, since it looks past the nearest eight cells", to_string());
     return table_;
 }
 

@@ -12,7 +12,8 @@ namespace {
 using kernels::RuleTable;
 
 constexpr std::string_view digits = "0123456789";
-constexpr std::string_view rule_examples = "B3/S23, B2-a/S12, B2/S34H, 345/2/4, R5,C0,M1,S34..58,B34..45,NM or MAP...";
+constexpr std::string_view rule_examples =
+    "B3/S23, B2-a/S12, B2/S34H, 345/2/4, R5,C0,M1,S34..58,B34..45,NM or MAP...";
 
 std::string without_blanks(std::string_view text) {
     std::string rest(text);
@@ -47,7 +48,8 @@ std::string_view without_family(std::string_view text) {
 /// Why `text` does not run, if it is another kind of automaton or no rule at all.
 std::string other_automaton(std::string_view text) {
     const std::string_view before_suffix = text.substr(0, text.find_last_not_of("eviyol") + 1);
-    if (text.size() > 1 && text[0] == 'w' && is_digit(text[1])) return "one-dimensional Wolfram rules are not supported";
+    if (text.size() > 1 && text[0] == 'w' && is_digit(text[1]))
+        return "one-dimensional Wolfram rules are not supported";
     if (text.ends_with("investigator")) return "Investigator rules are not supported";
     const bool has_counts = has_any_of(text, digits) && made_of(text.substr(0, 1), "0123456789bs/");
     if (has_counts && text.substr(before_suffix.size()).starts_with('l') &&
@@ -82,7 +84,8 @@ public:
             core.remove_suffix(1);
             if (states_ == 0) take_states(core);
         }
-        if (states_ > 2 && without_family(simple_) != simple_) fail("a History or Super rule has two states beneath its marks");
+        if (states_ > 2 && without_family(simple_) != simple_)
+            fail("a History or Super rule has two states beneath its marks");
         return read_sides(core);
     }
 
@@ -118,7 +121,8 @@ private:
     int count_of_states(std::string_view text) const {
         const int states = read_whole<int>(text).value_or(0);
         if (states < 2 || states > Rule::most_states)
-            fail(fmt::format("the count of states must be from 2 to {}, not {}", Rule::most_states, excerpt(text)));
+            fail(fmt::format("the count of states must be from 2 to {}, not {}", Rule::most_states,
+                             excerpt(text)));
         return states;
     }
 
@@ -128,7 +132,8 @@ private:
             const std::size_t end = std::min(text.find_first_not_of(digits, 1), text.size());
             states_ = count_of_states(text.substr(1, end - 1));
             text.remove_prefix(end + (text.substr(end).starts_with("/b") ? 1 : 0));
-        } else if (std::ranges::count(text, '/') == 2 || text.find("/c") != text.npos || text.find("/g") != text.npos) {
+        } else if (std::ranges::count(text, '/') == 2 || text.find("/c") != text.npos ||
+                   text.find("/g") != text.npos) {
             std::string_view last = text.substr(text.rfind('/') + 1);
             if (made_of(last.substr(0, 1), "cg") && !last.empty()) last.remove_prefix(1);
             if (last.empty() || !made_of(last, digits)) return;
@@ -145,13 +150,15 @@ private:
             if (length < static_cast<std::size_t>(neighbourhood.map_length())) continue;
             std::string_view rest = std::string_view(simple_).substr(prefix + neighbourhood.map_length());
             if (rest.starts_with("==")) rest.remove_prefix(2);
-            const bool is_generations = rest.size() > 1 && rest.size() < 6 && rest[0] == '/' && made_of(rest.substr(1), digits);
+            const bool is_generations =
+                rest.size() > 1 && rest.size() < 6 && rest[0] == '/' && made_of(rest.substr(1), digits);
             if (without_family(rest).empty() || is_generations) {
                 const auto next_state = [&](unsigned around) {
                     const unsigned index = neighbourhood.map_index(around, is_generations);
                     return base_64.find(code[index / 6]) & 32 >> index % 6;
                 };
-                return {RuleTable::of(next_state), neighbourhood.cells, true, is_generations ? count_of_states(rest.substr(1)) : 2};
+                return {RuleTable::of(next_state), neighbourhood.cells, true,
+                        is_generations ? count_of_states(rest.substr(1)) : 2};
             }
             if (rest == "investigator") fail(other_automaton(rest));
         }

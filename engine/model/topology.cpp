@@ -49,7 +49,8 @@ Rect Topology::locate(const Rect& cells) const {
     const auto fits = [](std::int64_t first, std::int64_t length, std::int64_t side, std::int64_t zero) {
         return length >= 0 && first >= -zero && first <= side - zero - length;
     };
-    if (fits(cells.x, cells.width, size_.width, zero().x) && fits(cells.y, cells.height, size_.height, zero().y))
+    if (fits(cells.x, cells.width, size_.width, zero().x) &&
+        fits(cells.y, cells.height, size_.height, zero().y))
         return to_map(cells);
     const std::string what = cells.width == 1 && cells.height == 1
                                  ? "cell"

@@ -1,7 +1,7 @@
 // A board's shape, and the one place that decides what lies beyond its edges.
 //
-// The engine counts cells from the top left, even on the open plane. Users count from the middle of an endless axis, so
-// the public functions convert with to_map() and to_user().
+// The engine counts cells from the top left, even on the open plane. Users count from the middle of an
+// endless axis, so the public functions convert with to_map() and to_user().
 #pragma once
 
 #include <optional>
@@ -114,7 +114,8 @@ public:
 
     /// Where users have 0, 0.
     Point zero() const {
-        return {gluing_.sides == Edges::endless ? max_side / 2 : 0, gluing_.ends == Edges::endless ? max_side / 2 : 0};
+        return {gluing_.sides == Edges::endless ? max_side / 2 : 0,
+                gluing_.ends == Edges::endless ? max_side / 2 : 0};
     }
     Rect to_map(const Rect& cells) const { return moved(cells, zero()); }
     /// An empty rectangle stays all zeros.

@@ -7,9 +7,7 @@ namespace life_hpc::detail {
 namespace {
 
 Board copy_of(const Board& board) {
-    if (!tree_of(board))
-        require_memory(tiles_of(board).tile_bytes(),
-                       "a copy of the board");
+    if (!tree_of(board)) require_memory(tiles_of(board).tile_bytes(), "a copy of the board");
     return board;
 }
 

@@ -36,7 +36,8 @@ Start from_soup(const Source& source, const Options& options, Communicator& rank
     const Model model{placement.rule.value_or(Rule()),
                       Topology::around(size, placement.boundary.value_or(Boundary::torus)),
                       source.randomness()};
-    choose_backend({.model = model, .options = options, .processes = ranks.size()});  // before the work of seeding
+    choose_backend(
+        {.model = model, .options = options, .processes = ranks.size()});  // before the work of seeding
     Board board = empty_board(model.topology, ranks);
     seed_soup(tiles_of(board), size, soup, options.threads);
     return {std::move(board), model.rule, {soup, size.width, size.height}};
@@ -70,7 +71,9 @@ Start from_checkpoint(const std::string& input, const Placement& placement, int 
     const Rule rule = placement.rule.value_or(header.model.rule);
     const bool is_inverted = saved.endless() != topology_of(board).endless() && fills_empty_space(rule) &&
                              has_live_background(header.model.rule, header.generation);
-    const auto inverted_if = [](bool wanted, Board cells) { return wanted ? inverse_of(std::move(cells)) : std::move(cells); };
+    const auto inverted_if = [](bool wanted, Board cells) {
+        return wanted ? inverse_of(std::move(cells)) : std::move(cells);
+    };
     if (topology_of(board).size() == saved.size() && !placement.at) {
         board = reader.read_into(std::move(board), threads);
     } else if (header.tree_population && placement.at && ranks.size() == 1) {
@@ -80,7 +83,8 @@ Start from_checkpoint(const std::string& input, const Placement& placement, int 
         hold_at(plane, *tree_of(plane), on_plane ? placement.at : Point{});
         on_plane ? void(board = std::move(plane)) : place(tiles_of(plane), board, layout, placement, input);
     } else if (ranks.size() == 1) {
-        place(tiles_of(inverted_if(is_inverted && !saved.endless(), reader.board(threads))), board, layout, placement, input);
+        place(tiles_of(inverted_if(is_inverted && !saved.endless(), reader.board(threads))), board, layout,
+              placement, input);
     } else {
         refuse("`size` and `at` cannot move a checkpoint's cells under MPI");
     }

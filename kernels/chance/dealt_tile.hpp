@@ -67,15 +67,6 @@ private:
 };
 
 template <class Isa>
-LIFE_HPC_INLINE Vec<Isa> chosen(Vec<Isa> mask, Vec<Isa> where_set, Vec<Isa> elsewhere) {
-    if constexpr (Isa::has_ternary) {
-        return Isa::template ternary<gates::select>(mask, where_set, elsewhere);
-    } else {
-        return elsewhere ^ ((elsewhere ^ where_set) & mask);
-    }
-}
-
-template <class Isa>
 LIFE_HPC_INLINE bool has_any(Vec<Isa> cells) {
     if constexpr (requires { Isa::words_with_any(cells); }) {
         return Isa::words_with_any(cells) != 0;

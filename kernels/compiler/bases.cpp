@@ -1,5 +1,7 @@
 #include "kernels/compiler/bases.hpp"
 
+#include "kernels/gates.hpp"
+
 namespace life_hpc::kernels {
 namespace {
 
@@ -28,22 +30,41 @@ Count count(Circuit& circuit, Signal a, Signal b, Signal c) {
     return count_from_differences(circuit, a_b, circuit.add({xor_table, {b, c}}), c);
 }
 
+/// With one three-input gate, from the difference of the first two signals.
+Count count_in_three_gates(Circuit& circuit, Signal a_b, Signal b, Signal c) {
+    return {circuit.add({xor_table, {a_b, c}, 2}), circuit.add({gates::select, {b, c, a_b}}), {}};
+}
+
+/// Of the three cells, without `mixed`.
+Count count_row(Circuit& circuit, Adder adder) {
+    constexpr Signal left = Circuit::left, middle = Circuit::middle, right = Circuit::right;
+    if (circuit.arity() == 2 || adder == Adder::two_gates) return count(circuit, left, middle, right);
+    return count_in_three_gates(circuit, circuit.add({xor_table, {right, middle}, 2}), middle, left);
+}
+
 /// Of a signal in three rows. One difference then serves twice.
-Count count_down(Circuit& circuit, Signal signal) {
-    if (circuit.arity() == 3) return count(circuit, signal, signal.aged(1), signal.aged(2));
-    const Signal difference = circuit.add({xor_table, {signal, signal.aged(1)}});
+Count count_down(Circuit& circuit, Signal signal, Adder adder) {
+    if (circuit.arity() == 3 && adder == Adder::two_gates)
+        return count(circuit, signal, signal.aged(1), signal.aged(2));
+    const Signal difference = circuit.add({xor_table, {signal, signal.aged(1)}, 2});
+    if (circuit.arity() == 3) {
+        Count sum = count_in_three_gates(circuit, difference.aged(1), signal.aged(1), signal);
+        sum.mixed = circuit.add({or_table, {difference.aged(1), difference}, 2});
+        return sum;
+    }
     return count_from_differences(circuit, difference.aged(1), difference, signal);
 }
 
 }  // namespace
 
-Bases make_bases(int arity) {
+Bases make_bases(int arity, Adder adder) {
     constexpr Signal left = Circuit::left, middle = Circuit::middle, right = Circuit::right;
     const Signal cell = middle.aged(1);
     Circuit circuit(arity);
-    const Count row = count(circuit, left, middle, right);
-    const Count low = count_down(circuit, row.ones);
-    const Count high = count_down(circuit, row.twos);
+    const Count row = count_row(circuit, adder);
+    const Count low = count_down(circuit, row.ones, adder);
+    const Count high =
+        count_down(circuit, row.twos, Adder::two_gates);  // more gates would now cost more than they save
     // The hexagonal neighbours, which leave out north-east and south-west.
     const Count north_west = count(circuit, left.aged(2), middle.aged(2), left.aged(1));
     const Count south_east = count(circuit, right.aged(1), right, middle);

@@ -18,6 +18,6 @@ struct Bases {
     std::vector<Basis> cells;
 };
 
-Bases make_bases(int arity);
+Bases make_bases(int arity, Adder adder);
 
 }  // namespace life_hpc::kernels

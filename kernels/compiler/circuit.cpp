@@ -6,11 +6,12 @@ namespace life_hpc::kernels {
 
 Signal Circuit::add(const Gate& gate) {
     gates_.push_back(gate);
+    if (gate.arity == 0) gates_.back().arity = arity_;
     return {nodes() - 1};
 }
 
 Circuit Circuit::finished(Signal output, bool inverted) const {
-    const unsigned every_state = (1U << (1 << arity_)) - 1;
+    const auto every_state = [](const Gate& gate) { return (1U << (1 << gate.arity)) - 1; };
     struct Copy {
         int node;
         bool inverted;
@@ -22,13 +23,13 @@ Circuit Circuit::finished(Signal output, bool inverted) const {
     const auto copy = [&](const auto& self, int node) -> Copy {
         if (copies[node]) return *copies[node];
         Gate fresh = gate(node);
-        for (int i = 0; i < arity_; ++i) {
+        for (int i = 0; i < fresh.arity; ++i) {
             const Copy operand = self(self, fresh.operands[i].node);
             fresh.operands[i].node = operand.node;
             if (operand.inverted) fresh.table = with_input_inverted(fresh.table, i);
         }
         const bool invert = (fresh.table & 1) != 0;
-        fresh.table = (invert ? ~fresh.table : fresh.table) & every_state;
+        fresh.table = (invert ? ~fresh.table : fresh.table) & every_state(fresh);
         return *(copies[node] = {result.add(fresh).node, invert});
     };
     const Copy last = copy(copy, output.node);
@@ -36,7 +37,7 @@ Circuit Circuit::finished(Signal output, bool inverted) const {
         const Signal passed{last.node, output.age};
         result.add({1U << ((1 << arity_) - 1), {passed, passed, passed}});
     }
-    if (last.inverted != inverted) result.gates_.back().table ^= every_state;
+    if (last.inverted != inverted) result.gates_.back().table ^= every_state(result.gates_.back());
     return result;
 }
 
@@ -59,9 +60,10 @@ std::vector<CellTruth> Circuit::truths(std::span<const Signal> signals) const {
             return *(value = {RuleTable::of([cell](unsigned cells) { return cells & cell; }).bits});
         }
         std::array<const CellTruth*, 3> in{};
-        for (int i = 0; i < arity_; ++i) in[i] = &self(self, operands(signal.node)[i].aged(signal.age));
+        const int arity = gate(signal.node).arity;
+        for (int i = 0; i < arity; ++i) in[i] = &self(self, operands(signal.node)[i].aged(signal.age));
         const unsigned table = gate(signal.node).table;
-        return *(value = arity_ == 2 ? output_of<2>(table, in.data()) : output_of<3>(table, in.data()));
+        return *(value = arity == 2 ? output_of<2>(table, in.data()) : output_of<3>(table, in.data()));
     };
     std::vector<CellTruth> result;
     for (const Signal signal : signals) result.push_back(truth(truth, signal));

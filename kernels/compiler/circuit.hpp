@@ -25,7 +25,12 @@ struct Signal {
 struct Gate {
     unsigned table = 0;  ///< operand i is bit i of a bit's number
     std::array<Signal, 3> operands{};
+    int arity = 0;  ///< by default its circuit's
 };
+
+/// How three cells are added. Of three gates only one has three inputs, which suits Zen 5: it runs
+/// four gates a cycle, but stalls to store a vector unless enough of them leave their third input unread.
+enum class Adder { two_gates, three_gates };
 
 /// Its nodes are the present row's three cells, and then the gates, each after its operands.
 class Circuit {
@@ -34,14 +39,16 @@ public:
     static constexpr int inputs = 3;
     static constexpr int oldest = 2;
 
-    /// Every gate has so many operands, 2 or 3.
+    /// Its gates have up to so many operands, 2 or 3.
     explicit Circuit(int arity) : arity_(arity) {}
 
     int arity() const { return arity_; }
     int nodes() const { return inputs + gates(); }
     int gates() const { return static_cast<int>(gates_.size()); }
     const Gate& gate(int node) const { return gates_[node - inputs]; }
-    std::span<const Signal> operands(int node) const { return std::span(gate(node).operands).first(arity_); }
+    std::span<const Signal> operands(int node) const {
+        return std::span(gate(node).operands).first(gate(node).arity);
+    }
 
     Signal add(const Gate& gate);
 

@@ -14,7 +14,7 @@ namespace life_hpc::kernels {
 namespace {
 
 Circuit checked_circuit(const RuleTable& rule, int arity) {
-    Circuit circuit = find_circuit(rule, arity);
+    Circuit circuit = find_circuit(rule, arity, quickest_adder());
     if (circuit.rule() != rule) throw std::logic_error("the rule's circuit failed its check");
     return circuit;
 }
@@ -56,17 +56,19 @@ CompiledRule compile_anew(const RuleTable& rule, const Kernel& kernel, std::opti
         return life;
     }
     if (kernel.circuits != Circuits::interpreted) {
-        const MachineCode code =
-            emit(checked_circuit(rule, kernel.circuits == Circuits::avx512 ? 3 : 2), kernel.circuits, pasts.value_or(0));
+        const MachineCode code = emit(checked_circuit(rule, kernel.circuits == Circuits::avx512 ? 3 : 2),
+                                      kernel.circuits, pasts.value_or(0));
         if (code.function && follows(code.function, kernel.lanes, rule, pasts.value_or(0)))
-            return {.way = Way::machine_code, .table = rule, .function = code.function, .memory = code.memory};
+            return {
+                .way = Way::machine_code, .table = rule, .function = code.function, .memory = code.memory};
     }
     if (pasts > 0) return {Way::table, rule};
     if (masks) return {Way::count, rule, *masks};
     return {.way = Way::script, .table = rule, .script = script_for(checked_circuit(rule, 2))};
 }
 
-std::shared_ptr<const CompiledRule> compile_once(const RuleTable& rule, const Kernel& kernel, std::optional<int> pasts) {
+std::shared_ptr<const CompiledRule> compile_once(const RuleTable& rule, const Kernel& kernel,
+                                                 std::optional<int> pasts) {
     constexpr std::size_t most_kept = 512;  // each takes a page of its own
     static std::mutex mutex;
     static std::map<std::tuple<Circuits, decltype(rule.bits), int>, std::shared_ptr<const CompiledRule>> kept;
@@ -124,7 +126,8 @@ std::shared_ptr<const CompiledRule> compile(const RuleTable& rule, const Kernel&
 Automaton compile_automaton(const std::array<RuleTable, 2>& rules, int states, const Kernel& kernel) {
     Automaton automaton{states, {compile_once(rules[0], kernel, 0), compile_once(rules[1], kernel, 0)}};
     if (const int pasts = states - 2; pasts > 0 && pasts <= most_pasts && rules[0] == rules[1]) {
-        if (const auto rule = compile_once(rules[0], kernel, pasts); rule->function) automaton.with_pasts = rule;
+        if (const auto rule = compile_once(rules[0], kernel, pasts); rule->function)
+            automaton.with_pasts = rule;
     }
     return automaton;
 }

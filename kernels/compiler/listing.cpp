@@ -5,6 +5,8 @@
 #include <map>
 #include <utility>
 
+#include "kernels/gates.hpp"
+
 namespace life_hpc::kernels {
 namespace {
 
@@ -12,8 +14,9 @@ namespace {
 /// whose next use is furthest off gives way.
 class Allocator {
 public:
-    Allocator(const Circuit& circuit, int registers)
+    Allocator(const Circuit& circuit, int registers, int pasts)
         : circuit_(circuit),
+          pasts_(pasts),
           leads_(circuit.leads()),
           oldest_use_(circuit.nodes()),
           values_((end_row + Circuit::oldest) * circuit.nodes()),
@@ -25,6 +28,8 @@ public:
                     oldest_use_[operand.node] = std::max(oldest_use_[operand.node], operand.age);
                 }
             });
+            if (pasts > 0 && row >= first_row)
+                values_[value_of(cell, row)].uses.push_back(value_of({0}, row + 1));
         }
     }
 
@@ -45,9 +50,12 @@ public:
 
 private:
     static constexpr int none = -1;
+    static constexpr unsigned second_and_not_first = 0x4, either = 0xe;
     static constexpr int never = INT_MAX;
     /// Of the loop, counting from the row above the column.
     static constexpr int first_row = Circuit::oldest, end_row = first_row + Listing::turn;
+
+    static constexpr Signal cell{Circuit::middle.node, 1};
 
     /// What a node gives in one row. Values are numbered in the order of their making.
     struct Value {
@@ -126,13 +134,37 @@ private:
                 load(value, in_column(input, row), value);
         }
         for_each_gate(row, [&](int node) { compute(node, row); });
-        if (row >= first_row)
-            move(in_column(Place::output_column, row - 1), place_of(value_of({circuit_.nodes() - 1}, row)));
+        if (row < first_row) return;
+        const int next = value_of({circuit_.nodes() - 1}, row);
+        if (pasts_ > 0) hold_back_births(next, row);
+        move(in_column(Place::output_column, row - 1), place_of(next));
+    }
+
+    /// Leaves `next` only where the cell is alive, or was not in any past.
+    void hold_back_births(int next, int row) {
+        const int alive = value_of(cell, row);
+        values_[next].uses.push_back(next);
+        if (register_of(alive) == none) load(alive, home_of(alive), next);
+        const Place spare{Place::in_register, take_register(next)};
+        Place past = in_column(Place::output_column, row - 1);
+        if (pasts_ > 1) {
+            move(spare, in_column(Place::output_column + 1, row - 1));
+            code_->push_back({either, spare, {spare, std::exchange(past, spare)}, 2});
+        }
+        if (circuit_.arity() == 3) {
+            code_->push_back({gates::c & (gates::b | ~gates::a),
+                              place_of(next),
+                              {place_of(next), place_of(alive), past},
+                              3});
+        } else {
+            code_->push_back({second_and_not_first, spare, {place_of(alive), past}, 2});
+            code_->push_back({second_and_not_first, place_of(next), {spare, place_of(next)}, 2});
+        }
     }
 
     void compute(int node, int row) {
         const int now = value_of({node}, row);
-        const int arity = circuit_.arity();
+        const int arity = circuit_.gate(node).arity;
         std::array<int, 3> in{};
         for (int i = 0; i < arity; ++i) in[i] = value_of(circuit_.operands(node)[i], row);
         unsigned table = circuit_.gate(node).table;
@@ -160,7 +192,7 @@ private:
                 load(in[i], home_of(in[i]), now);
         }
 
-        Instruction gate{table, {}};
+        Instruction gate{table, {}, {}, arity};
         for (int i = 0; i < arity; ++i) gate.operands[i] = place_of(in[i]);
         if (arity == 2) {
             gate.to.index = take_register(now + 1);
@@ -214,6 +246,7 @@ private:
     }
 
     const Circuit& circuit_;
+    const int pasts_;
     std::vector<int> leads_, oldest_use_;
     std::vector<Value> values_;
     std::vector<int> registers_;
@@ -224,8 +257,8 @@ private:
 
 }  // namespace
 
-Listing allocate_registers(const Circuit& circuit, int registers) {
-    return Allocator(circuit, registers).run();
+Listing allocate_registers(const Circuit& circuit, int registers, int pasts) {
+    return Allocator(circuit, registers, pasts).run();
 }
 
 }  // namespace life_hpc::kernels

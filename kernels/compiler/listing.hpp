@@ -12,7 +12,7 @@ struct Place {
         in_column,     ///< `row` rows below the first one that this turn of the loop gives
         above_column,  ///< the row above the very first
     };
-    static constexpr int output_column = Circuit::inputs;
+    static constexpr int output_column = Circuit::inputs;  ///< and after it, the column of any other past
 
     Kind kind = in_register;
     int index = 0;  ///< of the register, the stack slot or the column
@@ -24,6 +24,7 @@ struct Instruction {
     std::optional<unsigned> table;  ///< none for a move, which has one operand
     Place to;                       ///< of a three-input gate also the first operand
     std::array<Place, 3> operands{};
+    int arity = 1;
 };
 
 struct Listing {
@@ -38,6 +39,6 @@ struct Listing {
     int stack_slots = 0;
 };
 
-Listing allocate_registers(const Circuit& circuit, int registers);
+Listing allocate_registers(const Circuit& circuit, int registers, int pasts = 0);
 
 }  // namespace life_hpc::kernels

@@ -1,7 +1,8 @@
 #include "kernels/compiler/machine_code.hpp"
 
 #ifndef __x86_64__
-life_hpc::kernels::MachineCode life_hpc::kernels::emit(const Circuit& /*circuit*/, Circuits /*kind*/, int /*pasts*/) {
+life_hpc::kernels::MachineCode life_hpc::kernels::emit(const Circuit& /*circuit*/, Circuits /*kind*/,
+                                                       int /*pasts*/) {
     return {};
 }
 #else
@@ -9,19 +10,16 @@ life_hpc::kernels::MachineCode life_hpc::kernels::emit(const Circuit& /*circuit*
 
 #include "kernels/compiler/executable.hpp"
 #include "kernels/compiler/listing.hpp"
-#include "kernels/gates.hpp"
 
 namespace life_hpc::kernels {
 namespace {
-
-int registers(bool avx512) { return avx512 ? 32 : 16; }
 
 class Assembler : public Xbyak::CodeGenerator {
 public:
     static constexpr std::size_t most_bytes_an_instruction = 24;  // an inverted gate takes two
 
-    Assembler(void* memory, std::size_t size, bool avx512, int pasts)
-        : CodeGenerator(size, memory), avx512_(avx512), pasts_(pasts), vector_bytes_(avx512 ? 64 : 32) {}
+    Assembler(void* memory, std::size_t size, bool avx512)
+        : CodeGenerator(size, memory), avx512_(avx512), vector_bytes_(avx512 ? 64 : 32) {}
 
     void write(const Listing& listing) {
         Xbyak::Label loop, end;
@@ -40,7 +38,6 @@ public:
         }
         write(listing.closing);
         for (const Xbyak::Reg64& column : columns_) add(column, Listing::turn * vector_bytes_);
-        if (pasts_ > 1) add(past_, Listing::turn * vector_bytes_);
         jmp(loop, T_NEAR);
         L(end);
         leave();
@@ -64,9 +61,8 @@ private:
 
     void write(const std::vector<Instruction>& instructions) {
         for (const Instruction& instruction : instructions) {
-            const Place last = instruction.operands[!instruction.table ? 0 : avx512_ ? 2 : 1];
+            const Place last = instruction.operands[instruction.arity - 1];
             if (instruction.to.kind != Place::in_register) {
-                if (instruction.to.kind == Place::in_column) hold_back_births(vector(last), instruction.to.row);
                 vmovaps(address(instruction.to), vector(last));
             } else if (last.kind == Place::in_register) {
                 write(instruction, vector(last));
@@ -76,59 +72,46 @@ private:
         }
     }
 
-    /// The listing has left the last register free.
-    void hold_back_births(const Xbyak::Xmm& next, int row) {
-        const Xbyak::Xmm spare = vector({Place::in_register, registers(avx512_) - 1});
-        for (int i = 0; i < pasts_; ++i) {
-            const Xbyak::Address past = ptr[(i == 0 ? columns_[Place::output_column] : past_) + row * vector_bytes_];
-            if (i == 0 || !avx512_) vmovaps(spare, address({Place::in_column, Circuit::middle.node, row}));
-            if (avx512_) {
-                vpternlogq(next, spare, past, gates::a & (gates::b | ~gates::c));
-            } else {
-                vpandn(spare, spare, past);
-                vpandn(next, spare, next);
-            }
-        }
-    }
-
     void write(const Instruction& instruction, const Xbyak::Operand& last) {
         const Xbyak::Xmm to = vector(instruction.to);
         if (!instruction.table) return vmovaps(to, last);
         const unsigned table = *instruction.table;
-        if (avx512_)
+        if (instruction.arity == 3)
             return vpternlogq(to, vector(instruction.operands[1]), last, with_inputs_swapped(table, 0, 2));
         const Xbyak::Xmm first = vector(instruction.operands[0]);
         const bool inverted = (table & 1) != 0;
         switch (inverted ? table ^ 0xf : table) {
             case 0x0:
-                vpxor(to, first, first);
+                exclusive_or(to, first, first);
                 break;
             case 0x4:
-                vpandn(to, first, last);
+                avx512_ ? vpandnq(to, first, last) : vpandn(to, first, last);
                 break;
             case 0x6:
-                vpxor(to, first, last);
+                exclusive_or(to, first, last);
                 break;
             case 0x8:
-                vpand(to, first, last);
+                avx512_ ? vpandq(to, first, last) : vpand(to, first, last);
                 break;
             case 0xc:
                 vmovaps(to, last);
                 break;
             default:
-                vpor(to, first, last);
+                avx512_ ? vporq(to, first, last) : vpor(to, first, last);
                 break;  // 0xe: Listing leaves no other
         }
-        if (inverted) vpxor(to, to, ptr[rip + ones_]);
+        if (inverted) exclusive_or(to, to, ptr[rip + ones_]);
+    }
+
+    void exclusive_or(const Xbyak::Xmm& to, const Xbyak::Xmm& first, const Xbyak::Operand& second) {
+        avx512_ ? vpxorq(to, first, second) : vpxor(to, first, second);
     }
 
     const bool avx512_;
-    const int pasts_;
     const int vector_bytes_;
     // A ColumnFunction's arguments.
-    const std::array<Xbyak::Reg64, 4> columns_{rdi, rsi, rdx, rcx};
+    const std::array<Xbyak::Reg64, 5> columns_{rdi, rsi, rdx, rcx, r9};
     const Xbyak::Reg64 rows_left_ = r8;
-    const Xbyak::Reg64 past_ = r9;
     Xbyak::Label ones_;
 };
 
@@ -136,14 +119,14 @@ private:
 
 MachineCode emit(const Circuit& circuit, Circuits kind, int pasts) {
     const bool avx512 = kind == Circuits::avx512;
-    const Listing listing = allocate_registers(circuit, registers(avx512) - (pasts > 0 ? 1 : 0));
+    const Listing listing = allocate_registers(circuit, avx512 ? 32 : 16, pasts);
     constexpr std::size_t frame = 16;
     std::size_t instructions = frame + listing.opening.size() + listing.closing.size();
-    for (const std::vector<Instruction>& row : listing.rows) instructions += row.size() + 3 * pasts;
+    for (const std::vector<Instruction>& row : listing.rows) instructions += row.size();
     const std::size_t size = instructions * Assembler::most_bytes_an_instruction;
 
     const std::shared_ptr<void> memory =
-        executable_pages(size, [&](void* pages) { Assembler(pages, size, avx512, pasts).write(listing); });
+        executable_pages(size, [&](void* pages) { Assembler(pages, size, avx512).write(listing); });
     return {reinterpret_cast<ColumnFunction*>(memory.get()), memory};
 }
 

@@ -14,9 +14,6 @@ struct MachineCode {
 /// the system refuses executable memory.
 MachineCode emit(const Circuit& circuit, Circuits kind, int pasts = 0);
 
-/// How a row's three cells are added. Of three gates only one has three inputs, which suits Zen 5: it runs
-/// four gates a cycle, but stalls to store a vector unless enough of them leave their third input unread.
-enum class Adder { two_gates, three_gates };
 Adder quickest_adder();
 
 /// Gives Life its run functions for AVX-512, unless the system refuses likewise.

@@ -85,8 +85,8 @@ std::optional<Circuit> search(const RuleTable& rule, const Circuit& sums, const 
 }
 
 template <int arity>
-Circuit find_circuit(const RuleTable& rule) {
-    const Bases bases = make_bases(arity);
+Circuit find_circuit(const RuleTable& rule, Adder adder) {
+    const Bases bases = make_bases(arity, adder);
     const CellTruth function{rule.bits};
     if (!function.any() || !(~function).any()) {
         Circuit circuit(arity);
@@ -100,8 +100,8 @@ Circuit find_circuit(const RuleTable& rule) {
 
 }  // namespace
 
-Circuit find_circuit(const RuleTable& rule, int arity) {
-    return arity == 2 ? find_circuit<2>(rule) : find_circuit<3>(rule);
+Circuit find_circuit(const RuleTable& rule, int arity, Adder adder) {
+    return arity == 2 ? find_circuit<2>(rule, adder) : find_circuit<3>(rule, adder);
 }
 
 }  // namespace life_hpc::kernels

@@ -48,7 +48,7 @@ std::string macros_for(const RowCircuit& circuit) {
     std::vector<int> oldest(circuit.gates.nodes());
     oldest[Circuit::middle.node] = 1;  // since a struct cannot be empty
     for (int node = Circuit::inputs; node < circuit.gates.nodes(); ++node) {
-        const auto& [table, in] = circuit.gates.gate(node);
+        const auto& [table, in, arity] = circuit.gates.gate(node);
         body += fmt::format(" uint {0}; GATE({0}, {1:#x}, {2}, {3}, {4}); \\\n", name_of({node}), table,
                             operand(in[0]), operand(in[1]), operand(in[2]));
         for (const Signal signal : in) oldest[signal.node] = std::max(oldest[signal.node], signal.age);

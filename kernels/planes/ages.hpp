@@ -12,7 +12,8 @@ class Ages {
     using V = Vec<Isa>;
 
 public:
-    Ages(int states, std::ptrdiff_t stride) : bits_(planes_for(states) - 1), last_(states - 2), stride_(stride) {}
+    Ages(int states, std::ptrdiff_t stride)
+        : bits_(planes_for(states) - 1), last_(states - 2), stride_(stride) {}
 
     LIFE_HPC_INLINE V dying(const V* ages) const {
         V any{};
@@ -20,12 +21,20 @@ public:
         return any;
     }
 
-    /// Between plane 0 and the live cells, in either direction.
-    LIFE_HPC_INLINE void toggle_dying(V* cells, const V* ages, int count) const {
-        for (int i = 0; i < count && bits_ > 0; ++i) cells[i] ^= dying(ages + i);
+    /// From plane 0 to the live cells, and back.
+    LIFE_HPC_INLINE void remove_dying(V* cells, const V* ages, int count) const {
+        for (int bit = 0; bit < bits_; ++bit, ages += stride_) {
+            for (int i = 0; i < count; ++i) cells[i] &= ~ages[i];
+        }
+    }
+    LIFE_HPC_INLINE void add_dying(V* cells, const V* ages, int count) const {
+        for (int bit = 0; bit < bits_; ++bit, ages += stride_) {
+            for (int i = 0; i < count; ++i) cells[i] |= ages[i];
+        }
     }
 
-    /// Takes the dying cells out of `next`, which the rule has given, and ages them and those that have just died.
+    /// Takes the dying cells out of `next`, which the rule has given, and ages them and those that have just
+    /// died.
     template <int bits = 1>
     LIFE_HPC_INLINE void advance(const V* alive, V* next, V* ages, int count) const {
         if (bits_ == bits) return advance_with<bits>(alive, next, ages, count);

@@ -11,7 +11,9 @@
 
 namespace life_hpc::kernels {
 
-constexpr int planes_for(int states) { return 1 + static_cast<int>(std::bit_width(static_cast<unsigned>(states - 2))); }
+constexpr int planes_for(int states) {
+    return 1 + static_cast<int>(std::bit_width(static_cast<unsigned>(states - 2)));
+}
 inline constexpr int most_planes = planes_for(256);
 
 struct Automaton {

@@ -25,9 +25,11 @@ struct SlicedNumber {
         digits[0] ^= other.digits[0];
 #pragma GCC unroll 20
         for (int i = 1; i < bits; ++i) {
-            const Sum<Isa> sum = add<Isa>(carry, other.digits[std::min(i, other_bits - 1)], digits[i]);
-            digits[i] = sum.ones;
-            carry = sum.twos;
+            // In this form a carry waits for one gate, not two.
+            const V addend = other.digits[std::min(i, other_bits - 1)];
+            const V differ = digits[i] ^ addend;
+            digits[i] = differ ^ carry;
+            carry = chosen<Isa>(differ, carry, addend);
         }
     }
 

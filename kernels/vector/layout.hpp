@@ -25,6 +25,12 @@ public:
           stride(((folds + spare_folds + group - 1) / group * group * L / 8 | 1) * 8 / L),
           by_lane(lanes_apart) {}
 
+    /// With no more vectors between two columns than two, or what converting them needs.
+    explicit Layout(int fold_count)
+        : folds(fold_count),
+          stride(std::max(folds + 2, (folds + group - 1) / group * group + 1)),
+          by_lane(false) {}
+
     /// Folds are converted `lanes` at a time, and a group is whole cache lines too.
     static constexpr int group = L < 4 ? 4 : L;
     const int folds;
@@ -89,16 +95,16 @@ public:
 
     /// Likewise from where the cells lie, if the folds are a multiple of the lanes.
     void import_block(const LentBlock& block, V* columns, int wanted) const {
-        if (block.first_bit == 0)
-            return import_rows(columns, wanted, [=](std::size_t row) { return load_rows<Isa>(block.left[row / 64] + row % 64); });
         const V down = V{} + block.first_bit;
         const std::size_t last_tile = folds * L - 1;
+        const auto rows_of = [=](const Word* const* tiles, std::size_t row) {
+            __builtin_prefetch(tiles[std::min(row / 64 + 8, last_tile)] + row % 64);
+            return load_rows<Isa>(tiles[row / 64] + row % 64);
+        };
+        if (block.first_bit == 0)
+            return import_rows(columns, wanted, [=](std::size_t row) { return rows_of(block.left, row); });
         import_rows(columns, wanted, [=](std::size_t row) {
-            const std::size_t later = std::min(row / 64 + 8, last_tile);
-            __builtin_prefetch(block.left[later] + row % 64);
-            __builtin_prefetch(block.right[later] + row % 64);
-            return load_rows<Isa>(block.left[row / 64] + row % 64) >> down |
-                   load_rows<Isa>(block.right[row / 64] + row % 64) << (64 - down);
+            return rows_of(block.left, row) >> down | rows_of(block.right, row) << (64 - down);
         });
     }
 

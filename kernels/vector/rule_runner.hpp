@@ -85,13 +85,9 @@ public:
         for (int fold = 0; fold < folds; ++fold) to(fold, left[fold]);
     }
 
-    /// For a rule that is not built in: readies a column, and calls the ColumnFunction.
-    template <class Column>
-    LIFE_HPC_INLINE static void add_outer_rows(const Column& layout, V* column) {
-        column[layout.folds] = layout.from_below(column[0]);
-        column[layout.folds + 1] = layout.from_above(column[layout.folds - 1]);
-    }
-    LIFE_HPC_INLINE void call(const V* left, const V* middle, const V* right, V* out, std::int64_t rows, const V* past = nullptr) {
+    /// The ColumnFunction of a rule that is not built in.
+    LIFE_HPC_INLINE void call(const V* left, const V* middle, const V* right, V* out, std::int64_t rows,
+                              const V* past = nullptr) {
         if (rule_.way == Way::script) return interpreter_.run(left, middle, right, out, rows);
         rule_.function(left, middle, right, out, rows, past);
     }
@@ -99,7 +95,11 @@ public:
 private:
     bool built_in() const { return rule_.way == Way::life || rule_.way == Way::count; }
 
-
+    template <class Column>
+    LIFE_HPC_INLINE static void add_outer_rows(const Column& layout, V* column) {
+        column[layout.folds] = layout.from_below(column[0]);
+        column[layout.folds + 1] = layout.from_above(column[layout.folds - 1]);
+    }
 
     template <class Column>
     [[gnu::noinline]] void call_on_columns(const Column layout, V* left, std::int64_t columns,

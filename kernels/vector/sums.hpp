@@ -22,6 +22,15 @@ inline constexpr bool has_select = requires(Vec<Isa> v) {
     Isa::select(v, v, v);
 };
 
+template <class Isa>
+LIFE_HPC_INLINE Vec<Isa> chosen(Vec<Isa> mask, Vec<Isa> where_set, Vec<Isa> elsewhere) {
+    if constexpr (Isa::has_ternary) {
+        return Isa::template ternary<gates::select>(mask, where_set, elsewhere);
+    } else {
+        return elsewhere ^ ((elsewhere ^ where_set) & mask);
+    }
+}
+
 /// A count from 0 to 3.
 template <class Isa>
 struct Sum {

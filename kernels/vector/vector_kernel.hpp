@@ -36,7 +36,7 @@ constexpr Kernel vector_kernel(std::string_view name, Circuits circuits, bool (*
             run_job<WindowRun<Isa>, ChanceWindow, WindowIo, Scratch>,
             run_job<SparseRun<Isa>, SparseStep, Scratch>,
             step_square<Isa>,
- step_planes<Isa>,
+            step_planes<Isa>,
             row_functions<Isa>};
 }
 

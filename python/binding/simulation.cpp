@@ -88,7 +88,8 @@ auto sample(Simulation& simulation, std::uint64_t goal, std::uint64_t every, con
 auto sample_columns(Simulation& simulation, std::uint64_t goal, std::uint64_t every,
                     const std::vector<std::string>& names, const Report& report) {
     std::vector<Activity::Column> columns;  // null for the states
-    for (const std::string& name : names) columns.push_back(name == states_column ? nullptr : Activity::column(name));
+    for (const std::string& name : names)
+        columns.push_back(name == states_column ? nullptr : Activity::column(name));
     std::vector<std::uint64_t> rows;
     std::uint64_t last = 0;
     const bool has_states = simulation.rule().states() > 2;
@@ -207,7 +208,10 @@ void bind_simulation(nb::module_& module) {
         .def("reached_edge", &Simulation::reached_edge)
         .def("rule", [](const Simulation& self) { return self.rule().to_string(); })
         .def("states", [](const Simulation& self) { return self.rule().states(); })
-        .def("corner", [](const Simulation& self) { return Pair{self.board().area().x, self.board().area().y}; })
+        .def("corner",
+             [](const Simulation& self) {
+                 return Pair{self.board().area().x, self.board().area().y};
+             })
         .def("boundary",
              [](const Simulation& self) { return std::string(to_string(self.board().boundary())); })
         .def("size", [](const Simulation& self) {

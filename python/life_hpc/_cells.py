@@ -48,10 +48,14 @@ def blocks(array: NDArray[Any]) -> Iterator[tuple[int, int, NDArray[Any]]]:
 
 
 def check_values(array: NDArray[Any], states: int, place: tuple[int, ...] = ()) -> None:
-    """Names the first value that is none of the states. `place` is the index of the array's own first cell."""
+    """Names the first value that is no state. `place` is the index of the array's own first cell."""
     if array.dtype == bool or array.size == 0:
         return
-    if array.dtype.kind in "iu" and int(array.max()) < states and (array.dtype.kind == "u" or array.min() >= 0):
+    if (
+        array.dtype.kind in "iu"
+        and int(array.max()) < states
+        and (array.dtype.kind == "u" or array.min() >= 0)
+    ):
         return
     place = place or (0,) * array.ndim
     if array.size > _BLOCK:

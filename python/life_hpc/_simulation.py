@@ -35,9 +35,10 @@ class Speed(NamedTuple):
 class Simulation:
     """A board that advances under a rule, from any 2-D array of its states indexed [y, x].
 
-    `boundary` is "torus" (the default), "dead", "open" or another grid's name. On the plane the array is centred on 0, 0.
-    The rule is Life by default. Another simulation, in place of an array, brings its own rule, boundary and
-    chance. `synchrony`, `chance` and `noise` are the command's options, and `seed` is that of their draws.
+    `boundary` is "torus" (the default), "dead", "open" or another grid's name. On the plane the array is
+    centred on 0, 0. The rule is Life by default. Another simulation, in place of an array, brings its own
+    rule, boundary and chance.
+    `synchrony`, `chance` and `noise` are the command's options, and `seed` is that of their draws.
     `threads`, `algorithm`, HashLife's `memory` in bytes and the GPU's `device` change the speed,
     never the result.
 
@@ -247,7 +248,10 @@ class Simulation:
             "generation": generation.astype(np.int64 if goal < 2**63 else np.uint64),
             "population": population,
             "density": population.astype(float) / float(self._shape[0] * self._shape[1]),
-            **{name: _arguments.signed(one) if name in of_states else _arguments.with_gaps(one) for name, one in zip(headings, added, strict=True)},
+            **{
+                name: _arguments.signed(one) if name in of_states else _arguments.with_gaps(one)
+                for name, one in zip(headings, added, strict=True)
+            },
         }
 
     def census(self) -> dict[str, int]:

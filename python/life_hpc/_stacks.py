@@ -76,7 +76,9 @@ def evolve(
     """
     if isinstance(array, Simulation):
         if array._open:
-            raise TypeError("a pattern on the open plane or a tube has no board to evolve on: use its advance()")
+            raise TypeError(
+                "a pattern on the open plane or a tube has no board to evolve on: use its advance()"
+            )
         boundary = array.boundary if boundary is None and ":" not in str(rule) else boundary
         rule = array.rule if rule is None else rule
         generation = array.generation if generation is None and array.seed is not None else generation

@@ -31,7 +31,8 @@ protected:
 TEST_F(StatesCommand, AVersion5CheckpointGoesOnWithItsStatesAndGridForGood) {
     std::filesystem::copy(source_file("tests/fixtures/checkpoint-v5.h5"), folder_ / "run.h5");
     EXPECT_PRED_FORMAT2(testing::IsSubstring, "(0): 5\n", output("h5dump -a format_version run.h5"));
-    const std::string digest = field(output("life-hpc --checkpoint run.h5 --resume --gens 100 --json"), "digest");
+    const std::string digest =
+        field(output("life-hpc --checkpoint run.h5 --resume --gens 100 --json"), "digest");
     EXPECT_EQ(digest, digest_after(100));
     EXPECT_EQ(digest, "e6acd75ef780083b");
     output("life-hpc --size 99 -o plain.h5" + bosco);
@@ -39,15 +40,19 @@ TEST_F(StatesCommand, AVersion5CheckpointGoesOnWithItsStatesAndGridForGood) {
 }
 
 TEST_F(StatesCommand, StatisticsFramesAndPicturesShowEachStateHoweverOftenARunIsResumed) {
-    const std::string job = start + " --stats s.csv --stats-columns states --stats-every 7 --frames f.h5 --frames-every 10 --animate a.gif "
-                                    "--animate-every 25 --image-size 100 --checkpoint run.h5 --resume --gens ";
+    const std::string job = start +
+                            " --stats s.csv --stats-columns states --stats-every 7 --frames f.h5 "
+                            "--frames-every 10 --animate a.gif "
+                            "--animate-every 25 --image-size 100 --checkpoint run.h5 --resume --gens ";
     output(job + "13; " + job + "25");
     const std::vector<std::string> rows = lines_of(file("s.csv"));
     ASSERT_EQ(rows.size(), 6);
     EXPECT_EQ(rows[0], "generation,population,density,state_1,state_2,state_3");
     for (const std::string& row : std::span(rows).subspan(1)) {
         const std::vector<std::uint8_t> cells = cells_after(std::stoi(row));
-        EXPECT_TRUE(row.ends_with(fmt::format(",{},{},{}", std::ranges::count(cells, 1), std::ranges::count(cells, 2), std::ranges::count(cells, 3)))) << row;
+        EXPECT_TRUE(row.ends_with(fmt::format(",{},{},{}", std::ranges::count(cells, 1),
+                                              std::ranges::count(cells, 2), std::ranges::count(cells, 3))))
+            << row;
     }
 
     folder_.write("show.py", R"(
@@ -72,18 +77,28 @@ for frame in planes[0] + planes[1] + 2 * planes[2]:
     EXPECT_EQ(play_gif(folder_ / "a.gif").back().colours, colours);
     EXPECT_EQ(std::set(colours.begin(), colours.end()).size(), 4);
     output("life-hpc run.h5 -o a.png");
-    EXPECT_EQ(output("/usr/bin/python3 -c \"from PIL import Image; print(len(Image.open('a.png').getcolors()))\""), "4\n");
+    EXPECT_EQ(
+        output("/usr/bin/python3 -c \"from PIL import Image; print(len(Image.open('a.png').getcolors()))\""),
+        "4\n");
     expect_failure("life-hpc a.png", "it shows states in colour");
-    EXPECT_PRED_FORMAT2(testing::IsSubstring, "38;5;208", output("printf q | script -qec 'life-hpc run.h5 --view 0,0,40x30 --watch --gens 0' /dev/null"));
+    EXPECT_PRED_FORMAT2(
+        testing::IsSubstring, "38;5;208",
+        output("printf q | script -qec 'life-hpc run.h5 --view 0,0,40x30 --watch --gens 0' /dev/null"));
 }
 
 TEST_F(StatesCommand, HashLifeTakesStatesFarAndSavesThemAsATree) {
     folder_.write("rake.rle", "x = 4, y = 4, rule = /2/3\n2A$2B!");
     folder_.write("soup.rle", "x = 2, y = 2, rule = /2/3\n2A$2A!");
-    EXPECT_EQ(output("life-hpc rake.rle --gens 1e15 -o far.h5 --quiet; life-hpc far.h5 --at 0,0 --gens 1 --print"), "AA\nBB\n");
+    EXPECT_EQ(
+        output("life-hpc rake.rle --gens 1e15 -o far.h5 --quiet; life-hpc far.h5 --at 0,0 --gens 1 --print"),
+        "AA\nBB\n");
     EXPECT_PRED_FORMAT2(testing::IsSubstring, "tree_root", output("h5ls -r far.h5"));
-    const std::string tiles = result_of("life-hpc soup.rle --gens 700 --algorithm tiles --stats t.csv --stats-columns states --stats-every 99");
-    EXPECT_EQ(result_of("life-hpc soup.rle --gens 700 --algorithm hashlife --stats h.csv --stats-columns states --stats-every 99 -o h.png"), tiles);
+    const std::string tiles = result_of(
+        "life-hpc soup.rle --gens 700 --algorithm tiles --stats t.csv --stats-columns states --stats-every "
+        "99");
+    EXPECT_EQ(result_of("life-hpc soup.rle --gens 700 --algorithm hashlife --stats h.csv --stats-columns "
+                        "states --stats-every 99 -o h.png"),
+              tiles);
     EXPECT_EQ(file("h.csv"), file("t.csv"));
     EXPECT_EQ(result_of("life-hpc soup.rle --gens 700 -o auto.png"), tiles);
     EXPECT_EQ(file("h.png"), file("auto.png"));
@@ -97,7 +112,8 @@ TEST_F(StatesCommand, ARepeatIsOfAllStates) {
     folder_.write("ship.rle", "x = 2, y = 2, rule = /2/3:K10*,7\n#CXRLE\n2A$2B!");
     const std::string ship = output("life-hpc ship.rle --at 1,1 --until-stable --json");
     EXPECT_EQ(field(ship, "settled_at") + " " + field(ship, "period"), "0 14");
-    EXPECT_EQ(field(output("life-hpc ship.rle --at 1,1 --gens 1400000000000 --json"), "digest"), field(ship, "digest"));
+    EXPECT_EQ(field(output("life-hpc ship.rle --at 1,1 --gens 1400000000000 --json"), "digest"),
+              field(ship, "digest"));
 }
 
 TEST_F(StatesCommand, ABackgroundStaysAliveBetweenEndlessAndFiniteBoards) {
@@ -107,9 +123,11 @@ TEST_F(StatesCommand, ABackgroundStaysAliveBetweenEndlessAndFiniteBoards) {
 }
 
 TEST_F(StatesCommand, RanksShareALongRangeAndTwistedEnds) {
-    for (const std::string& model : {bosco, std::string(" --rule R70,C0,M1,S9000..10000,B9800..9950,NM --boundary dead"),
-                                     std::string(" --boundary klein-x+1"), std::string(" --boundary torus-x-9 --rule B2/S34H")}) {
-        const std::string job = " --size 150x330 --gens " + std::string(model.find("R70") == model.npos ? "130" : "2") + model;
+    for (const std::string& model :
+         {bosco, std::string(" --rule R70,C0,M1,S9000..10000,B9800..9950,NM --boundary dead"),
+          std::string(" --boundary klein-x+1"), std::string(" --boundary torus-x-9 --rule B2/S34H")}) {
+        const std::string job =
+            " --size 150x330 --gens " + std::string(model.find("R70") == model.npos ? "130" : "2") + model;
         EXPECT_EQ(result_of(mpirun(3) + job), result_of("life-hpc" + job)) << model;
     }
     expect_failure(mpirun(2) + " --size 99 --rule /2/3", "life-hpc-mpi runs two states");
@@ -117,12 +135,15 @@ TEST_F(StatesCommand, RanksShareALongRangeAndTwistedEnds) {
 }
 
 TEST_F(StatesCommand, ASweepQuotesCommasAndResumes) {
-    const std::string sweep = "life-hpc sweep --size 100x70 --boundary klein-x --seeds 7 --rule 345/2/4 --rule B2/S34H" + bosco + " --gens 30 --columns activity -o s.csv";
+    const std::string sweep =
+        "life-hpc sweep --size 100x70 --boundary klein-x --seeds 7 --rule 345/2/4 --rule B2/S34H" + bosco +
+        " --gens 30 --columns activity -o s.csv";
     output(sweep);
     const std::vector<std::string> rows = lines_of(file("s.csv"));
     ASSERT_EQ(rows.size(), 4);
     const std::vector<std::uint8_t> last = cells_after(30), earlier = cells_after(28);
-    const int activity = std::transform_reduce(last.begin(), last.end(), earlier.begin(), 0, std::plus(), std::not_equal_to());
+    const int activity =
+        std::transform_reduce(last.begin(), last.end(), earlier.begin(), 0, std::plus(), std::not_equal_to());
     EXPECT_TRUE(rows[1].ends_with(fmt::format("{},{}", digest_after(30), activity))) << rows[1];
     EXPECT_TRUE(rows[3].starts_with("100,70,\"R5,C0,M1,S34..58,B34..45,NM\",klein-x,")) << rows[3];
     output(sweep + " --resume");
@@ -139,11 +160,15 @@ TEST_F(StatesCommand, WhatDoesNotCombineIsRefusedByNameBeforeTheRun) {
              {"xs4_33 --rule B3/S23:T0,9 --algorithm hashlife", "not a tube-x board"},
              {"--size 99 --rule /2/3 --noise 0.1", "--noise cannot go with /2/3"},
              {"--size 99 --synchrony 0.5" + bosco, "--synchrony cannot go with R5"},
-             {"--size 99 --boundary sphere --noise 0.1", "--noise needs a torus or dead edges, not a sphere board"},
+             {"--size 99 --boundary sphere --noise 0.1",
+              "--noise needs a torus or dead edges, not a sphere board"},
              {"--size 99 --rule /2/3 --census c.csv", "objects cannot be counted or identified under /2/3"},
-             {"--size 99 --boundary cross-surface --census c.csv", "objects cannot be counted on a cross-surface board"},
-             {"--size 99 --rule /2/3 --stats s.csv --stats-columns births", "can count states, but not births"},
-             {"xs4_33 --rule /2/3 --stats s.csv --stats-columns activity", "can count states, but not births"},
+             {"--size 99 --boundary cross-surface --census c.csv",
+              "objects cannot be counted on a cross-surface board"},
+             {"--size 99 --rule /2/3 --stats s.csv --stats-columns births",
+              "can count states, but not births"},
+             {"xs4_33 --rule /2/3 --stats s.csv --stats-columns activity",
+              "can count states, but not births"},
              {"--size 99 --rule /2/3 -o a.cells", "it holds two states, and the rule has 3"},
              {"--size 99 --rule /2/30 --print", "--print has letters for 25 states"},
              {"xs4_33 --rule B03/S23 --until-stable", "whose background strobes"},
@@ -154,7 +179,8 @@ TEST_F(StatesCommand, WhatDoesNotCombineIsRefusedByNameBeforeTheRun) {
         expect_failure("life-hpc --gens 1e15 " + line, cause);
     }
     expect_failure("life-hpc identify xs4_33" + bosco, "objects cannot be counted or identified under R5");
-    expect_failure("life-hpc search --seed a --soups 9 -o o.csv --rule /2/3", "objects cannot be counted or identified under /2/3");
+    expect_failure("life-hpc search --seed a --soups 9 -o o.csv --rule /2/3",
+                   "objects cannot be counted or identified under /2/3");
     EXPECT_TRUE(folder_.names().empty());
 }
 

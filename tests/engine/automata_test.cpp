@@ -24,14 +24,25 @@ protected:
 
     std::vector<Boundary> finite_grids() {
         using enum Boundary;
-        return {torus, dead, klein_x, klein_y, klein_x_shifted, klein_y_shifted, cross_surface, sphere,
-                shifted_torus({between(-200, 200) | 1, 0}), shifted_torus({0, between(-200, 200) | 1})};
+        return {torus,
+                dead,
+                klein_x,
+                klein_y,
+                klein_x_shifted,
+                klein_y_shifted,
+                cross_surface,
+                sphere,
+                shifted_torus({between(-200, 200) | 1, 0}),
+                shifted_torus({0, between(-200, 200) | 1})};
     }
-    static constexpr std::array endless_grids{Boundary::open, Boundary::tube_x, Boundary::tube_y, Boundary::strip_x, Boundary::strip_y};
+    static constexpr std::array endless_grids{Boundary::open, Boundary::tube_x, Boundary::tube_y,
+                                              Boundary::strip_x, Boundary::strip_y};
     Boundary any_finite_grid() { return between(0, 1) == 0 ? any_boundary() : finite_grids()[between(2, 9)]; }
 
     Size size_for(Boundary grid, std::int64_t most) {
-        const auto side = [&] { return one_of({between(1, 9), 64 * between(1, most / 64), between(10, most), between(10, most)}); };
+        const auto side = [&] {
+            return one_of({between(1, 9), 64 * between(1, most / 64), between(10, most), between(10, most)});
+        };
         const std::int64_t width = side();
         return {width, grid == Boundary::sphere ? width : side()};
     }
@@ -57,16 +68,21 @@ protected:
 
     /// Along endless axes, the soup and so many more cells to either side.
     static Rect window_on(const Board& board, Size soup, std::int64_t reach) {
-        const Rect around = detail::grown({-(soup.width / 2), -(soup.height / 2), soup.width, soup.height}, reach);
+        const Rect around =
+            detail::grown({-(soup.width / 2), -(soup.height / 2), soup.width, soup.height}, reach);
         const Rect across = board.area().x == 0 ? board.area() : around;
         const Rect down = board.area().y == 0 ? board.area() : around;
         return {across.x, down.y, across.width, down.height};
     }
 
-    /// Advances by each count in turn, now and then counting or editing a cell, and compares after every call.
-    void compare(Simulation& simulation, const NaiveRule& rule, Size size, const Calls& calls, bool edits = true) {
-        const auto reach = static_cast<std::int64_t>(std::reduce(calls.begin(), calls.end())) * simulation.rule().range();
-        NaiveAutomaton naive(simulation.board(), rule, window_on(simulation.board(), size, reach + 1), simulation.generation());
+    /// Advances by each count in turn, now and then counting or editing a cell, and compares after every
+    /// call.
+    void compare(Simulation& simulation, const NaiveRule& rule, Size size, const Calls& calls,
+                 bool edits = true) {
+        const auto reach =
+            static_cast<std::int64_t>(std::reduce(calls.begin(), calls.end())) * simulation.rule().range();
+        NaiveAutomaton naive(simulation.board(), rule, window_on(simulation.board(), size, reach + 1),
+                             simulation.generation());
         const Rect edited = window_on(simulation.board(), size, 0);
         for (const std::uint64_t generations : calls) {
             if (between(0, 2) == 0) {
@@ -77,7 +93,8 @@ protected:
                     expected.push_back({sampling.first + done, naive.population()});
                 }
                 naive.advance(generations % sampling.every);
-                ASSERT_EQ(simulation.advance_sampling(generations, sampling), expected) << "up to " << simulation.generation();
+                ASSERT_EQ(simulation.advance_sampling(generations, sampling), expected)
+                    << "up to " << simulation.generation();
             } else {
                 naive.advance(generations);
                 simulation.advance(generations);
@@ -85,7 +102,8 @@ protected:
             ASSERT_TRUE(naive.matches(simulation.board())) << "at generation " << simulation.generation();
             ASSERT_EQ(simulation.digest(), Board(simulation.board()).digest());
             if (!edits || between(0, 2) != 0) continue;
-            const Point cell{edited.x + between(0, edited.width - 1), edited.y + between(0, edited.height - 1)};
+            const Point cell{edited.x + between(0, edited.width - 1),
+                             edited.y + between(0, edited.height - 1)};
             const auto state = static_cast<std::uint8_t>(between(0, rule.states - 1));
             simulation.write_cells({cell.x, cell.y, 1, 1}, {&state, 1});
             naive.set(cell, state);
@@ -93,16 +111,25 @@ protected:
     }
 
     SteppedSimulation on_tiles(const Board& start, const NaiveRule& rule, bool tracking) {
-        const detail::Preferences plan{.sparse = one_of<std::optional<bool>>({false, true, std::nullopt}), .deepest = between(0, 3) == 0, .flanks = between(0, 1) == 0};
-        return {start, Rule::parse(rule.text), *GetParam(), {.threads = one_of({1, 2, 5}), .tracking = tracking}, {plan, true, between(0, 1) == 0}};
+        const detail::Preferences plan{.sparse = one_of<std::optional<bool>>({false, true, std::nullopt}),
+                                       .deepest = between(0, 3) == 0,
+                                       .flanks = between(0, 1) == 0};
+        return {start,
+                Rule::parse(rule.text),
+                *GetParam(),
+                {.threads = one_of({1, 2, 5}), .tracking = tracking},
+                {plan, true, between(0, 1) == 0}};
     }
 
     void check(const Board& start, const NaiveRule& rule, Size size, const Calls& calls) {
-        SCOPED_TRACE(fmt::format("{}x{} {}, {}", size.width, size.height, to_string(start.boundary()), rule.text));
+        SCOPED_TRACE(
+            fmt::format("{}x{} {}, {}", size.width, size.height, to_string(start.boundary()), rule.text));
         SteppedSimulation simulation = on_tiles(start, rule, between(0, 4) != 0);
         compare(simulation, rule, size, calls);
     }
-    void check(Boundary grid, const NaiveRule& rule, Size size, const Calls& calls) { check(soup(size, grid, rule.states), rule, size, calls); }
+    void check(Boundary grid, const NaiveRule& rule, Size size, const Calls& calls) {
+        check(soup(size, grid, rule.states), rule, size, calls);
+    }
 
     std::uint64_t some(std::int64_t most) { return between(1, most); }
 };
@@ -110,13 +137,17 @@ protected:
 TEST_P(Automata, GenerationsRulesOverEveryNeighbourhood) {
     for (int round = 0; round < 40; ++round) {
         const Boundary grid = any_finite_grid();
-        if (!skips_round()) check(grid, NaiveRule::generations(any_table(round % 8 == 0), any_states()), size_for(grid, 200), {1, some(9), 125, some(70)});
+        if (!skips_round())
+            check(grid, NaiveRule::generations(any_table(round % 8 == 0), any_states()), size_for(grid, 200),
+                  {1, some(9), 125, some(70)});
     }
 }
 
 TEST_P(Automata, CellsDieThroughAllTheirStates) {
     for (const int states : {3, 4, 5, 18, 129, 130, 256}) {
-        if (!skips_round()) check(Boundary::torus, NaiveRule::generations(Rule::parse("B2/S345"), states), {70, 30}, {120, 120, 60});
+        if (!skips_round())
+            check(Boundary::torus, NaiveRule::generations(Rule::parse("B2/S345"), states), {70, 30},
+                  {120, 120, 60});
     }
 }
 
@@ -124,23 +155,37 @@ TEST_P(Automata, LargerThanLifeInEveryShape) {
     for (int round = 0; round < 60; ++round) {
         const Boundary grid = any_finite_grid();
         const int range = one_of({1, 2, 2, 3, 5, 5, 6, 7, 10, 11, 15, 16});
-        const NaiveRule rule = NaiveRule::random_in_range(range, "MNC"[round % 3], one_of({2, 2, any_states()}), round % 7 == 0, random_);
+        const NaiveRule rule = NaiveRule::random_in_range(
+            range, "MNC"[round % 3], one_of({2, 2, any_states()}), round % 7 == 0, random_);
         if (!skips_round()) check(grid, rule, size_for(grid, 140), {1, some(4), some(range < 7 ? 30 : 8)});
     }
 }
 
 TEST_P(Automata, LongRangesNeedMoreDigits) {
-    for (const auto& [range, shape] : {std::pair{31, 'M'}, {32, 'M'}, {44, 'N'}, {45, 'C'}, {70, 'N'}, {127, 'M'}, {128, 'M'}, {190, 'N'}, {500, 'M'}, {500, 'C'}}) {
+    for (const auto& [range, shape] : {std::pair{31, 'M'},
+                                       {32, 'M'},
+                                       {44, 'N'},
+                                       {45, 'C'},
+                                       {70, 'N'},
+                                       {127, 'M'},
+                                       {128, 'M'},
+                                       {190, 'N'},
+                                       {500, 'M'},
+                                       {500, 'C'}}) {
         if (is_slow() && range > 32) continue;
         // A nearly full board has the highest counts.
-        const Size size = range < 100 ? Size{between(70, 130), between(30, 70)} : Size{between(9, 16), between(9, 16)};
-        const Board start = Board::random(size.width, size.height, Boundary::torus, {one_of({0.3, 0.45, 0.97}), random_()});
+        const Size size =
+            range < 100 ? Size{between(70, 130), between(30, 70)} : Size{between(9, 16), between(9, 16)};
+        const Board start =
+            Board::random(size.width, size.height, Boundary::torus, {one_of({0.3, 0.45, 0.97}), random_()});
         NaiveRule rule = NaiveRule::random_in_range(range, shape, 2, false, random_);
         // Alternate counts near the usual one, so that any wrong sum shows.
-        const auto middle = static_cast<int>(start.population() * rule.weights.size() / (size.width * size.height));
+        const auto middle =
+            static_cast<int>(start.population() * rule.weights.size() / (size.width * size.height));
         std::string counts;
         rule.lives[0].assign(rule.weights.size() + 1, false);
-        for (int count = std::max(1, middle - 300); count < std::min<int>(middle + 300, rule.weights.size()); count += 2) {
+        for (int count = std::max(1, middle - 300); count < std::min<int>(middle + 300, rule.weights.size());
+             count += 2) {
             counts += fmt::format("{},", count);
             rule.lives[0][count] = true;
         }
@@ -159,8 +204,13 @@ TEST_P(Automata, LongRangesNeedMoreDigits) {
 TEST_P(Automata, TallAndWideBoardsTakeRingsAndSeveralStrips) {
     for (const Size size : {Size{70, 4096}, {130, 1024}, {2100, 70}, {700, 640}}) {
         for (const int range : {1, 3}) {
-            const NaiveRule rule = range == 1 ? NaiveRule::generations(Rule::parse("B2/S345"), one_of({3, 4, 7})) : NaiveRule::random_in_range(range, one_of({'M', 'C'}), one_of({2, 3}), false, random_);
-            if (!is_slow()) check(one_of({Boundary::torus, Boundary::dead, Boundary::klein_y}), rule, size, {range == 1 ? 61U : 13U});
+            const NaiveRule rule =
+                range == 1
+                    ? NaiveRule::generations(Rule::parse("B2/S345"), one_of({3, 4, 7}))
+                    : NaiveRule::random_in_range(range, one_of({'M', 'C'}), one_of({2, 3}), false, random_);
+            if (!is_slow())
+                check(one_of({Boundary::torus, Boundary::dead, Boundary::klein_y}), rule, size,
+                      {range == 1 ? 61U : 13U});
         }
     }
     check(Boundary::torus, NaiveRule::generations(Rule::parse("B2/S"), 3), {64, 512}, {9});
@@ -169,7 +219,9 @@ TEST_P(Automata, TallAndWideBoardsTakeRingsAndSeveralStrips) {
 TEST_P(Automata, EveryGridJoinsItsEdgesUnderAnyRule) {
     for (const Boundary grid : finite_grids()) {
         for (const Rule& rule : {Rule(), Rule(), Rule::parse("B2/S34H"), any_table(false), any_table(true)}) {
-            if (!skips_round()) check(grid, NaiveRule::generations(rule, 2), size_for(grid, 200), {60, some(130), 1, 1, 1, 1, 1, 1, 1, 1});
+            if (!skips_round())
+                check(grid, NaiveRule::generations(rule, 2), size_for(grid, 200),
+                      {60, some(130), 1, 1, 1, 1, 1, 1, 1, 1});
         }
     }
 }
@@ -193,17 +245,24 @@ TEST_P(Automata, ShipsCrossTwistedEdgesAndWakeWhatSleepsThere) {
 
 TEST_P(Automata, PatternsGrowAlongEndlessAxes) {
     for (const Boundary grid : endless_grids) {
-        for (const NaiveRule& rule : {NaiveRule::generations(Rule(), 2), NaiveRule::generations(any_table(false), any_states()),
-                                      NaiveRule::random_in_range(one_of({2, 3}), one_of({'M', 'N', 'C'}), one_of({2, 4}), false, random_)}) {
-            if (!skips_round()) check(grid, rule, size_for(grid, 70), rule.text[0] == 'R' ? Calls{12, some(12)} : Calls{60, some(9), 60});
+        for (const NaiveRule& rule :
+             {NaiveRule::generations(Rule(), 2), NaiveRule::generations(any_table(false), any_states()),
+              NaiveRule::random_in_range(one_of({2, 3}), one_of({'M', 'N', 'C'}), one_of({2, 4}), false,
+                                         random_)}) {
+            if (!skips_round())
+                check(grid, rule, size_for(grid, 70),
+                      rule.text[0] == 'R' ? Calls{12, some(12)} : Calls{60, some(9), 60});
         }
     }
 }
 
 TEST_P(Automata, UnderB0AnEndlessBoardHoldsTheDifferenceFromItsBackground) {
     for (const Boundary grid : endless_grids) {
-        for (const Rule& rule : {any_table(true), any_table(true), Rule::parse("B013568/S01"), Rule::parse("AntiLife")}) {
-            if (!skips_round()) check(grid, NaiveRule::generations(rule, 2), size_for(grid, 64), {1, 1, 1, 2, 2, some(9), 60, 3, 3});
+        for (const Rule& rule :
+             {any_table(true), any_table(true), Rule::parse("B013568/S01"), Rule::parse("AntiLife")}) {
+            if (!skips_round())
+                check(grid, NaiveRule::generations(rule, 2), size_for(grid, 64),
+                      {1, 1, 1, 2, 2, some(9), 60, 3, 3});
         }
     }
 }
@@ -230,7 +289,8 @@ TEST_P(Automata, TwoStatesHaveBirthsDeathsAndActivity) {
     for (int round = 0; round < 8; ++round) {
         const bool strobes = round % 4 == 0;
         const Boundary grid = strobes ? Boundary::open : any_finite_grid();
-        const NaiveRule rule = strobes ? NaiveRule::generations(Rule::parse("B013568/S01"), 2) : NaiveRule::random_in_range(one_of({2, 5}), 'M', 2, false, random_);
+        const NaiveRule rule = strobes ? NaiveRule::generations(Rule::parse("B013568/S01"), 2)
+                                       : NaiveRule::random_in_range(one_of({2, 5}), 'M', 2, false, random_);
         const Size size = size_for(grid, 100);
         if (skips_round()) continue;
         SteppedSimulation simulation = on_tiles(soup(size, grid, 2), rule, true);
@@ -240,10 +300,13 @@ TEST_P(Automata, TwoStatesHaveBirthsDeathsAndActivity) {
             naive.advance(1);
             boards.push_back(naive.cells());
             const auto count = [&](std::size_t ago, auto relation) {
-                return std::transform_reduce(boards.back().begin(), boards.back().end(), boards.end()[-1 - ago].begin(), std::uint64_t{0}, std::plus(), relation);
+                return std::transform_reduce(boards.back().begin(), boards.back().end(),
+                                             boards.end()[-1 - ago].begin(), std::uint64_t{0}, std::plus(),
+                                             relation);
             };
-            const Activity expected{boards.size() - 1, naive.population(), count(1, std::greater()), count(1, std::less()),
-                                    boards.size() > 2 ? std::optional(count(2, std::not_equal_to())) : std::nullopt};
+            const Activity expected{
+                boards.size() - 1, naive.population(), count(1, std::greater()), count(1, std::less()),
+                boards.size() > 2 ? std::optional(count(2, std::not_equal_to())) : std::nullopt};
             ASSERT_EQ(counts, expected) << rule.text << " at generation " << counts.generation;
         }
         ASSERT_EQ(boards.size(), 27);
@@ -253,13 +316,17 @@ TEST_P(Automata, TwoStatesHaveBirthsDeathsAndActivity) {
 
 TEST_P(Automata, HashLifeHoldsStatesAndStrobes) {
     for (int round = 0; round < 16; ++round) {
-        const NaiveRule rule = round % 2 == 0 ? NaiveRule::generations(any_table(false), any_states()) : NaiveRule::generations(any_table(true), 2);
+        const NaiveRule rule = round % 2 == 0 ? NaiveRule::generations(any_table(false), any_states())
+                                              : NaiveRule::generations(any_table(true), 2);
         const Size size = size_for(Boundary::open, 64);
         if (skips_round()) continue;
         SCOPED_TRACE(rule.text);
         const detail::Setup setup{{Rule::parse(rule.text)}, {.memory = round % 4 < 2 ? 0U : 2U << 20}};
-        const auto make = [](detail::TileMap& map, const detail::Setup& asked) { return std::make_unique<detail::HashLife>(map, asked, *GetParam()); };
-        Simulation simulation = detail::make_simulation(soup(size, Boundary::open, rule.states), detail::Origin{.generation = round % 3U}, setup, make);
+        const auto make = [](detail::TileMap& map, const detail::Setup& asked) {
+            return std::make_unique<detail::HashLife>(map, asked, *GetParam());
+        };
+        Simulation simulation = detail::make_simulation(
+            soup(size, Boundary::open, rule.states), detail::Origin{.generation = round % 3U}, setup, make);
         compare(simulation, rule, size, {1, some(9), 64, some(40)});
 
         Board tiles = simulation.board();

@@ -59,6 +59,29 @@ TEST(Compiler, GivesEveryRuleMachineCodeThatPassesItsCheck) {
     }
 }
 
+// One that failed its check would only be slower, which no other test could tell.
+TEST(Compiler, HoldsBackBirthsInMachineCodeWithEitherAdder) {
+    if (emitting_kernels().empty()) GTEST_SKIP() << "this processor has no emitter";
+    const std::vector<Rule> rules = rules_to_compile();
+    for (const kernels::Kernel* kernel : emitting_kernels()) {
+        for (std::size_t i = 0; i < rules.size(); i += i < 20 ? 1 : 4) {
+            const kernels::RuleTable rule{rules[i].table()};
+            const auto adder = i / 4 % 2 == 0 ? kernels::Adder::two_gates : kernels::Adder::three_gates;
+            const kernels::Circuit circuit =
+                kernels::find_circuit(rule, kernel->circuits == Circuits::avx512 ? 3 : 2, adder);
+            for (int pasts = 0; pasts <= kernels::most_pasts; ++pasts) {
+                const kernels::MachineCode code = kernels::emit(circuit, kernel->circuits, pasts);
+                ASSERT_TRUE(kernels::follows(code.function, kernel->lanes, rule, pasts))
+                    << kernel->name << " " << rules[i].to_string() << " " << pasts;
+            }
+        }
+        const kernels::RuleTable seeds{Rule::parse("B2/S").table()};
+        const kernels::Automaton automaton = kernels::compile_automaton({seeds, seeds}, 4, *kernel);
+        ASSERT_TRUE(automaton.with_pasts);
+        EXPECT_FALSE(kernels::follows(automaton.with_pasts->function, kernel->lanes, seeds, 1));
+    }
+}
+
 TEST(Compiler, ChecksNoticeAnySingleWrongNeighbourhood) {
     const kernels::RuleTable rule{Rule::parse("B2-a/S12").table()};
     for (const int arity : {2, 3}) EXPECT_EQ(kernels::find_circuit(rule, arity).rule(), rule);

@@ -382,7 +382,9 @@ public:
         io_.load(block, plane, rows);
     }
     kernels::LentBlock lend(std::int64_t block, int plane) override { return io_.lend(block, plane); }
-    void store(std::int64_t block, int plane, const kernels::Word* rows) override { io_.store(block, plane, rows); }
+    void store(std::int64_t block, int plane, const kernels::Word* rows) override {
+        io_.store(block, plane, rows);
+    }
     void mark(kernels::Word* rows) override { io_.mark(rows); }
     std::int64_t width_before(std::int64_t block) override { return io_.width_before(block); }
     std::span<const kernels::Word* const> tiles_for(std::int64_t loading, std::int64_t storing) override {

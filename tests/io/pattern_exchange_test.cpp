@@ -154,8 +154,12 @@ protected:
         if (!fs::exists(patterns)) GTEST_SKIP() << "the golly package is not installed";
     }
 
-    static std::uint64_t population_at(const std::string& path, std::uint64_t generation, const Rule& rule = {}) {
-        const char* algorithm = rule.to_string()[0] == 'R' ? "Larger than Life" : rule.states() > 2 ? "Generations" : path.find(".mc") != std::string::npos ? "HashLife" : "QuickLife";
+    static std::uint64_t population_at(const std::string& path, std::uint64_t generation,
+                                       const Rule& rule = {}) {
+        const char* algorithm = rule.to_string()[0] == 'R'              ? "Larger than Life"
+                                : rule.states() > 2                     ? "Generations"
+                                : path.find(".mc") != std::string::npos ? "HashLife"
+                                                                        : "QuickLife";
         const Outcome outcome = run({"bgolly", "-a", algorithm, "-m", std::to_string(generation), path});
         EXPECT_EQ(outcome.status, 0) << outcome.err;
         std::string digits = outcome.out.substr(outcome.out.rfind(": ") + 2);
@@ -315,13 +319,18 @@ TEST_F(Golly, PlacesPatternsOnAGridWhereWeDo) {
 
 TEST_F(Golly, RunsOurFilesWithStatesOnEveryGridAsWeDo) {
     const TempDir dir;
-    for (const std::string rule : {"345/2/4", "12/34/200", "12/2-a/5", "34/2/4H", "1/1/3V", "MAPFgFoF2gXgH5oF4B+gH4A6A/7"}) {
-        for (const std::string grid : {"", ":T41-9,30", ":T40,31+7", ":K40*,31", ":K40*+1,31", ":K41,30*+1", ":C41,30", ":S33", ":T0,30", ":P40,0"}) {
+    for (const std::string rule :
+         {"345/2/4", "12/34/200", "12/2-a/5", "34/2/4H", "1/1/3V", "MAPFgFoF2gXgH5oF4B+gH4A6A/7"}) {
+        for (const std::string grid : {"", ":T41-9,30", ":T40,31+7", ":K40*,31", ":K40*+1,31", ":K41,30*+1",
+                                       ":C41,30", ":S33", ":T0,30", ":P40,0"}) {
             SCOPED_TRACE(rule + grid);
             Placement placement;
             set_rule_and_grid(placement, rule + grid);
-            const Size size = is_endless(placement.boundary.value_or(Boundary::open)) ? Size{40, 30} : *placement.size;
-            Simulation simulation(Board::random(size.width, size.height, placement.boundary.value_or(Boundary::open)), *placement.rule);
+            const Size size =
+                is_endless(placement.boundary.value_or(Boundary::open)) ? Size{40, 30} : *placement.size;
+            Simulation simulation(
+                Board::random(size.width, size.height, placement.boundary.value_or(Boundary::open)),
+                *placement.rule);
             simulation.advance(3);
             const std::string ours = dir / (grid.size() % 2 == 0 ? "ours.mc" : "ours.rle");
             write_pattern(ours, simulation.board(), simulation.rule(), 3);
@@ -344,7 +353,8 @@ TEST_F(Golly, ShipsNoPatternThatWeMisread) {
             simulation.advance(100);
             // Under LifeHistory Golly counts dead cells that bear a mark.
             if (read_file(path).find("rule = LifeHistory") != std::string::npos) continue;
-            EXPECT_EQ(simulation.board().population(), population_at(path, pattern.generation + 100, pattern.rule));
+            EXPECT_EQ(simulation.board().population(),
+                      population_at(path, pattern.generation + 100, pattern.rule));
             ++compared;
         } catch (const InputError& error) {
             EXPECT_PRED_FORMAT2(testing::IsSubstring, "not supported", error.what());

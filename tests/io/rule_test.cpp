@@ -49,13 +49,15 @@ TEST(Rule, TakesEverySpelling) {
 
 TEST(Rule, ReadsMoreStatesAndALongerRangeInEachSpelling) {
     const std::map<std::string, std::vector<std::string>> spellings{
-        {"345/2/4", {"B2/S345/4", "B2/S345/C4", "b2s345/g4", "g4b2s345", "S345/B2/4", "B2_S345_C4", "Star Wars"}},
+        {"345/2/4",
+         {"B2/S345/4", "B2/S345/C4", "b2s345/g4", "g4b2s345", "S345/B2/4", "B2_S345_C4", "Star Wars"}},
         {"/2/3", {"B2/S/3", "g3b2s", "BriansBrain"}},
         {"12/2-a/256", {"B2-a/S12/C256"}},
         {"34/2/4H", {"B2/S34/4H", "B2/S34H/4", "g4b2s34h"}},
         {"1/1/3V", {"B1/S1/C3V"}},
         {life_map + "/3", {life_map + "==/3"}},
-        {"R5,C0,M1,S34..58,B34..45,NM", {"5,34,45,34,58", "r5, c2, m1, s34..58, b34..45, nm", "R5,C1,M1,B34-45,S34-58", "Bosco"}},
+        {"R5,C0,M1,S34..58,B34..45,NM",
+         {"5,34,45,34,58", "r5, c2, m1, s34..58, b34..45, nm", "R5,C1,M1,B34-45,S34-58", "Bosco"}},
         {"R2,C2,S6-9,12,B7-8", {"R2,C0,S12,6-8,7-9,B7,8,NM"}},
         {"R3,C9,S,B2,5,NC", {"R3,C9,S,B5,2,NC,"}},
     };
@@ -77,7 +79,14 @@ TEST(Rule, RefusesOtherAutomataByName) {
     const std::map<std::string, std::vector<std::string>> causes{
         {"non-totalistic hexagonal", {"B2o/S2m34H"}},
         {"triangular", {"B4/S456L", "B1/S12LE", "B4/S345XLV"}},
-        {"count of states must be from 2 to 256", {"345/2/257", "/2/1", "B2/S/C0", "g999b2s345", life_map + "/300", }},
+        {"count of states must be from 2 to 256",
+         {
+             "345/2/257",
+             "/2/1",
+             "B2/S/C0",
+             "g999b2s345",
+             life_map + "/300",
+         }},
         {"History or Super", {"345/2/4History"}},
         {"rule tables", {"JvN29", "Langtons-Loops"}},
         {"range must be from 1 to 500, not '501'", {"R501,C0,M1,S34..58,B34..45,NM"}},

@@ -21,13 +21,15 @@ protected:
         board.set_states(states);
         std::vector<std::uint8_t> cells;
         while (std::ssize(cells) < box.width * box.height)
-            cells.insert(cells.end(), one_of({1, 1, 2, 9, 150}), one_of<std::uint8_t>({0, static_cast<std::uint8_t>(between(0, states - 1))}));
+            cells.insert(cells.end(), one_of({1, 1, 2, 9, 150}),
+                         one_of<std::uint8_t>({0, static_cast<std::uint8_t>(between(0, states - 1))}));
         cells.resize(box.width * box.height);
         cells.front() = cells.back() = static_cast<std::uint8_t>(states - 1);
         board.write_cells(box, cells);
         EXPECT_EQ(cells_in(board, box), cells);
         const std::vector<std::uint64_t> counts = board.state_counts();
-        for (int state = 1; state < states; ++state) EXPECT_EQ(counts[state - 1], std::ranges::count(cells, state));
+        for (int state = 1; state < states; ++state)
+            EXPECT_EQ(counts[state - 1], std::ranges::count(cells, state));
         return board;
     }
 
@@ -36,15 +38,20 @@ protected:
 
 TEST_F(States, ComeBackFromEachFormatThatHoldsThem) {
     for (const int states : {3, 4, 25, 26, 130, 256}) {
-        const Rule rule = Rule::parse(states % 2 == 0 ? "345/2/" + std::to_string(states) : "R2,C" + std::to_string(states) + ",S6-9,12,B7");
-        for (const Board& board : {speckled(Board::open_plane(), states, {between(-99, 99), between(-99, 99), 170, 75}),
-                                   speckled(Board(171, 90, Boundary::klein_x), states, {between(0, 9), between(0, 9), 160, 75}),
-                                   speckled(Board(1, 90, Boundary::tube_x), states, {between(-99, 99), between(0, 9), 160, 75})}) {
+        const Rule rule = Rule::parse(states % 2 == 0 ? "345/2/" + std::to_string(states)
+                                                      : "R2,C" + std::to_string(states) + ",S6-9,12,B7");
+        for (const Board& board :
+             {speckled(Board::open_plane(), states, {between(-99, 99), between(-99, 99), 170, 75}),
+              speckled(Board(171, 90, Boundary::klein_x), states, {between(0, 9), between(0, 9), 160, 75}),
+              speckled(Board(1, 90, Boundary::tube_x), states, {between(-99, 99), between(0, 9), 160, 75})}) {
             for (const std::string name : {"a.rle", "a.mc", "a.npy"}) {
-                SCOPED_TRACE(rule.to_string() + " in " + name + ", " + std::string(to_string(board.boundary())));
+                SCOPED_TRACE(rule.to_string() + " in " + name + ", " +
+                             std::string(to_string(board.boundary())));
                 write_pattern(dir_ / name, board, rule, 7);
                 const bool is_bare = name == "a.npy" && !is_endless(board.boundary());
-                const Pattern again = read_pattern(dir_ / name, is_bare ? Placement{.boundary = board.boundary(), .rule = rule} : Placement{});
+                const Pattern again =
+                    read_pattern(dir_ / name, is_bare ? Placement{.boundary = board.boundary(), .rule = rule}
+                                                      : Placement{});
                 EXPECT_EQ(again.rule, rule);
                 EXPECT_TRUE(again.board == board);
                 EXPECT_EQ(again.board.digest(), board.digest());
@@ -58,7 +65,8 @@ TEST_F(States, ComeBackFromEachFormatThatHoldsThem) {
 
 TEST_F(States, HaveTheirLettersInRleAndInRows) {
     const Pattern pattern = read("x = 9, y = 2, rule = /2/256\n.AXpA2yO$bo2B!");
-    EXPECT_EQ(cells_in(pattern.board, pattern.board.live_box()), (std::vector<std::uint8_t>{1, 24, 25, 255, 255, 1, 2, 2, 0, 0}));
+    EXPECT_EQ(cells_in(pattern.board, pattern.board.live_box()),
+              (std::vector<std::uint8_t>{1, 24, 25, 255, 255, 1, 2, 2, 0, 0}));
     write_pattern(dir_ / "a.rle", pattern.board, pattern.rule);
     EXPECT_TRUE(read_file(dir_ / "a.rle").ends_with("rule = /2/256\nAXpA2yO$A2B!\n"));
     std::ostringstream rows;
@@ -68,7 +76,8 @@ TEST_F(States, HaveTheirLettersInRleAndInRows) {
 }
 
 TEST_F(States, ThatTheRuleLacksAreNamed) {
-    EXPECT_TRUE(refused("x = 2, y = 1, rule = /2/3\nAC!", "line 2: cell state C, which is 3, is not one of the 3 states of the rule /2/3"));
+    EXPECT_TRUE(refused("x = 2, y = 1, rule = /2/3\nAC!",
+                        "line 2: cell state C, which is 3, is not one of the 3 states of the rule /2/3"));
     EXPECT_TRUE(refused("x = 2, y = 1, rule = /2/256\nyP!", "yP, which is 256"));
     EXPECT_TRUE(refused("x = 2, y = 1, rule = /2/3\nAB!", "cell state B is not two-state", {.rule = Rule()}));
     EXPECT_TRUE(refused("[M2]\n#R /2/3\n1 0 3 0 0\n", "line 3: cell state 3 is not one of the 3 states"));
@@ -81,10 +90,12 @@ TEST_F(States, ThatTheRuleLacksAreNamed) {
     EXPECT_TRUE(throws_saying("cell state", [&] { write_pattern(dir_ / "a.rle", board); }));
     EXPECT_TRUE(board == before);
     write_pattern(dir_ / "a.npy", board, Rule::parse("/2/5"));
-    EXPECT_TRUE(refused(read_file(dir_ / "a.npy"), "the value 4 at [0, 0] is not one of the 4 states", {.rule = Rule::parse("/2/4")}));
+    EXPECT_TRUE(refused(read_file(dir_ / "a.npy"), "the value 4 at [0, 0] is not one of the 4 states",
+                        {.rule = Rule::parse("/2/4")}));
     EXPECT_TRUE(refused(read_file(dir_ / "a.npy"), "give a --rule with more states"));
     for (const char* name : {"b.cells", "b.pbm", "b.pgm"})
-        EXPECT_TRUE(throws_saying("it holds two states", [&] { write_pattern(dir_ / name, board, Rule::parse("/2/5")); }));
+        EXPECT_TRUE(throws_saying("it holds two states",
+                                  [&] { write_pattern(dir_ / name, board, Rule::parse("/2/5")); }));
 }
 
 TEST_F(States, LeaveTheDigestOfLiveCellsAsItWas) {
@@ -104,7 +115,8 @@ TEST_F(States, LeaveTheDigestOfLiveCellsAsItWas) {
 }
 
 TEST(Mcell, CentresItsCellsAndMakesUnknownStatesLive) {
-    const std::string head = "#MCell 4.20\r\n#GAME Larger than Life\r\n#RULE R2,C27,M1,\r\n#RULE S3..5,B4..4,NN\r\n";
+    const std::string head =
+        "#MCell 4.20\r\n#GAME Larger than Life\r\n#RULE R2,C27,M1,\r\n#RULE S3..5,B4..4,NN\r\n";
     const Pattern pattern = read(head + "#BOARD 9 x 6\r\n#L AaB\r\n#L $aCB\r\n");
     EXPECT_EQ(pattern.format, "MCell");
     EXPECT_EQ(pattern.rule.to_string(), "R2,C27,M1,S3..5,B4..4,NN");
@@ -125,9 +137,18 @@ TEST(Mcell, CentresItsCellsAndMakesUnknownStatesLive) {
 
 TEST(Grids, HaveANameAndASuffixEach) {
     const TempDir dir;
-    for (const auto& [suffix, name] : std::map<std::string, std::string>{
-             {"K30*,20", "klein-x"}, {"K30,20*", "klein-y"}, {"K30*+1,20", "klein-x+1"}, {"K30,20*+1", "klein-y+1"}, {"C30,20", "cross-surface"}, {"S30", "sphere"},
-             {"T30+7,20", "torus-x+7"}, {"T30,20-3", "torus-y-3"}, {"T0,20", "tube-x"}, {"T30,0", "tube-y"}, {"P0,20", "strip-x"}, {"P30,0", "strip-y"}}) {
+    for (const auto& [suffix, name] : std::map<std::string, std::string>{{"K30*,20", "klein-x"},
+                                                                         {"K30,20*", "klein-y"},
+                                                                         {"K30*+1,20", "klein-x+1"},
+                                                                         {"K30,20*+1", "klein-y+1"},
+                                                                         {"C30,20", "cross-surface"},
+                                                                         {"S30", "sphere"},
+                                                                         {"T30+7,20", "torus-x+7"},
+                                                                         {"T30,20-3", "torus-y-3"},
+                                                                         {"T0,20", "tube-x"},
+                                                                         {"T30,0", "tube-y"},
+                                                                         {"P0,20", "strip-x"},
+                                                                         {"P30,0", "strip-y"}}) {
         const Board board = read("x = 3, y = 2, rule = B3/S23:" + suffix + "\n3o$o!").board;
         EXPECT_EQ(to_string(board.boundary()), name);
         EXPECT_EQ(parse_boundary(name), board.boundary());
@@ -144,12 +165,14 @@ TEST(Grids, HaveANameAndASuffixEach) {
     EXPECT_EQ(grid_of("K31*+1,20"), "klein-x");
     EXPECT_EQ(grid_of("T30+30,20"), "torus");
     EXPECT_EQ(grid_of("T0,20", {.size = Size{50, 20}}), "torus");
-    for (const char* suffix : {"T30*,20", "K30+1,20*", "P30+1,20", "T0+1,20", "S0", "T30,20,5", "Q9", "T-4", "T3x4"})
+    for (const char* suffix :
+         {"T30*,20", "K30+1,20*", "P30+1,20", "T0+1,20", "S0", "T30,20,5", "Q9", "T-4", "T3x4"})
         EXPECT_TRUE(throws_saying(suffix, [&] { grid_of(suffix); }));
 }
 
 TEST(Grids, OfTheInputsOwnSizeHoldItWhole) {
-    for (const char* text : {"x = 4, y = 2\nobo$3bo!", "#CXRLE Pos=5,-9\nx = 4, y = 2\nobo$3bo!", "1 0 1 0\n0 0 0 1\n", "!A board\nO.O.\n...O\n"}) {
+    for (const char* text : {"x = 4, y = 2\nobo$3bo!", "#CXRLE Pos=5,-9\nx = 4, y = 2\nobo$3bo!",
+                             "1 0 1 0\n0 0 0 1\n", "!A board\nO.O.\n...O\n"}) {
         Placement placement;
         set_rule_and_grid(placement, "B3/S23:K4*,2");
         const Board board = read(text, placement).board;

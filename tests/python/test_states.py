@@ -67,7 +67,9 @@ def test_statistics_count_each_state():
         expected.append(np.bincount(cells.ravel(), minlength=4)[1:])
         cells = step(cells, 4)
     table = sim.stats(5, every=2, columns="states")
-    assert np.array_equal([table[f"state_{state}"] for state in (1, 2, 3)], np.transpose(expected)[:, [0, 2, 4, 5]])
+    assert np.array_equal(
+        [table[f"state_{state}"] for state in (1, 2, 3)], np.transpose(expected)[:, [0, 2, 4, 5]]
+    )
     table = life.soup(50).stats(3, columns="births,states")
     assert np.array_equal(table["state_1"], table["population"])
 

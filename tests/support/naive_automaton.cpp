@@ -11,9 +11,12 @@ NaiveRule NaiveRule::generations(const Rule& rule, int states) {
     const std::string counts = rule.to_string();
     // Golly reads a hexagonal MAP differently with a count of states.
     const bool is_map = counts.starts_with("MAP");
-    NaiveRule naive{fmt::format("{}/{}", is_map ? Rule::from_table(rule.table()).to_string() : counts, states), states};
-    for (int cell = 0; cell < 9; ++cell) naive.weights.emplace_back(Point{cell % 3 - 1, cell / 3 - 1}, 256 >> cell);
-    for (int around = 0; around < 512; ++around) naive.lives[0].push_back((rule.table()[around / 64] >> around % 64 & 1) != 0);
+    NaiveRule naive{
+        fmt::format("{}/{}", is_map ? Rule::from_table(rule.table()).to_string() : counts, states), states};
+    for (int cell = 0; cell < 9; ++cell)
+        naive.weights.emplace_back(Point{cell % 3 - 1, cell / 3 - 1}, 256 >> cell);
+    for (int around = 0; around < 512; ++around)
+        naive.lives[0].push_back((rule.table()[around / 64] >> around % 64 & 1) != 0);
     naive.lives[1] = naive.lives[0];
     return naive;
 }
@@ -23,7 +26,8 @@ NaiveRule NaiveRule::random_in_range(int range, char shape, int states, bool fil
     NaiveRule naive{fmt::format("R{},C{},M{:d}", range, states, counts_cell), states};
     for (int y = -range; y <= range; ++y) {
         for (int x = -range; x <= range; ++x) {
-            const bool is_near = shape == 'M' || (shape == 'N' ? std::abs(x) + std::abs(y) <= range : x * x + y * y <= range * range + range);
+            const bool is_near = shape == 'M' || (shape == 'N' ? std::abs(x) + std::abs(y) <= range
+                                                               : x * x + y * y <= range * range + range);
             if (is_near && (counts_cell || x != 0 || y != 0)) naive.weights.emplace_back(Point{x, y}, 1);
         }
     }
@@ -35,7 +39,11 @@ NaiveRule NaiveRule::random_in_range(int range, char shape, int states, bool fil
             const int first = fills && !alive && run == 0 ? 0 : 1 + run * spread + random() % spread;
             const int last = random() % 8 == 0 ? most : std::min<int>(most, first + random() % spread);
             if (first > most) continue;
-            naive.text += fmt::format(",{}{}{}{}", run != 0 ? "" : alive ? "S" : "B", first, run % 2 == 0 ? ".." : "-", last);
+            naive.text += fmt::format(",{}{}{}{}",
+                                      run != 0 ? ""
+                                      : alive  ? "S"
+                                               : "B",
+                                      first, run % 2 == 0 ? ".." : "-", last);
             std::fill(naive.lives[alive].begin() + first, naive.lives[alive].begin() + last + 1, true);
         }
     }
@@ -43,7 +51,8 @@ NaiveRule NaiveRule::random_in_range(int range, char shape, int states, bool fil
     return naive;
 }
 
-NaiveAutomaton::NaiveAutomaton(const Board& board, NaiveRule rule, const Rect& window, std::uint64_t generation)
+NaiveAutomaton::NaiveAutomaton(const Board& board, NaiveRule rule, const Rect& window,
+                               std::uint64_t generation)
     : rule_(std::move(rule)),
       grid_(to_string(board.boundary())),
       window_(window),
@@ -63,7 +72,8 @@ bool NaiveAutomaton::background_after(bool background) const {
 
 std::optional<Point> NaiveAutomaton::cell_at(Point point) const {
     const auto [left, top, width, height] = window_;
-    const std::int64_t shift = grid_.size() > 7 && (grid_[7] == '+' || grid_[7] == '-') ? std::stoll(grid_.substr(7)) : 0;
+    const std::int64_t shift =
+        grid_.size() > 7 && (grid_[7] == '+' || grid_[7] == '-') ? std::stoll(grid_.substr(7)) : 0;
     const auto is = [&](std::string_view start) { return grid_.starts_with(start); };
     // One edge is crossed at a time.
     for (auto [x, y] = point;;) {
@@ -101,14 +111,16 @@ void NaiveAutomaton::advance(std::uint64_t generations) {
     std::vector<std::int64_t> sources;
     for (std::int64_t y = -range; y < height + range; ++y) {
         for (std::int64_t x = -range; x < width + range; ++x) {
-            const std::optional<Point> cell = x >= 0 && y >= 0 && x < width && y < height ? Point{x, y} : cell_at({x, y});
+            const std::optional<Point> cell =
+                x >= 0 && y >= 0 && x < width && y < height ? Point{x, y} : cell_at({x, y});
             sources.push_back(cell ? cell->y * width + cell->x : -1);
         }
     }
     std::vector<int> alive(sources.size());
     std::vector<int> sums(width);
     for (; generations > 0; --generations, background_ = background_after(background_)) {
-        for (std::size_t i = 0; i < alive.size(); ++i) alive[i] = (sources[i] < 0 ? background_ : cells_[sources[i]] == 1) ? -1 : 0;
+        for (std::size_t i = 0; i < alive.size(); ++i)
+            alive[i] = (sources[i] < 0 ? background_ : cells_[sources[i]] == 1) ? -1 : 0;
         for (std::int64_t y = 0; y < height; ++y) {
             std::ranges::fill(sums, 0);
             for (const auto& [place, weight] : rule_.weights) {
@@ -117,14 +129,16 @@ void NaiveAutomaton::advance(std::uint64_t generations) {
             }
             for (std::int64_t x = 0; x < width; ++x) {
                 std::uint8_t& cell = cells_[y * width + x];
-                cell = cell <= 1 && rule_.lives[cell][sums[x]] ? 1 : cell == 0 ? 0 : (cell + 1) % rule_.states;
+                cell = cell <= 1 && rule_.lives[cell][sums[x]] ? 1
+                       : cell == 0                             ? 0
+                                                               : (cell + 1) % rule_.states;
             }
         }
     }
 }
 
 void NaiveAutomaton::set(Point cell, int state) {
-    cells_[(cell.y - window_.y) * window_.width + cell.x - window_.x] = state ^ int{background_};
+    cells_[(cell.y - window_.y) * window_.width + cell.x - window_.x] = state ^ int { background_ };
 }
 
 std::vector<std::uint8_t> NaiveAutomaton::cells() const {
@@ -133,15 +147,21 @@ std::vector<std::uint8_t> NaiveAutomaton::cells() const {
     return held;
 }
 
-std::uint64_t NaiveAutomaton::population() const { return cells_.size() - std::ranges::count(cells_, background_); }
+std::uint64_t NaiveAutomaton::population() const {
+    return cells_.size() - std::ranges::count(cells_, background_);
+}
 
 testing::AssertionResult NaiveAutomaton::matches(const Board& board) const {
     std::vector<std::uint8_t> actual(cells_.size());
     board.read_cells(window_, actual);
     const std::vector<std::uint8_t> expected = cells();
-    if (const std::int64_t i = std::ranges::mismatch(actual, expected).in1 - actual.begin(); i < std::ssize(actual))
-        return testing::AssertionFailure() << fmt::format("cell {},{} is {}, not {}", window_.x + i % window_.width, window_.y + i / window_.width, actual[i], expected[i]);
-    if (board.population() != population()) return testing::AssertionFailure() << "there is life beyond the window";
+    if (const std::int64_t i = std::ranges::mismatch(actual, expected).in1 - actual.begin();
+        i < std::ssize(actual))
+        return testing::AssertionFailure()
+               << fmt::format("cell {},{} is {}, not {}", window_.x + i % window_.width,
+                              window_.y + i / window_.width, actual[i], expected[i]);
+    if (board.population() != population())
+        return testing::AssertionFailure() << "there is life beyond the window";
     return testing::AssertionSuccess();
 }
 

@@ -73,7 +73,8 @@ Square Futures::step_stacks(const Quarters& stacks, int generations) {
     std::array<Tile, kernels::most_planes> tiles;
     for (int plane = 0; plane < automaton_->planes(); ++plane) tiles[plane] = squares_.tile(stacks, plane);
     kernel_.step_planes(*automaton_, reinterpret_cast<Word*>(tiles.data()), generations);
-    return squares_.add_leaves(automaton_->planes(), [&](int plane) { return leaf_in(tiles[plane], leaf_side / 2, leaf_side / 2); });
+    return squares_.add_leaves(
+        automaton_->planes(), [&](int plane) { return leaf_in(tiles[plane], leaf_side / 2, leaf_side / 2); });
 }
 
 /// Makes the nodes' futures known.

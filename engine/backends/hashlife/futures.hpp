@@ -18,8 +18,7 @@ namespace life_hpc::detail {
 class Futures {
 public:
     /// The tree and the model must outlive this. `memory` is in bytes.
-    Futures(Quadtree& tree, const kernels::Kernel& kernel, const CompiledModel& model,
-            std::uint64_t memory)
+    Futures(Quadtree& tree, const kernels::Kernel& kernel, const CompiledModel& model, std::uint64_t memory)
         : tree_(tree), squares_(*tree.squares), kernel_(kernel), model_(model), memory_(memory) {}
 
     /// Advances the tree by 2^power generations, or leaves it as it was and returns false if the clock passes

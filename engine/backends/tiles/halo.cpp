@@ -22,7 +22,8 @@ std::vector<int> rows_near(const Rect& band, const Rect& owner, const Topology& 
 
 }  // namespace
 
-Halo::Halo(const TileMap& map, const Model& model) : ranks_(map.ranks()), band_(own_band(map)), ghosts_(map.topology()) {
+Halo::Halo(const TileMap& map, const Model& model)
+    : ranks_(map.ranks()), band_(own_band(map)), ghosts_(map.topology()) {
     // That of the deepest pass, and its look ahead.
     const int range = model.rule.range();
     const int reach = range * ((range == 1 ? deeper_depth : usual_depth_of(model)) + 1);

@@ -23,7 +23,11 @@ inline int usual_depth_of(const Model& model) {
 /// What the workers of a pass have in common.
 struct PassContext {
     PassContext(const Model& model, const kernels::Kernel& stepping_kernel)
-        : kernel(stepping_kernel), blocking(kernel, model.rule), rule(model.rule_from(0)), compiled(model, kernel), usual_depth(usual_depth_of(model)) {}
+        : kernel(stepping_kernel),
+          blocking(kernel, model.rule),
+          rule(model.rule_from(0)),
+          compiled(model, kernel),
+          usual_depth(usual_depth_of(model)) {}
 
     const kernels::Kernel& kernel;
     Blocking blocking;

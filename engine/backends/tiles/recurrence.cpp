@@ -21,7 +21,8 @@ bool Recurrence::Trial::matches(const TileMap& map) const {
     return !too_large && std::all_of(copied.begin(), copied.end(), [&](SectorKey key) {
         bool same = true;
         for (int i = 0; i < map.planes(); ++i)
-            same = same && all_found_in(map.plane(i), copies.plane(i), key) && all_found_in(copies.plane(i), map.plane(i), key);
+            same = same && all_found_in(map.plane(i), copies.plane(i), key) &&
+                   all_found_in(copies.plane(i), map.plane(i), key);
         return same;
     });
 }

@@ -38,9 +38,9 @@ TileStepper::TileStepper(TileMap& map, const Setup& setup, const kernels::Kernel
       always_paired_(tactics.always_paired),
       goes_deepest_(tactics.plan.deepest) {
     context_.ghosts = halo_ ? halo_->ghosts() : Ghosts{map.area()};
-    context_.depth_when_busy = context_.usual_depth < deep_depth ? context_.usual_depth
-                               : context_.has_only_strips()      ? deeper_depth
-                                                                 : depth_when_busy(map, setup.options.threads, context_.blocking);
+    context_.depth_when_busy = context_.usual_depth < deep_depth
+                                   ? context_.usual_depth
+                                   : depth_when_busy(map, setup.options.threads, context_.blocking);
     context_.note_changes = setup.options.tracking;
     context_.change_map = &change_map_;
     if (tactics.all_threads) workers_.governor().insist();
@@ -63,7 +63,8 @@ void TileStepper::advance(std::uint64_t& generation, std::uint64_t goal, SampleL
 
 void TileStepper::prepare() {
     if (!fills_empty_space(context_.rule)) return;
-    require_memory(static_cast<double>(tiles_in(context_.ghosts.owned) * map_.planes()) * sizeof(Tile) - map_.tile_bytes(),
+    require_memory(static_cast<double>(tiles_in(context_.ghosts.owned) * map_.planes()) * sizeof(Tile) -
+                       map_.tile_bytes(),
                    fmt::format("{} fills the whole {}x{} board, which", context_.rule.to_string(),
                                map_.width(), map_.height()));
 }
@@ -91,8 +92,8 @@ std::uint64_t TileStepper::skip(std::uint64_t generation, std::uint64_t goal, Sa
 
 int TileStepper::next_depth(std::uint64_t generations) {
     if (near_open_edge()) return 1;
-    return static_cast<int>(
-        std::min<std::uint64_t>(generations, goes_deepest_ ? context_.depth_when_busy : context_.usual_depth));
+    return static_cast<int>(std::min<std::uint64_t>(
+        generations, goes_deepest_ ? context_.depth_when_busy : context_.usual_depth));
 }
 
 /// Whether life that changes is so close to the open plane's edge that it could touch it unseen within a
@@ -171,12 +172,13 @@ void TileStepper::pass(std::uint64_t generation, int depth, SampleLog* log) {
 /// Returns whether it woke all life.
 bool TileStepper::wake() {
     const int depth = context_.depth;
-    const bool can_sleep =
-        changes_known() && repeats_rule(last_.depth) && depth % last_.depth == 0 && (context_.activity_known || depth < sparse_depth) &&
-        (!context_.counts() ||
-         (sector_counts_.depth() == depth && sector_counts_.measures() == context_.measures));
+    const bool can_sleep = changes_known() && repeats_rule(last_.depth) && depth % last_.depth == 0 &&
+                           (context_.activity_known || depth < sparse_depth) &&
+                           (!context_.counts() || (sector_counts_.depth() == depth &&
+                                                   sector_counts_.measures() == context_.measures));
     // Counts that are kept through a pass that does not count must still lose what has changed in its reach.
-    const int reach = context_.rule.range() * generations_counted(depth, std::max(context_.measures, sector_counts_.measures()));
+    const int reach = context_.rule.range() *
+                      generations_counted(depth, std::max(context_.measures, sector_counts_.measures()));
     if (halo_) {
         for (const Rect& cells : halo_->exchange(map_, can_sleep ? &change_map_ : nullptr))
             change_map_.wake_around(cells, reach);
@@ -282,8 +284,8 @@ Status TileStepper::status() const {
 
 Workload TileStepper::workload() const {
     const auto usual = static_cast<std::uint64_t>(context_.usual_depth);
-    return {map_.tile_bytes() * 8 * context_.rule.range(), std::min<std::uint64_t>(usual, 3 * sparse_depth), usual,
-            static_cast<std::uint64_t>(context_.depth_when_busy)};
+    return {map_.tile_bytes() * 8 * context_.rule.range(), std::min<std::uint64_t>(usual, 3 * sparse_depth),
+            usual, static_cast<std::uint64_t>(context_.depth_when_busy)};
 }
 
 }  // namespace life_hpc::detail

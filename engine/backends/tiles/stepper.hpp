@@ -61,7 +61,9 @@ private:
     /// Whether the change map holds the last pass's changes, and the edits since.
     bool changes_known() const { return tracking() && last_.depth != 0 && !last_.paired; }
     /// Whether the generations after so many go by the same tables as those did.
-    bool repeats_rule(int generations) const { return context_.compiled.automaton_from(generations) == context_.compiled.automaton_from(0); }
+    bool repeats_rule(int generations) const {
+        return context_.compiled.automaton_from(generations) == context_.compiled.automaton_from(0);
+    }
 
     void prepare();
     std::uint64_t skip(std::uint64_t generation, std::uint64_t goal, SampleLog* log) const;

@@ -47,8 +47,10 @@ Rect TileWriter::write(TileMap& map, const Rect& unshared, TilePos pos, const Wo
     return changed;
 }
 
-Rect TileWriter::note(TilePos pos, int plane, const Word* old, const Word* rows, kernels::Difference difference) {
-    if (context_.note_digest) findings_.digest_change += digest_term(pos, plane, rows) - digest_term(pos, plane, old);
+Rect TileWriter::note(TilePos pos, int plane, const Word* old, const Word* rows,
+                      kernels::Difference difference) {
+    if (context_.note_digest)
+        findings_.digest_change += digest_term(pos, plane, rows) - digest_term(pos, plane, old);
     const Rect changed = box_of_bits(pos.left(), pos.top(), difference.columns, difference.rows);
     if (!context_.note_changes) return changed;
 
@@ -128,7 +130,8 @@ void TileWriter::prune(std::vector<std::pair<TileMap*, SectorKey>>& empty_sector
     for (std::size_t i = 0; i < emptied_.size(); ++i) {
         if (i + 2 * prefetch_lead < emptied_.size()) prefetch(emptied_[i + 2 * prefetch_lead].sector);
         if (i + prefetch_lead < emptied_.size()) emptied_[i + prefetch_lead].sector->prefetch_columns();
-        if (!emptied_[i].sector->prune()) empty_sectors.emplace_back(emptied_[i].map, sector_of(emptied_[i].pos));
+        if (!emptied_[i].sector->prune())
+            empty_sectors.emplace_back(emptied_[i].map, sector_of(emptied_[i].pos));
     }
     emptied_.clear();
 }

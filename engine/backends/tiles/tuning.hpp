@@ -68,6 +68,7 @@ inline constexpr int l2s_for_a_whole_board = 3;    ///< L3 keeps up with a board
 inline constexpr int widest_fold_fed_by_l2 = 256;  ///< narrow vectors take so many gates that L2 keeps up
 inline constexpr int columns_in_l2 = 160;          ///< then: a block, and its rows
 inline constexpr int columns_in_l1 = 13;           ///< else: the smallest batch
+inline constexpr int columns_in_l1_a_plane = 7;    ///< likewise, with more states
 inline constexpr int ring_columns_in_l2 =
     224;  ///< and these besides the margins, for a block, its rows and its tiles
 inline constexpr int least_width_worth_fetching =

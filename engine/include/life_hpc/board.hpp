@@ -27,7 +27,7 @@ struct Soup {
 enum class CellPacking {
     bytes,  ///< `width` bytes a row. Each is a state; with two, anything but 0 is written as 1
     bits,   ///< (width + 7) / 8 bytes a row, with cell x in bit x % 8 of byte x / 8, as in a checkpoint.
- ///< Any state but 0 is read as 1
+            ///< Any state but 0 is read as 1
 };
 
 /// The cells of one generation. Memory, and the time of every measurement, follow the live area.
@@ -60,7 +60,8 @@ public:
     /// All of the board's cells.
     Rect area() const;
 
-    /// 2, unless it has been set, as a Simulation does from its rule. A cell in any state but 0 counts as live below.
+    /// 2, unless it has been set, as a Simulation does from its rule. A cell in any state but 0 counts as
+    /// live below.
     int states() const;
     /// Throws InputError if a cell has a higher state.
     void set_states(int states);
@@ -69,8 +70,8 @@ public:
     int state(std::int64_t x, std::int64_t y) const;
     bool get(std::int64_t x, std::int64_t y) const;
     void set(std::int64_t x, std::int64_t y, bool alive = true);
-    /// Both throw InputError unless the cells are on the board and the buffer has exactly their size, and a write for a
-    /// state that the board lacks.
+    /// Both throw InputError unless the cells are on the board and the buffer has exactly their size, and a
+    /// write for a state that the board lacks.
     void read_cells(const Rect& cells, std::span<std::uint8_t> into,
                     CellPacking packing = CellPacking::bytes) const;
     void write_cells(const Rect& cells, std::span<const std::uint8_t> from,

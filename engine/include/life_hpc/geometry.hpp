@@ -24,8 +24,8 @@ enum class Boundary : std::int64_t {
     strip_y,
 };
 
-/// Reads "torus", "toroidal", "dead", "bounded", "open", "klein-x", "sphere", "torus-x+5" and the like. Throws
-/// InputError.
+/// Reads "torus", "toroidal", "dead", "bounded", "open", "klein-x", "sphere", "torus-x+5" and the like.
+/// Throws InputError.
 LIFE_HPC_API Boundary parse_boundary(std::string_view name);
 LIFE_HPC_API std::string_view to_string(Boundary boundary);
 /// The open plane, tubes and strips. Their endless axes are signed, with 0 in the middle.

@@ -23,7 +23,8 @@ struct Placement {
     std::optional<std::string> alive{};
     /// A matrix, array or image that names no grid goes on the open plane, as other patterns do.
     bool as_pattern = false;
-    /// The size is from a rule's suffix, so an input of that size is the whole board, wherever it says that it lies.
+    /// The size is from a rule's suffix, so an input of that size is the whole board, wherever it says that
+    /// it lies.
     bool names_grid = false;
 };
 
@@ -53,9 +54,9 @@ LIFE_HPC_API Pattern read_pattern(std::istream& stream, const std::string& name,
 LIFE_HPC_API void write_pattern(const std::filesystem::path& path, const Board& board, const Rule& rule = {},
                                 std::uint64_t generation = 0);
 
-/// Prints rows of '.' and 'O': the whole board, or on the open plane the live cells' box. More states are RLE's
-/// letters, from 'A' on.
-/// Throws InputError for more than 2^32 cells or 25 states, and ResourceError if the stream fails.
+/// Prints rows of '.' and 'O': the whole board, or on the open plane the live cells' box. More states are
+/// RLE's letters, from 'A' on. Throws InputError for more than 2^32 cells or 25 states, and ResourceError if
+/// the stream fails.
 LIFE_HPC_API void print_rows(std::ostream& stream, const Board& board);
 
 }  // namespace life_hpc

@@ -37,8 +37,8 @@ public:
     /// The Life-like rule with bits 0 to 8 for birth and 9 to 17 for survival, so that Life is 6152. Throws
     /// InputError.
     static Rule from_number(std::uint32_t number);
-    /// Reads "B3/S23", "23/3", "Life", "B2-a/S12", "B2/S34H", "B13/S012V", "MAP...", "345/2/4", "R5,C0,M1,S34..58,B34..45,NM" and the like. Throws
-    /// InputError.
+    /// Reads "B3/S23", "23/3", "Life", "B2-a/S12", "B2/S34H", "B13/S012V", "MAP...", "345/2/4",
+    /// "R5,C0,M1,S34..58,B34..45,NM" and the like. Throws InputError.
     static Rule parse(std::string_view text);
 
     int states() const { return states_; }
@@ -46,7 +46,9 @@ public:
     int range() const;
     /// Throws InputError unless the range is 1.
     const Table& table() const;
-    bool is_life_like() const { return (undecided_[0] | undecided_[1]) == 0 && states_ == 2 && (!range_ || range() == 1); }
+    bool is_life_like() const {
+        return (undecided_[0] | undecided_[1]) == 0 && states_ == 2 && (!range_ || range() == 1);
+    }
     /// Bit n stands for n live neighbours. Both throw InputError unless the rule is Life-like.
     unsigned birth_mask() const { return mask(false); }
     unsigned survival_mask() const { return mask(true); }

@@ -23,9 +23,10 @@ void detail::write_checkpoint(const fs::path& path, const CheckpointContents& co
     const auto write = [&](const Board& source, Layer layer) {
         Totals totals;
         for (int plane = 0; plane < tiles_of(source).planes(); ++plane) {
-            totals += gather_chunks(tiles_of(source).plane(plane), threads, [&](const ChunkEntry& entry, Communicator::Bytes bytes) {
-                leader.attempt([&] { writer->add(entry, bytes, layer, plane); });
-            });
+            totals += gather_chunks(tiles_of(source).plane(plane), threads,
+                                    [&](const ChunkEntry& entry, Communicator::Bytes bytes) {
+                                        leader.attempt([&] { writer->add(entry, bytes, layer, plane); });
+                                    });
         }
         return totals;
     };

@@ -210,8 +210,8 @@ Totals gather_chunks(const TileMap& band, int threads, const ChunkSink& sink) {
     return sum_over(band.ranks(), totals);
 }
 
-Unpacked unpack_chunks(std::vector<ChunkEntry> entries, const Rect& area, int plane, TileMap* map, int threads,
-                       const ChunkSource& source, bool compressed) {
+Unpacked unpack_chunks(std::vector<ChunkEntry> entries, const Rect& area, int plane, TileMap* map,
+                       int threads, const ChunkSource& source, bool compressed) {
     Unpacked result;
     run_jobs<UnpackJob>(
         sort_into_batches(entries), threads,

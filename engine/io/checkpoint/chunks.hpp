@@ -57,9 +57,9 @@ struct Unpacked {
     Rect live_box;  ///< measured only where the tiles are not kept
 };
 
-/// Decompresses the chunks, which lie in a plane of a board of `area`, into an empty part of `map` unless that is
-/// null. Throws BadData for a chunk that is not what its entry says.
-Unpacked unpack_chunks(std::vector<ChunkEntry> entries, const Rect& area, int plane, TileMap* map, int threads,
-                       const ChunkSource& source, bool compressed);
+/// Decompresses the chunks, which lie in a plane of a board of `area`, into an empty part of `map` unless
+/// that is null. Throws BadData for a chunk that is not what its entry says.
+Unpacked unpack_chunks(std::vector<ChunkEntry> entries, const Rect& area, int plane, TileMap* map,
+                       int threads, const ChunkSource& source, bool compressed);
 
 }  // namespace life_hpc::detail

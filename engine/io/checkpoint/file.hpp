@@ -54,7 +54,8 @@ public:
     CheckpointWriter(const std::filesystem::path& path, std::int64_t width, std::int64_t height);
     ~CheckpointWriter();
 
-    void add(const ChunkEntry& entry, std::span<const std::uint8_t> bytes, Layer layer = Layer::cells, int plane = 0);
+    void add(const ChunkEntry& entry, std::span<const std::uint8_t> bytes, Layer layer = Layer::cells,
+             int plane = 0);
     /// The header's totals are the sums over all bands. The writer is of no use afterwards.
     void commit(const CheckpointHeader& header, const NamedArrays& arrays = {});
 

@@ -21,7 +21,8 @@ std::uint64_t natural(std::int64_t number) { return static_cast<std::uint64_t>(n
 /// chance, and version 4 two states and three boundaries.
 std::uint64_t oldest_version_for(const Manifest& manifest) {
     const Model& model = manifest.header.model;
-    if (model.rule.states() > 2 || !(model.topology.is_torus_or_dead() || model.topology.is_plane())) return 5;
+    if (model.rule.states() > 2 || !(model.topology.is_torus_or_dead() || model.topology.is_plane()))
+        return 5;
     if (!model.randomness.is_none()) return 4;
     if (std::ranges::any_of(manifest.array_names, is_tree_array)) return 3;
     return made_of(model.rule.to_string(), "BS/012345678") ? 1 : 2;
@@ -151,7 +152,9 @@ bool is_chunk_list(const std::vector<ChunkEntry>& entries, const Rect& area) {
     return true;
 }
 
-std::string name_in_plane(std::string_view name, int plane) { return plane == 0 ? std::string(name) : fmt::format("{}_{}", name, plane); }
+std::string name_in_plane(std::string_view name, int plane) {
+    return plane == 0 ? std::string(name) : fmt::format("{}_{}", name, plane);
+}
 
 std::uint64_t checksum_of(const std::vector<ChunkEntry>& entries, int plane) {
     return XXH3_64bits_withSeed(entries.data(), entries.size() * sizeof(ChunkEntry), plane);

@@ -11,8 +11,12 @@ namespace life_hpc::detail {
 
 /// Such as "cells" for plane 0, and "cells_1".
 std::string name_in_plane(std::string_view name, int plane);
-inline std::string cells_dataset(Layer layer, int plane) { return name_in_plane(layer == Layer::cells ? "cells" : "first_cells", plane); }
-inline std::string chunk_list_dataset(Layer layer, int plane) { return name_in_plane(layer == Layer::cells ? "chunks" : "first_chunks", plane); }
+inline std::string cells_dataset(Layer layer, int plane) {
+    return name_in_plane(layer == Layer::cells ? "cells" : "first_cells", plane);
+}
+inline std::string chunk_list_dataset(Layer layer, int plane) {
+    return name_in_plane(layer == Layer::cells ? "chunks" : "first_chunks", plane);
+}
 template <class Value>
 using PerLayer = std::array<Value, 2>;
 

@@ -45,15 +45,18 @@ void write_frames(const std::filesystem::path& path, const FramesHeader& header,
         hdf5::Handle file = hdf5::create_file(output.temporary_path());
         std::vector<hdf5::Handle> stacks;
         for (int plane = 0; plane < kernels::planes_for(header.model.rule.states()); ++plane)
-        stacks.push_back(hdf5::create_chunked(file, name_in_plane("frames", plane).c_str(), stacked(1, cells_shape(area)), stacked(1, chunk_shape(area))));
+            stacks.push_back(hdf5::create_chunked(file, name_in_plane("frames", plane).c_str(),
+                                                  stacked(1, cells_shape(area)),
+                                                  stacked(1, chunk_shape(area))));
         std::vector<std::uint64_t> generations;
         const auto make_room = [&](hsize_t count) {
-            for (const hdf5::Handle& stack : stacks) hdf5::check(H5Dset_extent(stack, stacked(count, cells_shape(area)).data()));
+            for (const hdf5::Handle& stack : stacks)
+                hdf5::check(H5Dset_extent(stack, stacked(count, cells_shape(area)).data()));
         };
         frames({[&](const ChunkEntry& entry, std::span<const std::uint8_t> bytes) {
                     const auto offset = offset_in_frame(generations.size(), entry, area);
-                    hdf5::check(
-                        H5Dwrite_chunk(stacks.at(entry.column >> plane_shift), H5P_DEFAULT, 0, offset.data(), bytes.size(), bytes.data()));
+                    hdf5::check(H5Dwrite_chunk(stacks.at(entry.column >> plane_shift), H5P_DEFAULT, 0,
+                                               offset.data(), bytes.size(), bytes.data()));
                     output.note_written(bytes.size());
                 },
                 [&](std::uint64_t generation) {
@@ -84,15 +87,17 @@ void read_frames(const std::filesystem::path& path, const FramesHeader& header, 
         std::vector<hdf5::Handle> stacks;
         for (int plane = 0; plane < kernels::planes_for(header.model.rule.states()); ++plane) {
             stacks.push_back(hdf5::open_dataset(file, name_in_plane("frames", plane)));
-            if (count.size() != 1 || hdf5::shape_of(stacks.back()) != stacked(count[0], cells_shape(area))) return;
+            if (count.size() != 1 || hdf5::shape_of(stacks.back()) != stacked(count[0], cells_shape(area)))
+                return;
         }
         std::vector<std::uint8_t> bytes;
         for (hsize_t frame = 0; frame < count[0]; ++frame) {
             for (ChunkEntry entry; std::int64_t{entry.row} * tile_side < size.height; ++entry.row) {
                 for (entry.column = 0; entry.column * chunk_width < size.width; ++entry.column) {
                     for (int plane = 0; plane < std::ssize(stacks); ++plane, bytes.clear()) {
-                    if (hdf5::append_stored_chunk(stacks[plane], offset_in_frame(frame, entry, area).data(), bytes))
-                        sink.chunk(in_plane(entry, plane), bytes);
+                        if (hdf5::append_stored_chunk(stacks[plane],
+                                                      offset_in_frame(frame, entry, area).data(), bytes))
+                            sink.chunk(in_plane(entry, plane), bytes);
                     }
                 }
             }

@@ -14,7 +14,9 @@ struct FramesHeader {
 
 /// In frames, an entry's column has its plane in the highest byte.
 inline constexpr int plane_shift = 24;
-inline ChunkEntry in_plane(ChunkEntry entry, int plane) { return {entry.row, entry.column | static_cast<std::uint32_t>(plane) << plane_shift}; }
+inline ChunkEntry in_plane(ChunkEntry entry, int plane) {
+    return {entry.row, entry.column | static_cast<std::uint32_t>(plane) << plane_shift};
+}
 
 /// Frames pass as a stream: a frame's chunks in any order, and then its end.
 struct FrameSink {

@@ -27,9 +27,7 @@ private:
     static void extend(Prefix& prefix, const ChunkEntry& entry, std::span<const std::uint8_t> chunk);
     static void extend(Prefix& prefix, std::uint64_t generation);
     void read_log(const FrameSink& sink) const;
-    void read_finished(const FrameSink& sink) const {
-        read_frames(file_.target(), header_, sink);
-    }
+    void read_finished(const FrameSink& sink) const { read_frames(file_.target(), header_, sink); }
     void append(const ChunkEntry& entry, std::span<const std::uint8_t> bytes);
 
     mutable std::ifstream log_reader_;

@@ -131,7 +131,8 @@ struct CheckpointReader::State {
         bool are_lists = true;
         for (int plane = 0; plane < kernels::planes_for(manifest.header.model.rule.states()); ++plane) {
             planes.push_back({{file, cells_dataset(layer, plane).c_str(), area()},
-                              read_table<ChunkEntry>(file, chunk_list_dataset(layer, plane), H5T_NATIVE_UINT32, {chunk_list_columns})});
+                              read_table<ChunkEntry>(file, chunk_list_dataset(layer, plane),
+                                                     H5T_NATIVE_UINT32, {chunk_list_columns})});
             checksum += checksum_of(planes.back().entries, plane);
             are_lists &= is_chunk_list(planes.back().entries, area());
         }
@@ -199,8 +200,8 @@ Board CheckpointReader::read_into(Board board, int threads, Layer layer) const {
     if (std::ranges::count(state_->manifest.array_names, tree_array(layer)) != 0) {
         if (ranks.size() > 1)
             refuse("checkpoint {} holds an open plane, which MPI ranks cannot share", state_->name);
-        const std::shared_ptr<Quadtree> tree =
-            state_->reporting([&] { return tree_in(state_->all_arrays(), layer, kernels::planes_for(board.states())); });
+        const std::shared_ptr<Quadtree> tree = state_->reporting(
+            [&] { return tree_in(state_->all_arrays(), layer, kernels::planes_for(board.states())); });
         if (layer == Layer::cells && fmt::format("{}", tree->population()) != header().tree_population)
             state_->damaged("its cells do not match its population");
         topology_of(board).is_plane() ? tiles_of(board).hold(tree) : expand(*tree, tiles_of(board));

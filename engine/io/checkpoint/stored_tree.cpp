@@ -45,7 +45,9 @@ std::shared_ptr<Quadtree> tree_in(NamedArrays arrays, Layer layer, int planes) {
     std::vector<int> levels{0};
     std::vector<int> heights{0};  // of the nodes that are stacks
     squares.planes = planes;
-    const auto is_leaf = [&](std::uint64_t square) { return square - leaf_flag - 1 < squares.leaves.size() - 1; };
+    const auto is_leaf = [&](std::uint64_t square) {
+        return square - leaf_flag - 1 < squares.leaves.size() - 1;
+    };
     const auto has_level = [&](std::uint64_t square, std::uint64_t level) {
         if (level == leaf_level && is_leaf(square)) return true;
         return square == 0 || (square < levels.size() && std::cmp_equal(levels[square], level));

@@ -47,7 +47,9 @@ struct CheckpointWriter::State {
 
     Plane& plane_of(Layer layer, int index) {
         Plane& plane = planes[{layer, index}];
-        if (!plane.cells.is_open()) plane.cells = create_chunked(file, cells_dataset(layer, index).c_str(), cells_shape(area), chunk_shape(area));
+        if (!plane.cells.is_open())
+            plane.cells = create_chunked(file, cells_dataset(layer, index).c_str(), cells_shape(area),
+                                         chunk_shape(area));
         return plane;
     }
 
@@ -55,12 +57,14 @@ struct CheckpointWriter::State {
     std::uint64_t finish_layer(Layer layer, const Rule& rule) {
         std::uint64_t checksum = 0;
         for (int index = 0; index < kernels::planes_for(rule.states()); ++index) {
-        auto& [cells, list] = plane_of(layer, index);
-        cells.close();
-        std::sort(list.begin(), list.end());
-        if (!is_chunk_list(list, area)) refuse("cannot write {}: a chunk is repeated or off the board", name);
-        write_table(file, chunk_list_dataset(layer, index).c_str(), H5T_STD_U32LE, {list.size(), chunk_list_columns}, list.data());
-        checksum += checksum_of(list, index);
+            auto& [cells, list] = plane_of(layer, index);
+            cells.close();
+            std::sort(list.begin(), list.end());
+            if (!is_chunk_list(list, area))
+                refuse("cannot write {}: a chunk is repeated or off the board", name);
+            write_table(file, chunk_list_dataset(layer, index).c_str(), H5T_STD_U32LE,
+                        {list.size(), chunk_list_columns}, list.data());
+            checksum += checksum_of(list, index);
         }
         return checksum;
     }
@@ -79,7 +83,8 @@ CheckpointWriter::CheckpointWriter(const fs::path& path, std::int64_t width, std
 
 CheckpointWriter::~CheckpointWriter() = default;
 
-void CheckpointWriter::add(const ChunkEntry& entry, std::span<const std::uint8_t> bytes, Layer layer, int plane) {
+void CheckpointWriter::add(const ChunkEntry& entry, std::span<const std::uint8_t> bytes, Layer layer,
+                           int plane) {
     state_->with_hdf5([&] {
         check(H5Dwrite_chunk(state_->plane_of(layer, plane).cells, H5P_DEFAULT, 0,
                              sector_offset(entry, state_->area).data(), bytes.size(), bytes.data()));
@@ -89,13 +94,16 @@ void CheckpointWriter::add(const ChunkEntry& entry, std::span<const std::uint8_t
 
 void CheckpointWriter::commit(const CheckpointHeader& header, const NamedArrays& arrays) {
     State& state = *state_;
-    if (header.model.topology.area() != state.area || (state.planes.contains({Layer::first_cells, 0}) && !header.first_totals)) {
+    if (header.model.topology.area() != state.area ||
+        (state.planes.contains({Layer::first_cells, 0}) && !header.first_totals)) {
         refuse("cannot write {}: the header does not describe the cells", state.name);
     }
     state.with_hdf5([&] {
         Manifest manifest{header};
-        if (!header.tree_population) manifest.chunk_list_checksums[0] = state.finish_layer(Layer::cells, header.model.rule);
-        if (header.first_totals) manifest.chunk_list_checksums[1] = state.finish_layer(Layer::first_cells, header.model.rule);
+        if (!header.tree_population)
+            manifest.chunk_list_checksums[0] = state.finish_layer(Layer::cells, header.model.rule);
+        if (header.first_totals)
+            manifest.chunk_list_checksums[1] = state.finish_layer(Layer::first_cells, header.model.rule);
         write_arrays(state.file, arrays, manifest);
         write_manifest(state.file, manifest);
         state.file.close();

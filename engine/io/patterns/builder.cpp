@@ -58,10 +58,12 @@ int PatternBuilder::state_for(std::int64_t state, std::string_view name) {
     constexpr int history_boundary = 6;
     if (has_history_ && state < history_boundary) return static_cast<int>(state % 2);
     if (has_history_ && state == history_boundary)
-        input_.fail("cell state {} of a History rule kills its neighbours, so the pattern is not two-state", name);
+        input_.fail("cell state {} of a History rule kills its neighbours, so the pattern is not two-state",
+                    name);
     const int states = has_history_ ? 2 : rule().states();
     if (state < states) return static_cast<int>(state);
-    if (states == 2) input_.fail("cell state {} is not two-state, as the rule {} is", name, rule().to_string());
+    if (states == 2)
+        input_.fail("cell state {} is not two-state, as the rule {} is", name, rule().to_string());
     input_.fail("cell state {}{} is not one of the {} states of the rule {}", name,
                 is_digit(name[0]) ? "" : fmt::format(", which is {},", state), states, rule().to_string());
 }
@@ -114,19 +116,23 @@ void PatternBuilder::take_tree(Quadtree tree) {
     const double share = area(intersect(live, stored_part())) / area(live);
     require_room(tree.count_squares() * share, tree.count_squares(sector_level) * share);
     for (int plane = 0; plane < target_->planes(); ++plane) {
-    tree.for_each_tile(WideBox::of(stored_part()), [&](Point corner, const Tile& tile) {
-        for (int row = 0; row < tile_side; ++row) paint(corner.x, corner.y + row, tile.rows[row], plane);
-    }, plane);
+        tree.for_each_tile(
+            WideBox::of(stored_part()),
+            [&](Point corner, const Tile& tile) {
+                for (int row = 0; row < tile_side; ++row)
+                    paint(corner.x, corner.y + row, tile.rows[row], plane);
+            },
+            plane);
     }
 }
 
 void PatternBuilder::make_board() {
     const Size own = layout_.header.value_or(Size{});
     try {
-    if ((layout_.is_board || sizes_board_by_input()) && std::min(own.width, own.height) > 0) {
-        layout_.grid = Topology(own, Boundary::torus);
-        layout_.position.reset();
-    }
+        if ((layout_.is_board || sizes_board_by_input()) && std::min(own.width, own.height) > 0) {
+            layout_.grid = Topology(own, Boundary::torus);
+            layout_.position.reset();
+        }
         pattern_.board = empty_board(topology_for(layout_, placement_), request_.ranks);
         pattern_.board.set_states(rule().states());
     } catch (const InputError& error) {
@@ -187,7 +193,8 @@ void PatternBuilder::paint_run(std::int64_t x, std::int64_t y, std::int64_t leng
     const Rect run = intersect({x + origin_.x, y + origin_.y, length, 1}, stored_);
     require_room(static_cast<double>(run.width) / tile_side, static_cast<double>(run.width) / sector_cells);
     for (std::int64_t done = 0; done < run.width; done += tile_side) {
-        for_each_bit(planes_of_state(state), [&](int plane) { store(run.x + done, run.y, low_bits(run.width - done), plane); });
+        for_each_bit(planes_of_state(state),
+                     [&](int plane) { store(run.x + done, run.y, low_bits(run.width - done), plane); });
     }
 }
 
@@ -243,10 +250,10 @@ Pattern PatternBuilder::finish(std::string format) {
         aim_at_board(origin);
         tiles_ = sectors_ = 0;
         for (int plane = 0; plane < target_->planes(); ++plane) {
-        tiles_of(*scratch_).plane(plane).for_each_tile([&](TilePos pos, const Tile& tile) {
-            for (int row = 0; row < tile_side; ++row)
-                store(pos.left() + shift.x, pos.top() + row + shift.y, tile.rows[row], plane);
-        });
+            tiles_of(*scratch_).plane(plane).for_each_tile([&](TilePos pos, const Tile& tile) {
+                for (int row = 0; row < tile_side; ++row)
+                    store(pos.left() + shift.x, pos.top() + row + shift.y, tile.rows[row], plane);
+            });
         }
     }
     if (holds_difference_ && own_rule_ && fills_empty_space(pattern_.rule) &&

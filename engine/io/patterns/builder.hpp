@@ -68,7 +68,8 @@ public:
     }
     /// Fails unless so many tiles, in so many sectors, fit in memory.
     void require_room(double tiles, double sectors);
-    /// Brings to life (x + i, y) for each set bit i. Those in another plane must have been painted in the first.
+    /// Brings to life (x + i, y) for each set bit i. Those in another plane must have been painted in the
+    /// first.
     void paint(std::int64_t x, std::int64_t y, Word bits, int plane = 0);
     void paint_run(std::int64_t x, std::int64_t y, std::int64_t length, int state = 1);
     /// For formats that spell out dead margins.

@@ -39,14 +39,17 @@ Point centred_origin(const Board& board, const std::optional<Size>& header, cons
 
 Topology topology_for(const Layout& layout, const Placement& placement) {
     const std::optional<Topology>& named = layout.grid;
-    const std::optional<Boundary> boundary = placement.boundary || !named ? placement.boundary : named->boundary();
+    const std::optional<Boundary> boundary =
+        placement.boundary || !named ? placement.boundary : named->boundary();
     // A size alone closes a tube or a strip.
     if (placement.size && !placement.boundary && named && named->endless())
         return {*placement.size, named->gluing().golly_letter == 'T' ? Boundary::torus : Boundary::dead};
     // The file's size goes with its own grid, not with the open plane.
-    if (placement.size || boundary == Boundary::open || !named) return Topology::choose(placement.size, boundary);
+    if (placement.size || boundary == Boundary::open || !named)
+        return Topology::choose(placement.size, boundary);
     if (named->endless() && Topology(named->size(), *boundary).zero() != named->zero())
-        refuse("the grid {} has a side without end, so `boundary={}` needs a `size`", grid_suffix_of(*named), to_string(*boundary));
+        refuse("the grid {} has a side without end, so `boundary={}` needs a `size`", grid_suffix_of(*named),
+               to_string(*boundary));
     return {named->size(), *boundary};
 }
 
@@ -70,8 +73,11 @@ std::optional<Point> origin_on(const Board& board, const Layout& layout, const P
     if (layout.is_centred_as_mcell && !extent) return std::nullopt;
     if (layout.is_centred_as_mcell && layout.grid && layout.grid->size() == size) {
         // Any blank rows or columns that it begins with come on top, as far as there is room.
-        const auto start = [](std::int64_t side, std::int64_t first, std::int64_t length) { return std::min((side + 1 - length) / 2, side - first - length); };
-        return Point{start(size.width, extent->live.x, extent->live.width), start(size.height, extent->live.y, extent->live.height)};
+        const auto start = [](std::int64_t side, std::int64_t first, std::int64_t length) {
+            return std::min((side + 1 - length) / 2, side - first - length);
+        };
+        return Point{start(size.width, extent->live.x, extent->live.width),
+                     start(size.height, extent->live.y, extent->live.height)};
     }
     if (layout.grid && layout.grid->size() == size && (layout.header || !layout.size_comes_last))
         return origin_on_named_grid(size, layout.header);
@@ -114,10 +120,12 @@ void life_hpc::set_rule_and_grid(Placement& placement, std::string_view text) {
         const Topology grid = read_grid_suffix(text.substr(colon + 1)).value_or(Topology::open_plane());
         // Along a tube, a size is the soup's.
         const Size size = placement.size.value_or(grid.size());
-        const bool same_size = !placement.size || (!grid.is_plane() && (grid.zero().x != 0 || size.width == grid.size().width) &&
-                               (grid.zero().y != 0 || size.height == grid.size().height));
+        const bool same_size =
+            !placement.size || (!grid.is_plane() && (grid.zero().x != 0 || size.width == grid.size().width) &&
+                                (grid.zero().y != 0 || size.height == grid.size().height));
         if (!same_size || placement.boundary.value_or(grid.boundary()) != grid.boundary())
-            refuse("the grid of the rule {} contradicts `{}`", excerpt(text), same_size ? "boundary" : "size");
+            refuse("the grid of the rule {} contradicts `{}`", excerpt(text),
+                   same_size ? "boundary" : "size");
         if (!grid.is_plane()) placement.size = size;
         placement.boundary = grid.boundary();
         placement.names_grid = true;

@@ -25,7 +25,7 @@ struct Layout {
     std::optional<Point> position{};  ///< of the file's 0,0, from the board's middle
     Corner corner = Corner::at_zero;
     bool is_centred_as_mcell = false;  ///< on its own grid: by the live cells, and rounding the other way
-    bool size_comes_last = false;  ///< it has columns and rows, which are known once they are read
+    bool size_comes_last = false;      ///< it has columns and rows, which are known once they are read
     bool is_board =
         false;  ///< they are a torus, unless it has a grid or position, or the user says otherwise
 };

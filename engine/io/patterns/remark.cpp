@@ -29,7 +29,9 @@ std::string remark_on(const Model& model, const Rect& cells, std::optional<std::
         return fmt::format("{} {}", start, model.in_golly_notation());
     const Rect middle = model.topology.centre({});
     const Point corner = cells.width == 0 ? Point{} : Point{cells.x - middle.x, cells.y - middle.y};
-    return fmt::format("{} {} at {},{}", start, model.topology.endless() ? model.in_golly_notation() : model.rule.to_string(), corner.x, corner.y);
+    return fmt::format("{} {} at {},{}", start,
+                       model.topology.endless() ? model.in_golly_notation() : model.rule.to_string(),
+                       corner.x, corner.y);
 }
 
 bool read_remark(std::string_view text, std::uint64_t line, PatternBuilder& builder) {
@@ -40,7 +42,8 @@ bool read_remark(std::string_view text, std::uint64_t line, PatternBuilder& buil
         text.remove_prefix(generation.size());
         // Or "Generation 5 of 23" would name a rule.
         if (!read_whole(generation) || !take(text, "of ") ||
-            !(text.starts_with('B') || text.starts_with("MAP") || (text.starts_with('R') && has_any_of(text.substr(1, 1), "123456789"))))
+            !(text.starts_with('B') || text.starts_with("MAP") ||
+              (text.starts_with('R') && has_any_of(text.substr(1, 1), "123456789"))))
             return false;
     } else if (!(take(text, "Rule") || take(text, "rule")) || !(take(text, ":") || take(text, "="))) {
         return false;

@@ -44,7 +44,8 @@ protected:
     template <class Visit>
     void for_each_run(const Visit& visit) const {
         std::array<std::uint8_t, tile_side + 1> states{};
-        for (int plane = 0; plane < std::ssize(present_); ++plane) add_plane(plane, present_[plane].rows[row_], states.data(), tile_side);
+        for (int plane = 0; plane < std::ssize(present_); ++plane)
+            add_plane(plane, present_[plane].rows[row_], states.data(), tile_side);
         for (Word rest = present_[0].rows[row_]; rest != 0;) {
             const int first = std::countr_zero(rest);
             int end = first + 1;

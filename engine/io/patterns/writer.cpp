@@ -56,7 +56,8 @@ void write_tiles(const Board& band, const Open& open) {
         const Topology& topology = topology_of(band);
         const std::unique_ptr<RowWriter> writer = open(topology.to_map(band.live_box()));
         tree->for_each_tile_by_rows([&](Point corner, Square node) {
-            for (int plane = 0; plane < std::ssize(planes); ++plane) planes[plane] = tree->squares->tile(node, plane);
+            for (int plane = 0; plane < std::ssize(planes); ++plane)
+                planes[plane] = tree->squares->tile(node, plane);
             writer->add(TilePos::of_cell(corner.x + topology.zero().x, corner.y + topology.zero().y), planes);
         });
         return writer->finish();
@@ -65,10 +66,11 @@ void write_tiles(const Board& band, const Open& open) {
     LeaderPart leader(ranks_of(band));
     std::unique_ptr<RowWriter> writer;
     leader.attempt([&] { writer = open(live_box); });
-    gather_tiles(tiles_of(band), live_box,
-                 [&](TilePos pos, const Tile& tile) {
-        for (int plane = 0; plane < std::ssize(planes); ++plane) planes[plane] = plane == 0 ? tile : tiles_of(band).plane(plane).at(pos);
-        leader.attempt([&] { writer->add(pos, planes); }); });
+    gather_tiles(tiles_of(band), live_box, [&](TilePos pos, const Tile& tile) {
+        for (int plane = 0; plane < std::ssize(planes); ++plane)
+            planes[plane] = plane == 0 ? tile : tiles_of(band).plane(plane).at(pos);
+        leader.attempt([&] { writer->add(pos, planes); });
+    });
     leader.conclude([&] { writer->finish(); });
 }
 
@@ -139,14 +141,17 @@ BoardFile require_kind(const std::filesystem::path& path, BoardFile least) {
 }
 
 void check_holds_states(const std::filesystem::path& path, int states) {
-    if (const BoardFile kind = board_file_kind(path); states > 2 && kind >= BoardFile::cells && kind != BoardFile::npy)
-        refuse("cannot write {}: it holds two states, and the rule has {}; use .rle, .mc, .npy or .h5", path.string(), states);
+    if (const BoardFile kind = board_file_kind(path);
+        states > 2 && kind >= BoardFile::cells && kind != BoardFile::npy)
+        refuse("cannot write {}: it holds two states, and the rule has {}; use .rle, .mc, .npy or .h5",
+               path.string(), states);
 }
 
 void check_can_print(const Board& board) {
     constexpr int letters = 'X' - 'A' + 1;
     if (board.states() > letters + 1)
-        refuse("`print` has letters for {} states, and the rule has {}: write .rle or .npy", letters + 1, board.states());
+        refuse("`print` has letters for {} states, and the rule has {}: write .rle or .npy", letters + 1,
+               board.states());
 }
 
 void check_size_for(BoardFile kind, Size size, std::string_view better) {
@@ -176,7 +181,8 @@ void write_pattern(const std::filesystem::path& path, const Board& cells, const 
     check_tree_for(kind, board, path.string());
     write_tiles(board, [&](const Rect& live_box) {
         if (kind == BoardFile::rle)
-            return rle_writer(file_output(path), rle_header(model, live_box, generation), live_box, has_states);
+            return rle_writer(file_output(path), rle_header(model, live_box, generation), live_box,
+                              has_states);
         const Rect area = written_area(kind, model.topology, live_box);
         const auto dense = [&](const std::string& header, const CellCoding& coding) {
             return dense_writer(file_output(path), header, area, coding);
@@ -193,7 +199,9 @@ void print_rows(std::ostream& stream, const Board& board) {
     using namespace detail;
     check_tree_for(BoardFile::cells, board, "the rows");
     check_can_print(board);
-    const CellCoding coding = board.states() > 2 ? CellCoding{.dead = '.', .alive = 'A', .line_ends = true, .has_states = true} : plaintext_coding;
+    const CellCoding coding =
+        board.states() > 2 ? CellCoding{.dead = '.', .alive = 'A', .line_ends = true, .has_states = true}
+                           : plaintext_coding;
     write_tiles(board, [&](const Rect& live_box) {
         return dense_writer(stream_output(stream), "",
                             written_area(BoardFile::cells, topology_of(board), live_box), coding);

@@ -10,8 +10,7 @@
 namespace life_hpc::detail {
 
 /// The tree's 0,0 is the corner of the file's south-east quarter.
-void write_macrocell(TextOutput& output, const Quadtree& tree, const Model& model,
-                     std::uint64_t generation);
+void write_macrocell(TextOutput& output, const Quadtree& tree, const Model& model, std::uint64_t generation);
 
 /// From `rle` on they are patterns, and from `cells` on they spell out every cell.
 enum class BoardFile { none, checkpoint, picture, rle, macrocell, cells, npy, pbm, pgm };

@@ -81,9 +81,10 @@ void count_tile(std::int64_t left, std::int64_t top, const Tile& tile, const Rec
 /// even.
 class TreeCounter {
 public:
-    TreeCounter(const Quadtree& tree, int plane, const PixelAxis& across, const PixelAxis& down, CountImage& image)
+    TreeCounter(const Quadtree& tree, int plane, const PixelAxis& across, const PixelAxis& down,
+                CountImage& image)
         : tree_(tree),
- plane_(plane),
+          plane_(plane),
           across_(across),
           down_(down),
           image_(image),
@@ -115,8 +116,8 @@ public:
                     population * share(i % 2 == 0 ? width : part.width - width) *
                         share(i / 2 == 0 ? height : part.height - height));
         } else if (side == tile_side) {
-            count_tile(part.x & -tile_side, part.y & -tile_side, tree_.squares->tile(square, plane_), part, across_,
-                       down_, image_);
+            count_tile(part.x & -tile_side, part.y & -tile_side, tree_.squares->tile(square, plane_), part,
+                       across_, down_, image_);
         } else {
             for (int i = 0; i < 4; ++i) count(tree_.squares->quarters(square)[i], level - 1, box.quarter(i));
         }
@@ -183,7 +184,8 @@ CountImage count_cells(const Board& board, const Rect& cells, Size size, int thr
     const PixelAxis across(cells.x, cells.width, size.width);
     const PixelAxis down(cells.y, cells.height, size.height);
     if (const Quadtree* tree = tree_of(board)) {
-        TreeCounter(*tree, plane, across, down, image).count(tree->root, tree->level, Quadtree::box_of_level(tree->level));
+        TreeCounter(*tree, plane, across, down, image)
+            .count(tree->root, tree->level, Quadtree::box_of_level(tree->level));
         return image;
     }
     const TileMap::Sectors& sectors = tiles_of(board).plane(plane).sectors();

@@ -36,8 +36,8 @@ void encode_png(const std::filesystem::path& path, const Raster& picture, int st
     image.colormap_entries = colours.size();
     png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
     const auto bytes = std::make_unique_for_overwrite<char[]>(size);
-    if (png_image_write_to_memory(&image, bytes.get(), &size, 0, picture.pixels.data(), 0,
-                                  colours.data()) == 0) {
+    if (png_image_write_to_memory(&image, bytes.get(), &size, 0, picture.pixels.data(), 0, colours.data()) ==
+        0) {
         throw ResourceError(
             fmt::format("cannot write {}: {}", path.string(), static_cast<const char*>(image.message)));
     }

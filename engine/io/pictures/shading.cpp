@@ -115,7 +115,8 @@ std::vector<std::array<std::uint8_t, 3>> palette(int states) {
             const int along = 2 * step - stop * steps;
             std::array<std::uint8_t, 3>& colour = colours.emplace_back();
             for (int channel = 0; channel < 3; ++channel)
-                colour[channel] = (stops[stop][channel] * (steps - along) + stops[stop + 1][channel] * along) / steps;
+                colour[channel] =
+                    (stops[stop][channel] * (steps - along) + stops[stop + 1][channel] * along) / steps;
         }
     };
     // From blue through green to cream, ever lighter, so that it also reads in grey.
@@ -181,8 +182,10 @@ Raster render(const Board& band, const Framing& framing, int threads) {
     for (std::int64_t y = 0; y < cells.height; y += part_height) {
         const Size size{cells.width, std::min(part_height, cells.height - y)};
         const Rect rows{cells.x, cells.y + y, size.width, size.height};
-        Raster part = band.states() == 2 ? shade_part(rows, size) : Raster{size, states_under(band, rows, size, threads)};
-        for (std::size_t i = 0; band.states() > 2 && i < part.pixels.size(); ++i) part.pixels[i] = shade_of_state(part.pixels[i], band.states());
+        Raster part = band.states() == 2 ? shade_part(rows, size)
+                                         : Raster{size, states_under(band, rows, size, threads)};
+        for (std::size_t i = 0; band.states() > 2 && i < part.pixels.size(); ++i)
+            part.pixels[i] = shade_of_state(part.pixels[i], band.states());
         picture.pixels.insert(picture.pixels.end(), part.pixels.begin(), part.pixels.end());
     }
     return ranks.leads() ? enlarged(std::move(picture), framing) : picture;

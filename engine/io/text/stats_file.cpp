@@ -21,7 +21,8 @@ StatsFile::StatsFile(const std::string& path, const Sampling& sampling, Size siz
     for (const std::string& name : columns) {
         columns_.push_back(name == states_column ? nullptr : Activity::column(name));
         if (columns_.back()) (header_ += ',') += name;
-        for (int state = 1; !columns_.back() && state < states; ++state) header_ += fmt::format(",state_{}", state);
+        for (int state = 1; !columns_.back() && state < states; ++state)
+            header_ += fmt::format(",state_{}", state);
     }
 }
 

@@ -11,7 +11,7 @@ public:
     struct Row {
         std::uint64_t generation;
         __uint128_t population;
-        Activity counts{};  ///< for the added columns
+        Activity counts{};                    ///< for the added columns
         std::vector<std::uint64_t> states{};  ///< likewise, if there are more than two
     };
 

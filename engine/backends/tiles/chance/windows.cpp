@@ -141,9 +141,8 @@ void run_window(WindowTask& task, TileMap& map, const PassContext& context, cons
     const WindowAxis rows =
         axis_around(task.own.y, task.own.height, map.height(), gluing.joins_ends(), context.reach());
     const kernels::ChanceWindow window{
-        *context.compiled.rule, coins,         columns, rows,
-        generation,        context.depth, sleeps,  worker.findings.strip_counts,
-        context.measures};
+        *context.compiled.rule,       coins,           columns, rows, generation, context.depth, sleeps,
+        worker.findings.strip_counts, context.measures};
     WindowTiles tiles(map, window, task.own, worker);
     const kernels::WindowResult result = context.kernel.run_window(window, tiles, worker.scratch);
     task.restless_steps = result.restless_steps;

@@ -12,9 +12,10 @@ std::optional<Schedule> cut_abreast(const Piece& piece, int rows, int columns, i
     const auto edge = [](std::int64_t length, int part, int parts) {
         return std::min(divide_up(divide_up(length, tile_side) * part, parts) * tile_side, length);
     };
-    const bool are_rings = blocking.joins_ends && map->topology().wraps_down() && rows == 1 && cells.height == map->height() &&
-                           cells.height % blocking.rows_per_fold == 0;
-    const bool wraps = map->topology().wraps_across() && cells.width == map->width() && cells.width % tile_side == 0;
+    const bool are_rings = blocking.joins_ends && map->topology().wraps_down() && rows == 1 &&
+                           cells.height == map->height() && cells.height % blocking.rows_per_fold == 0;
+    const bool wraps =
+        map->topology().wraps_across() && cells.width == map->width() && cells.width % tile_side == 0;
 
     Schedule schedule{.pieces = {}, .strips = {}, .depth = depth, .abreast = true};
     for (int row = 0; row < rows; ++row) {

@@ -21,7 +21,9 @@ inline long cache_bytes([[maybe_unused]] int level, long fallback) {
 /// Block sizes that suit a kernel on this processor's caches.
 struct Blocking {
     explicit Blocking(const kernels::Kernel& kernel, const Rule& rule = {})
-        : rows_per_fold(kernel.rows_per_fold()), joins_ends(kernel.joins_ends), planes(kernels::planes_for(rule.states())) {
+        : rows_per_fold(kernel.rows_per_fold()),
+          joins_ends(kernel.joins_ends),
+          planes(kernels::planes_for(rule.states())) {
         // Asked once, since in a virtual machine it takes longer than a small board's whole run.
         static const long l1 = cache_bytes(1, 32 << 10);
         static const long l2 = cache_bytes(2, 512 << 10);
@@ -40,7 +42,9 @@ struct Blocking {
         const int ring_columns = 2 * std::max(depth, deep_depth) + tuning::ring_columns_in_l2;
         const long column_bytes = l2_keeps_up()
                                       ? l2_bytes / tuning::columns_in_l2
-                                      : std::min(l2_bytes / ring_columns, l1_bytes / tuning::columns_in_l1);
+                                      : std::min(l2_bytes / ring_columns,
+                                                 l1_bytes / std::max(tuning::columns_in_l1,
+                                                                     planes * tuning::columns_in_l1_a_plane));
         return std::clamp(static_cast<int>(column_bytes / (rows_per_fold / 8)), tuning::least_folds,
                           tuning::most_folds);
     }
@@ -48,8 +52,12 @@ struct Blocking {
     /// The columns of a strip that go through the generations together. With their past, they take three
     /// times the room.
     int batch(int folds, bool with_past) const {
-        const auto fitting =
-            static_cast<int>(l1_bytes * 7 / 8 / ((with_past ? 3 : planes) * folds * rows_per_fold / 8) - 2);
+        const auto fitting = static_cast<int>(l1_bytes * 7 / 8 /
+                                                  ((with_past     ? 3
+                                                    : planes == 1 ? 1
+                                                                  : planes + 1) *
+                                                   folds * rows_per_fold / 8) -
+                                              2);
         if (l2_keeps_up() && fitting < tuning::least_batch_worth_fitting)
             return tuning::most_batch / (with_past ? 4 : 1);
         return static_cast<int>(

@@ -13,7 +13,8 @@ void StripRunner::for_each_wall(const Piece& piece, Column&& column, Row&& row) 
     if (bounds.x + bounds.width < piece.cells.width + reach) column(bounds.x + bounds.width);
     for (int depth = 0; depth < context_.rule.range(); ++depth) {
         if (bounds.y - depth > -reach) row(bounds.y - 1 - depth);
-        if (bounds.y + bounds.height + depth < piece.cells.height + reach) row(bounds.y + bounds.height + depth);
+        if (bounds.y + bounds.height + depth < piece.cells.height + reach)
+            row(bounds.y + bounds.height + depth);
     }
 }
 
@@ -49,7 +50,7 @@ void StripRunner::run(const Schedule& schedule, const StripPart& part, Flanks& f
                              .counts = findings_.strip_counts,
                              .measures = std::max(context_.measures, 1),
                              .flanks = &link,
- .automaton = context_.automaton},
+                             .automaton = context_.automaton},
                             *this, link.scratch_or(scratch_));
         claim.release();
         findings_.flanks += link.took();
@@ -116,11 +117,11 @@ std::span<const Word* const> StripRunner::tiles_for(std::int64_t loading, std::i
     if (64 * loading >= width && link_->adjoins_flank(width)) loading = -1;
     for (const Piece& piece : pieces_) {
         for (int plane = 0; plane < piece.map->planes(); ++plane) {
-        if (storing >= 0) list_tiles(piece, plane, piece.cells.x + 64 * storing, next_tiles_);
-        if (loading < 0) continue;
-        const std::int64_t x = piece.cells.x - margin_ + 64 * loading;
-        if (x % tile_side != 0) list_tiles(piece, plane, x + 63, next_tiles_);
-        list_tiles(piece, plane, x, next_tiles_);
+            if (storing >= 0) list_tiles(piece, plane, piece.cells.x + 64 * storing, next_tiles_);
+            if (loading < 0) continue;
+            const std::int64_t x = piece.cells.x - margin_ + 64 * loading;
+            if (x % tile_side != 0) list_tiles(piece, plane, x + 63, next_tiles_);
+            list_tiles(piece, plane, x, next_tiles_);
         }
     }
     return next_tiles_;
@@ -142,8 +143,8 @@ void StripRunner::load(std::int64_t block, int plane, Word* rows) {
         const Rect& cells = piece.cells;
         const auto columns =
             static_cast<int>(std::min<std::int64_t>(64, cells.width + 2 * margin_ - 64 * block));
-        reader_.read(piece.map->plane(plane), cells.x - margin_ + 64 * block, cells.y - upper_margin_, columns,
-                     cells.height + 2 * upper_margin_, rows + piece.row);
+        reader_.read(piece.map->plane(plane), cells.x - margin_ + 64 * block, cells.y - upper_margin_,
+                     columns, cells.height + 2 * upper_margin_, rows + piece.row);
     }
 }
 
@@ -160,7 +161,8 @@ void StripRunner::store(std::int64_t block, int plane, const Word* rows) {
         const Rect& cells = piece.cells;
         const Rect unshared = unshared_part_of(cells);
         for (std::int64_t y = 0; y < cells.height; y += tile_side) {
-            writer_.write(piece.map->plane(plane), unshared, TilePos::of_cell(cells.x + 64 * block, cells.y + y),
+            writer_.write(piece.map->plane(plane), unshared,
+                          TilePos::of_cell(cells.x + 64 * block, cells.y + y),
                           rows + piece.row + upper_margin_ + y);
         }
     }

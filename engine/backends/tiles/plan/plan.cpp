@@ -81,7 +81,8 @@ void Plan::make(const PassContext& context, TileMap& map, ChangeMap& change_map,
         if (context.counts() && can_be_sparse)
             notes.awake = intersect(cells_of(notes.key), context.ghosts.owned);
         const double in_strips = cost_in_strips(notes, context, fraying_);
-        const double if_sparse = context.has_only_strips() ? INFINITY : cost_if_sparse(notes, context, map, 2 * in_strips);
+        const double if_sparse =
+            context.has_only_strips() ? INFINITY : cost_if_sparse(notes, context, map, 2 * in_strips);
         all_in_strips += in_strips;
         all_if_sparse += if_sparse;
         saving_in_sight += std::max(0.0, in_strips - tuning::sparse_in_sight * if_sparse);
@@ -112,7 +113,7 @@ void Plan::make(const PassContext& context, TileMap& map, ChangeMap& change_map,
     for (SectorNotes* notes : busy_) {
         // Without them, new tiles are added by one thread.
         if (4 * notes->changed_rows < static_cast<std::int64_t>(tiles_in(notes->awake)) * tile_side ||
-            fills_empty_space(context.rule)) {
+            fills_empty_space(context.rule) || map.planes() > 1) {
             map.make_slots(notes->awake);
             with_new_slots.push_back(notes->key);
         }
@@ -124,9 +125,9 @@ void Plan::make(const PassContext& context, TileMap& map, ChangeMap& change_map,
 
 void Plan::schedule_strips(const PassContext& context, TileMap& map, int threads) {
     if (schedule.whole) schedule = std::move(spare_.value());
-    const Flanking flanking = context.counts() || context.has_only_strips()     ? Flanking::never
-                              : preferences_.flanks ? Flanking::wherever_possible
-                                                    : Flanking::if_quicker;
+    const Flanking flanking = context.counts() || context.has_only_strips() ? Flanking::never
+                              : preferences_.flanks                         ? Flanking::wherever_possible
+                                                                            : Flanking::if_quicker;
     if (boxes_ == scheduled_boxes_ && flanking == scheduled_flanking_ && schedule.depth == context.reach() &&
         schedule.threads == threads)
         return;
@@ -141,7 +142,8 @@ void Plan::schedule_strips(const PassContext& context, TileMap& map, int threads
 }
 
 bool Plan::goes_whole(const PassContext& context, TileMap& map, int sparse_threads) {
-    if (context.ghosts.map || context.counts() || context.has_only_strips() || !context.kernel.run_whole || preferences_.whole == false)
+    if (context.ghosts.map || context.counts() || context.has_only_strips() || !context.kernel.run_whole ||
+        preferences_.whole == false)
         return false;
     std::optional<Schedule> whole = make_schedule_whole(map, context.depth, context.blocking);
     if (!whole) return false;

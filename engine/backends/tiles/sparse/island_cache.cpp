@@ -41,7 +41,8 @@ Outcome IslandCache::work_out(Shape shape) {
         std::array<Word, Shape::most_side + 4> rows{};
         const auto height = static_cast<std::size_t>(now.box.height);
         for (std::size_t i = 0; i < height; ++i) rows[i + 2] = Word{now.rows[i]} << (sparse_depth + 1);
-        kernels::step_once(context_.kernel, *context_.compiled.rule, std::span(rows).first(height + 4), scratch_);
+        kernels::step_once(context_.kernel, *context_.compiled.rule, std::span(rows).first(height + 4),
+                           scratch_);
         for (Word& row : rows) row &= kernels::sparse_inside;
         if (!now.assign(now.box.x - sparse_depth - 1, now.box.y - 1, std::span(rows).subspan(1, height + 2)))
             return outcome;

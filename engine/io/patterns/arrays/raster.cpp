@@ -22,7 +22,8 @@ void begin_raster(ByteInput& input, PatternBuilder& builder, Size size, std::siz
 void paint_bytes(PatternBuilder& builder, Point start, std::span<const std::uint8_t> cells, int plane) {
     for (std::int64_t x = 0; x < std::ssize(cells); x += tile_side)
         builder.paint(start.x + x, start.y,
-                      pack_plane(plane, &cells[x], std::min<std::int64_t>(std::ssize(cells) - x, tile_side)), plane);
+                      pack_plane(plane, &cells[x], std::min<std::int64_t>(std::ssize(cells) - x, tile_side)),
+                      plane);
 }
 
 PixelPainter::PixelPainter(ByteInput& input, PatternBuilder& builder, Size size, std::int32_t white,

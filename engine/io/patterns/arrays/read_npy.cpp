@@ -177,14 +177,16 @@ private:
 };
 
 /// Returns how many elements from the start are among so many states.
-std::size_t read_states(const NumberType& type, const char* elements, std::span<std::uint8_t> cells, int states) {
+std::size_t read_states(const NumberType& type, const char* elements, std::span<std::uint8_t> cells,
+                        int states) {
     for (std::size_t i = 0; i < cells.size(); ++i) {
         if (type.kind == 'u' && type.bytes == 1) {
             if ((cells[i] = elements[i]) >= states) return i;
             continue;
         }
         const long double value = type.value_at(elements + i * type.bytes);
-        if (!(value >= 0 && value < states) || (cells[i] = static_cast<std::uint8_t>(value)) != value) return i;
+        if (!(value >= 0 && value < states) || (cells[i] = static_cast<std::uint8_t>(value)) != value)
+            return i;
     }
     return cells.size();
 }
@@ -194,7 +196,8 @@ class Columns {
 public:
     void add(int plane, std::span<const std::uint8_t> cells) {
         for (std::int64_t i = 0; i < std::ssize(cells); i += tile_side)
-            words_.push_back(pack_plane(plane, &cells[i], std::min<std::int64_t>(std::ssize(cells) - i, tile_side)));
+            words_.push_back(
+                pack_plane(plane, &cells[i], std::min<std::int64_t>(std::ssize(cells) - i, tile_side)));
     }
     void paint(PatternBuilder& builder, int plane, std::int64_t left, std::int64_t height) {
         const std::size_t words_a_column = divide_up(height, tile_side);
@@ -232,15 +235,19 @@ void read_npy(ByteInput& input, PatternBuilder& builder) {
             if (!input.read_bytes(elements))
                 input.fail_at(0, "the file is cut short: it has {} of its {} {}", line, lines,
                               by_columns ? "columns" : "rows");
-            const std::size_t good = states > 2 ? read_states(type, elements.data(), cells, states) : classifier.classify(elements.data(), cells);
+            const std::size_t good = states > 2 ? read_states(type, elements.data(), cells, states)
+                                                : classifier.classify(elements.data(), cells);
             if (good < cells.size()) {
                 const std::int64_t along = first + static_cast<std::int64_t>(good);
                 const Point cell = by_columns ? Point{line, along} : Point{along, line};
                 if (states == 2) classifier.refuse_element(&elements[good * type.bytes], cell);
                 input.fail_at(0, "the value {} at [{}, {}] is not one of the {} states of the rule {}",
-                              static_cast<double>(type.value_at(&elements[good * type.bytes])), cell.y, cell.x, states, builder.rule().to_string());
+                              static_cast<double>(type.value_at(&elements[good * type.bytes])), cell.y,
+                              cell.x, states, builder.rule().to_string());
             }
-            for (int plane = 0; plane < std::ssize(columns); ++plane) by_columns ? columns[plane].add(plane, cells) : paint_bytes(builder, {first, line}, cells, plane);
+            for (int plane = 0; plane < std::ssize(columns); ++plane)
+                by_columns ? columns[plane].add(plane, cells)
+                           : paint_bytes(builder, {first, line}, cells, plane);
         }
         const bool ends_block = by_columns && ((line + 1) % tile_side == 0 || line + 1 == lines);
         for (int plane = 0; ends_block && plane < std::ssize(columns); ++plane)

@@ -112,7 +112,8 @@ private:
             take(text, "cells.");
             read_remark(text, 0, builder);
             if (builder.has_more_states())
-                input_.fail_at(0, "it shows states in colour, which are not read back: save the board as .rle or .npy");
+                input_.fail_at(
+                    0, "it shows states in colour, which are not read back: save the board as .rle or .npy");
         }
         return cells;
     }

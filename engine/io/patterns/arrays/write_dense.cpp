@@ -66,7 +66,8 @@ private:
 
 class StateDenseWriter final : public RowWriter {
 public:
-    StateDenseWriter(std::unique_ptr<TextOutput> output, std::string_view header, const Rect& area, const CellCoding& coding)
+    StateDenseWriter(std::unique_ptr<TextOutput> output, std::string_view header, const Rect& area,
+                     const CellCoding& coding)
         : RowWriter(std::move(output), header), area_(area), coding_(coding), next_{area.x, area.y} {}
 
 private:

@@ -21,19 +21,22 @@ public:
                 read_cells();
                 continue;
             }
-            if (!line.empty() && !line.starts_with('#')) input_.fail("each line of an MCell file begins with a tag, such as #L");
+            if (!line.empty() && !line.starts_with('#'))
+                input_.fail("each line of an MCell file begins with a tag, such as #L");
             if (tag == "#game" || tag == "#rule" || tag == "#board" || tag == "#wrap") {
                 if (has_begun_) input_.fail("{} must come before the cells", line.substr(0, tag.size()));
                 // A long rule takes several lines.
                 Setting& setting = settings_[tag];
-                setting = {(tag == "#rule" ? setting.text : "") + std::string(trim(line.substr(tag.size()))), input_.line()};
+                setting = {(tag == "#rule" ? setting.text : "") + std::string(trim(line.substr(tag.size()))),
+                           input_.line()};
             }
             if (tag == "#div" && lower_case(line).find("#system,act=1") != std::string::npos)
                 builder_.warn(input_.line(), "MCell's diversities, such as its noise, are left out");
             input_.skip_line();
         }
         if (!has_begun_) begin();
-        if (count_ != 0 || prefix_ != 0) input_.fail_at(0, "the file is cut short: it ends in a count or a state");
+        if (count_ != 0 || prefix_ != 0)
+            input_.fail_at(0, "the file is cut short: it ends in a count or a state");
     }
 
 private:
@@ -49,10 +52,13 @@ private:
             builder_.set_rule(rule.text, rule.line);
         } else {
             const std::string cause = fmt::format("MCell's game {} is not supported", excerpt(game.text));
-            if (!builder_.rule_is_chosen()) input_.fail_at(game.line, "{}: only Life, Generations and Larger than Life are", cause);
-            builder_.warn(game.line, fmt::format("{}; its cells are run under {}", cause, builder_.rule().to_string()));
+            if (!builder_.rule_is_chosen())
+                input_.fail_at(game.line, "{}: only Life, Generations and Larger than Life are", cause);
+            builder_.warn(game.line,
+                          fmt::format("{}; its cells are run under {}", cause, builder_.rule().to_string()));
         }
-        if (const Setting& board = settings_["#board"]; board.line != 0) builder_.layout().grid = grid_of(board);
+        if (const Setting& board = settings_["#board"]; board.line != 0)
+            builder_.layout().grid = grid_of(board);
         builder_.layout().is_centred_as_mcell = true;
         builder_.holds_difference();
         builder_.begin();
@@ -60,10 +66,13 @@ private:
 
     Topology grid_of(const Setting& board) {
         const Setting& wrap = settings_["#wrap"];
-        if (wrap.line != 0 && wrap.text != "0" && wrap.text != "1") input_.fail_at(wrap.line, "#WRAP is 0 or 1, not {}", excerpt(wrap.text));
+        if (wrap.line != 0 && wrap.text != "0" && wrap.text != "1")
+            input_.fail_at(wrap.line, "#WRAP is 0 or 1, not {}", excerpt(wrap.text));
         const std::string size = lower_case(board.text);
         const std::vector<std::string_view> sides = split(size, 'x');
-        const auto side = [&](std::string_view text) { return read_whole<std::int64_t>(trim(text)).value_or(0); };
+        const auto side = [&](std::string_view text) {
+            return read_whole<std::int64_t>(trim(text)).value_or(0);
+        };
         const auto [least, most] = std::minmax({side(sides.front()), side(sides.back())});
         if (sides.size() != 2 || least < 1 || most > max_side)
             input_.fail_at(board.line, "#BOARD is a size such as 100x80, not {}", excerpt(board.text));
@@ -81,7 +90,8 @@ private:
                 move(next_.x);
                 builder_.paint_run(x, next_.y, next_.x - x, state < builder_.rule().states() ? state : 1);
             } else if (prefix_ != 0 || !has_any_of({&c, 1}, "0123456789.$abcdefghij")) {
-                input_.fail_on_character(c, "MCell's cells are counts, '.', '$' and A to X, which may follow a to j");
+                input_.fail_on_character(
+                    c, "MCell's cells are counts, '.', '$' and A to X, which may follow a to j");
             } else if (is_digit(c)) {
                 count_ = 10 * count_ + c - '0';
                 if (count_ > max_side) input_.fail("run count too large: the limit is {}", max_side);

@@ -15,7 +15,9 @@ std::size_t header_length(std::string_view line) {
     for (std::size_t blank = line.find_first_of(blanks); blank != npos;) {
         const std::size_t next = line.find_first_of(blanks, blank + 1);
         const std::string_view word = line.substr(blank + 1, next == npos ? npos : next - blank - 1);
-        if (made_of(word, "0123456789bo.ABCDEFGHIJKLMNOPQRSTUVWXpqrstuvwxy$!") && has_any_of(word, made_of(word, "0123456789bo.") ? "o" : "$!")) return blank;
+        if (made_of(word, "0123456789bo.ABCDEFGHIJKLMNOPQRSTUVWXpqrstuvwxy$!") &&
+            has_any_of(word, made_of(word, "0123456789bo.") ? "o" : "$!"))
+            return blank;
         blank = next;
     }
     return line.size();
@@ -141,8 +143,9 @@ private:
         input_.skip(1);
         const std::string_view next = input_.peek();
         if (!next.empty() && next[0] >= 'A' && next[0] <= 'X') {
-            add_run(builder_.state_for(24 * (letter - 'o') + next[0] - 'A' + 1, std::string{letter, next[0]}));
- return input_.skip(1);
+            add_run(
+                builder_.state_for(24 * (letter - 'o') + next[0] - 'A' + 1, std::string{letter, next[0]}));
+            return input_.skip(1);
         }
         if (!builder_.layout().header)
             input_.fail_on_character(letter, "RLE cells are counts, b, o, $ and !");
@@ -169,7 +172,8 @@ private:
         const std::int64_t length = take_count();
         if (used_ + length >= tile_side) flush();
         if (length < tile_side) {
-            for_each_bit(planes_of_state(state), [&](int plane) { planes_[plane] |= low_bits(length) << used_; });
+            for_each_bit(planes_of_state(state),
+                         [&](int plane) { planes_[plane] |= low_bits(length) << used_; });
             used_ += length;
         } else {
             if (state != 0) builder_.paint_run(x_, y_, length, state);
@@ -178,7 +182,8 @@ private:
     }
 
     void flush() {
-        for (int plane = 0; plane < plane_count_; ++plane) builder_.paint(x_, y_, std::exchange(planes_[plane], 0), plane);
+        for (int plane = 0; plane < plane_count_; ++plane)
+            builder_.paint(x_, y_, std::exchange(planes_[plane], 0), plane);
         x_ += used_;
         used_ = 0;
     }

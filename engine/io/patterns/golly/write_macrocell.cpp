@@ -7,18 +7,19 @@
 namespace life_hpc::detail {
 namespace {
 
-/// Gives each square a line, after those of its quarters. The format's leaves are 8 x 8, or with more states 2 x 2.
+/// Gives each square a line, after those of its quarters. The format's leaves are 8 x 8, or with more states
+/// 2 x 2.
 class MacrocellWriter {
 public:
-    MacrocellWriter(const Squares& squares, TextOutput& output, bool has_states) : squares_(squares), output_(output), has_states_(has_states) {}
+    MacrocellWriter(const Squares& squares, TextOutput& output, bool has_states)
+        : squares_(squares), output_(output), has_states_(has_states) {}
 
     /// The number of the square's line, or 0 if it is empty.
     std::uint32_t write(Square square, int level) {
         if (square == 0) return 0;
         if (const auto found = squares_written_.find(square); found != squares_written_.end())
             return found->second;
-        if (level == leaf_level)
-            return squares_written_[square] = write_part(square, 0, 0, level);
+        if (level == leaf_level) return squares_written_[square] = write_part(square, 0, 0, level);
         Quarters lines;
         for (int i = 0; i < 4; ++i) lines[i] = write(squares_.quarters(square)[i], level - 1);
         return squares_written_[square] = add_node(level, lines);
@@ -81,10 +82,10 @@ private:
 
 }  // namespace
 
-void write_macrocell(TextOutput& output, const Quadtree& tree, const Model& model,
-                     std::uint64_t generation) {
+void write_macrocell(TextOutput& output, const Quadtree& tree, const Model& model, std::uint64_t generation) {
     // The format has no end mark, so the root's level tells whether the last line is there.
-    output.write(fmt::format("{}{})\n#R {}\n#G {}\n", own_macrocell_header, tree.level, model.in_golly_notation(), generation));
+    output.write(fmt::format("{}{})\n#R {}\n#G {}\n", own_macrocell_header, tree.level,
+                             model.in_golly_notation(), generation));
     MacrocellWriter writer(*tree.squares, output, model.rule.states() > 2);
     if (writer.write(tree.root, tree.level) == 0) output.write(fmt::format("{} 0 0 0 0\n", tree.level));
     writer.flush();

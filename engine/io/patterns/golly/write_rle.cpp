@@ -7,31 +7,31 @@
 namespace life_hpc::detail {
 namespace {
 
-    /// The end of the text, in locals: through a member, each stored char would force it back to memory.
-    struct Pen {
-        char* next;
-        std::int64_t column;
+/// The end of the text, in locals: through a member, each stored char would force it back to memory.
+struct Pen {
+    char* next;
+    std::int64_t column;
 
-        void put(std::int64_t count, char letter, char prefix = 0) {
-            constexpr int line_width = 70;
-            char* const start = next;
-            if (count < 10) {
-                *next = static_cast<char>('0' + count);
-                next += count > 1 ? 1 : 0;
-            } else {
-                next = std::to_chars(next, next + 20, count).ptr;
-            }
-            if (prefix != 0) *next++ = prefix;
-*next++ = letter;
-            column += next - start;
-            if (column > line_width) {
-                column = next - start;
-                std::memmove(start + 1, start, column);
-                *start = '\n';
-                ++next;
-            }
+    void put(std::int64_t count, char letter, char prefix = 0) {
+        constexpr int line_width = 70;
+        char* const start = next;
+        if (count < 10) {
+            *next = static_cast<char>('0' + count);
+            next += count > 1 ? 1 : 0;
+        } else {
+            next = std::to_chars(next, next + 20, count).ptr;
         }
-    };
+        if (prefix != 0) *next++ = prefix;
+        *next++ = letter;
+        column += next - start;
+        if (column > line_width) {
+            column = next - start;
+            std::memmove(start + 1, start, column);
+            *start = '\n';
+            ++next;
+        }
+    }
+};
 
 class RleWriter final : public RowWriter {
 public:
@@ -110,7 +110,8 @@ private:
     void put_held() {
         const int prefix = (held_state_ - 1) / 24;
         if (held_cells_ != 0)
-            pen_.put(std::exchange(held_cells_, 0), static_cast<char>('A' + (held_state_ - 1) % 24), static_cast<char>(prefix == 0 ? 0 : 'o' + prefix));
+            pen_.put(std::exchange(held_cells_, 0), static_cast<char>('A' + (held_state_ - 1) % 24),
+                     static_cast<char>(prefix == 0 ? 0 : 'o' + prefix));
     }
 
     Pen pen_{};
