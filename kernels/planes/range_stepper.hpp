@@ -78,7 +78,10 @@ private:
 
     template <int digits, class Gain>
     LIFE_HPC_INLINE static V next_cells(V* sum, const Gain& gain, V alive, const V* bound, const V* end) {
-        auto count = *reinterpret_cast<SlicedNumber<Isa, digits>*>(sum);
+        // Copied as a whole, a long one would go through the stack.
+        SlicedNumber<Isa, digits> count;
+#pragma GCC unroll 20
+        for (int i = 0; i < digits; ++i) count.digits[i] = sum[i];
         count.add_signed(gain);
 #pragma GCC unroll 20
         for (int i = 0; i < digits; ++i) sum[i] = count.digits[i];
@@ -127,10 +130,14 @@ private:
             return sum;
         };
         Gain gain = sum_of_folds((2 * range + 1) % folds);
-        const Gain whole = sum_of_folds(positions == 0 ? 0 : folds);
-        for (int i = 0; i < positions; ++i) {
-            Layout<Isa>::move_positions(gain.digits, gain_digits, 1, gain.digits);
-            gain.add_signed(whole);
+        Gain whole = sum_of_folds(positions == 0 ? 0 : folds);  // of `span` positions
+        const auto prepend = [](Gain& sum, Gain first, int span) {
+            Layout<Isa>::move_positions(sum.digits, gain_digits, span, sum.digits);
+            sum.add_signed(first);
+        };
+        for (int span = 1; span <= positions; span *= 2) {
+            if ((positions & span) != 0) prepend(gain, whole, span);
+            if (2 * span <= positions) prepend(whole, whole, span);
         }
 
         const V *const bounds = bounds_, *const end = bounds_end_;

@@ -23,7 +23,8 @@ struct Blocking {
     explicit Blocking(const kernels::Kernel& kernel, const Rule& rule = {})
         : rows_per_fold(kernel.rows_per_fold()),
           joins_ends(kernel.joins_ends),
-          planes(kernels::planes_for(rule.states())) {
+          planes(kernels::planes_for(rule.states())),
+          range(rule.range()) {
         // Asked once, since in a virtual machine it takes longer than a small board's whole run.
         static const long l1 = cache_bytes(1, 32 << 10);
         static const long l2 = cache_bytes(2, 512 << 10);
@@ -39,7 +40,7 @@ struct Blocking {
     /// Tall strips have few ends and margins. But a batch must stay in its cache, and if that is L1, the ring
     /// in L2.
     int max_folds(int depth) const {
-        const int ring_columns = 2 * std::max(depth, deep_depth) + tuning::ring_columns_in_l2;
+        const int ring_columns = 2 * std::max(depth / range, deep_depth) + tuning::ring_columns_in_l2;
         const long column_bytes = l2_keeps_up()
                                       ? l2_bytes / tuning::columns_in_l2
                                       : std::min(l2_bytes / ring_columns,
@@ -67,6 +68,7 @@ struct Blocking {
     int rows_per_fold;
     bool joins_ends;
     int planes;
+    int range;
     long l1_bytes;
     long l2_bytes;
 };
