@@ -1,6 +1,6 @@
 #include "engine/backends/side_by_side.hpp"
 
-#include "engine/board/cells.hpp"
+#include "engine/board/packing.hpp"
 #include "kernels/compiler/compiler.hpp"
 
 namespace life_hpc::detail {

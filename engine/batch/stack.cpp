@@ -7,6 +7,7 @@
 #include "engine/batch/division.hpp"
 #include "engine/batch/driver.hpp"
 #include "engine/board/cells.hpp"
+#include "engine/board/packing.hpp"
 #include "engine/board/soup.hpp"
 #include "engine/run/run_state.hpp"
 #include "life_hpc/sweep.hpp"

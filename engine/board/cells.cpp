@@ -1,54 +1,13 @@
 #include "engine/board/cells.hpp"
 
-#include <cstring>
-
 #include "engine/base/format.hpp"
 #include "engine/base/threads.hpp"
 #include "engine/base/tuning.hpp"
 #include "engine/board/expansion.hpp"
-#include "engine/board/states.hpp"
+#include "engine/board/packing.hpp"
 
 namespace life_hpc::detail {
 namespace {
-
-constexpr Word each_byte = 0x0101010101010101;
-
-std::int64_t bytes_for(std::int64_t cells, CellPacking packing) {
-    return packing == CellPacking::bits ? divide_up(cells, 8) : cells;
-}
-
-/// 1 in each byte that is not 0.
-constexpr Word normalised(Word bytes) {
-    return (((bytes & 0x7f * each_byte) + 0x7f * each_byte) | bytes) >> 7 & each_byte;
-}
-
-Word bits_of_eight(Word bytes) { return normalised(bytes) * 0x0102040810204080 >> 56; }
-constexpr Word bytes_of_eight(Word bits) {
-    return normalised((bits & 0xff) * each_byte & 0x8040201008040201);
-}
-
-/// The two usual sizes compile to plain moves.
-void copy(void* to, const void* from, std::size_t bytes) {
-    bytes == 64  ? std::memcpy(to, from, 64)
-    : bytes == 8 ? std::memcpy(to, from, 8)
-                 : std::memcpy(to, from, bytes);
-}
-
-/// Up to 64 cells, from a buffer. Higher bits are arbitrary.
-inline Word load(const std::uint8_t* from, std::int64_t cells, CellPacking packing) {
-    std::array<Word, 8> words{};
-    copy(words.data(), from, bytes_for(cells, packing));
-    if (packing == CellPacking::bits) return words[0];
-    Word bits = 0;
-    for (int i = 0; i < 8; ++i) bits |= bits_of_eight(words[i]) << 8 * i;
-    return bits;
-}
-
-inline void store(Word bits, std::uint8_t* into, std::int64_t cells, CellPacking packing) {
-    std::array<Word, 8> words{bits & low_bits(cells)};
-    for (int i = 0; i < 8 && packing == CellPacking::bytes; ++i) words[i] = bytes_of_eight(bits >> 8 * i);
-    copy(into, words.data(), bytes_for(cells, packing));
-}
 
 /// Buffers are crossed in parts this wide and one tile tall: long enough rows for the prefetcher, and few
 /// enough tiles for the cache. A part begins at a whole word of the buffer's row, and so reaches into one
@@ -140,50 +99,6 @@ void write_cells(Quadtree& tree, int states, const Rect& cells, std::span<const 
     });
 }
 
-Word pack_bytes(const std::uint8_t* from, std::int64_t cells) {
-    return load(from, cells, CellPacking::bytes);
-}
-
-void unpack_bytes(Word bits, std::uint8_t* into, std::int64_t cells) {
-    store(bits, into, cells, CellPacking::bytes);
-}
-
-// These two go down eight columns at a time, which may reach into the next rows but not past the last.
-void pack_board(const std::uint8_t* from, Size size, Word* rows, std::ptrdiff_t block_words) {
-    const auto [width, height] = size;
-    for (std::int64_t x = 0; x < width; x += 8) {
-        auto* bits = reinterpret_cast<std::uint8_t*>(rows + (x >> 6) * block_words) + (x >> 3 & 7);
-        const std::int64_t end = width * height;
-        std::int64_t at = x;
-        for (Word bytes = 0; at + 8 <= end; at += width, bits += sizeof(Word)) {
-            std::memcpy(&bytes, from + at, 8);
-            *bits = static_cast<std::uint8_t>(bits_of_eight(bytes));
-        }
-        for (Word bytes = 0; at < end; at += width, bits += sizeof(Word)) {
-            std::memcpy(&bytes, from + at, end - at);
-            *bits = static_cast<std::uint8_t>(bits_of_eight(bytes));
-        }
-    }
-}
-
-void unpack_board(const Word* rows, std::ptrdiff_t block_words, Size size, std::uint8_t* into) {
-    static constexpr auto bytes_of = [] {
-        std::array<Word, 256> table{};
-        for (Word bits = 0; bits < table.size(); ++bits) table[bits] = bytes_of_eight(bits);
-        return table;
-    }();
-    const auto [width, height] = size;
-    for (std::int64_t x = (width - 1) & -8; x >= 0; x -= 8) {
-        const auto* bits =
-            reinterpret_cast<const std::uint8_t*>(rows + (x >> 6) * block_words) + (x >> 3 & 7);
-        const std::int64_t end = width * height;
-        std::int64_t at = x;
-        for (; at + 8 <= end; at += width, bits += sizeof(Word)) std::memcpy(into + at, &bytes_of[*bits], 8);
-        for (; at < end; at += width, bits += sizeof(Word))
-            std::memcpy(into + at, &bytes_of[*bits], end - at);
-    }
-}
-
 Rect locate_buffer(const Topology& topology, const Quadtree* tree, const Rect& cells, std::size_t bytes,
                    CellPacking packing) {
     const bool far_out = tree && tree->level > Quadtree::tiles_level &&
@@ -224,7 +139,7 @@ void read_cells(const TileMap& map, const Rect& cells, std::span<std::uint8_t> i
             }
         };
         read_plane(0, [&](Word bits, std::uint8_t* bytes, std::int64_t count) {
-            store(bits, bytes, count, packing);
+            unpack_cells(bits, bytes, count, packing);
         });
         for (int plane = 1; plane < map.planes() && packing == CellPacking::bytes; ++plane)
             read_plane(plane, std::bind_front(add_plane, plane));
@@ -234,38 +149,14 @@ void read_cells(const TileMap& map, const Rect& cells, std::span<std::uint8_t> i
 void write_cells(TileMap& map, const Rect& cells, std::span<const std::uint8_t> from, CellPacking packing) {
     const bool has_states = map.states() > 2 && packing == CellPacking::bytes;
     if (has_states) check_states(from, map.states());
-    write_plane(map, cells, packing,
-                [&](std::int64_t offset, std::int64_t count) { return load(&from[offset], count, packing); });
+    write_plane(map, cells, packing, [&](std::int64_t offset, std::int64_t count) {
+        return pack_cells(&from[offset], count, packing);
+    });
     for (int plane = 1; plane < map.planes(); ++plane) {
         write_plane(map.plane(plane), cells, packing, [&](std::int64_t offset, std::int64_t count) {
             return has_states ? pack_plane(plane, &from[offset], count) : 0;
         });
     }
-}
-
-Word pack_plane(int plane, const std::uint8_t* states, std::int64_t cells) {
-    std::array<Word, 8> words{};
-    copy(words.data(), states, cells);
-    Word bits = 0;
-    for (int i = 0; i < 8; ++i)
-        bits |= bits_of_eight(plane == 0 ? words[i]
-                                         : (words[i] - normalised(words[i])) >> (plane - 1) & each_byte)
-                << 8 * i;
-    return bits;
-}
-
-void add_plane(int plane, Word bits, std::uint8_t* states, std::int64_t cells) {
-    if (bits == 0) return;
-    std::array<Word, 8> words{};
-    copy(words.data(), states, cells);
-    for (int i = 0; i < 8; ++i) words[i] += bytes_of_eight(bits >> 8 * i) * weight_of_plane(plane);
-    copy(states, words.data(), cells);
-}
-
-void check_states(std::span<const std::uint8_t> cells, int states) {
-    std::uint8_t highest = 0;
-    for (const std::uint8_t state : cells) highest = std::max(highest, state);
-    if (highest >= states) refuse_state(highest, states);
 }
 
 }  // namespace life_hpc::detail

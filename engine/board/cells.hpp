@@ -7,21 +7,6 @@
 
 namespace life_hpc::detail {
 
-/// Between up to 64 cells with a byte each, and a word.
-Word pack_bytes(const std::uint8_t* from, std::int64_t cells);
-void unpack_bytes(Word bits, std::uint8_t* into, std::int64_t cells);
-
-/// Likewise for one plane of cells with states, to which the second adds.
-Word pack_plane(int plane, const std::uint8_t* states, std::int64_t cells);
-void add_plane(int plane, Word bits, std::uint8_t* states, std::int64_t cells);
-/// Throws InputError for a state that is not one of so many.
-void check_states(std::span<const std::uint8_t> cells, int states);
-
-/// Likewise for a board of two states. Its words are a row of 64 cells each, and each further 64 columns lie
-/// `block_words` on. Bits past the width are arbitrary.
-void pack_board(const std::uint8_t* from, Size size, Word* rows, std::ptrdiff_t block_words);
-void unpack_board(const Word* rows, std::ptrdiff_t block_words, Size size, std::uint8_t* into);
-
 /// Topology::locate(), which also throws InputError unless the cells fill a buffer of this many bytes.
 /// Once the open plane's `tree` has life beyond the tiles' edges, cells there can be named too.
 Rect locate_buffer(const Topology& topology, const Quadtree* tree, const Rect& cells, std::size_t bytes,

@@ -14,7 +14,7 @@
 #include "engine/base/threads.hpp"
 #include "engine/base/tuning.hpp"
 #include "engine/board/band.hpp"
-#include "engine/board/cells.hpp"
+#include "engine/board/packing.hpp"
 
 namespace life_hpc::detail {
 namespace {
@@ -129,7 +129,7 @@ void write_soup(std::uint8_t* cells, Size size, const Soup& soup) {
         for (std::int64_t x = 0; x < size.width; x += tile_side) {
             const Draw rows = source.draw(x / tile_side, top / rows_per_draw);
             for (std::int64_t y = top; y < std::min(top + rows_per_draw, size.height); ++y)
-                unpack_bytes(rows[y - top], cells + y * size.width + x,
+                unpack_cells(rows[y - top], cells + y * size.width + x,
                              std::min<std::int64_t>(tile_side, size.width - x));
         }
     }

@@ -124,7 +124,11 @@ TEST(Mcell, CentresItsCellsAndMakesUnknownStatesLive) {
     EXPECT_EQ(pattern.board.live_box(), (Rect{4, 2, 2, 2}));
     EXPECT_EQ(pattern.board.state(5, 2), 26);
     EXPECT_EQ(pattern.board.state(4, 3), 1);
-    EXPECT_EQ(read("#MCell 2.0\n#L 3A\n").board.live_box(), (Rect{-1, 0, 3, 1}));
+    ASSERT_EQ(pattern.warnings.size(), 1);
+    EXPECT_NE(pattern.warnings[0].find("lacks cell state 27"), std::string::npos);
+    const Pattern aged = read("#MCell 2.0\n#L 2AC\n");
+    EXPECT_EQ(aged.board.live_box(), (Rect{-1, 0, 3, 1}));
+    EXPECT_TRUE(aged.warnings.empty());
     EXPECT_EQ(read("#MCell 4.0\n#DIV #SYSTEM,act=1\n#L A").warnings.size(), 1);
     EXPECT_EQ(read("#MCell 4.0\n#GAME Cyclic CA\n#L A", {.rule = Rule()}).warnings.size(), 1);
 
@@ -132,6 +136,8 @@ TEST(Mcell, CentresItsCellsAndMakesUnknownStatesLive) {
     EXPECT_TRUE(refused(head + "#BOARD large\n#L A", "line 5: #BOARD is a size"));
     EXPECT_TRUE(refused(head + "#L A\n#BOARD 9x9", "line 6: #BOARD must come before the cells"));
     EXPECT_TRUE(refused(head + "#L Aa.", "line 5: unexpected character '.'"));
+    EXPECT_TRUE(refused(head + "#L AC", "line 5: cell state 3 is not two-state", {.rule = Rule()}));
+    EXPECT_TRUE(refused("#MCell 4.0\n#GAME Margolus\nloose text", "line 2: MCell's game"));
     EXPECT_TRUE(refused(head + "#L A$12", "cut short"));
 }
 

@@ -41,8 +41,8 @@ public:
     void set_rule(std::string_view text, std::uint64_t line);
     void set_generation(std::string_view digits, std::uint64_t line);
     const Rule& rule() const { return pattern_.rule; }
-    bool has_own_rule() const { return own_rule_.has_value(); }
-    bool has_more_states() const { return own_rule_ && own_rule_->states() > 2; }
+    /// The one that the file names, if it is supported.
+    const std::optional<Rule>& own_rule() const { return own_rule_; }
     bool rule_is_chosen() const { return placement_.rule.has_value(); }
     bool size_is_chosen() const { return placement_.size.has_value(); }
     /// As in Golly's formats: under B0, the cells are those that differ from the background.

@@ -93,7 +93,7 @@ private:
         // In RLE "#R" is the top left, though some files have their rule there.
         if (const auto& mark = top_.capital_rule; mark && !mark->text.empty()) {
             if (!made_of(mark->text, "0123456789- \t,")) {
-                if (!builder_.has_own_rule() && has_any_of(mark->text, "/BM")) use_capital_rule();
+                if (!builder_.own_rule() && has_any_of(mark->text, "/BM")) use_capital_rule();
             } else if (!builder_.layout().position && words_of(mark->text).size() == 2) {
                 builder_.layout().position = read_block_corner(input_, mark->text, mark->number);
             }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "engine/base/stopping.hpp"
-#include "engine/board/cells.hpp"
+#include "engine/board/packing.hpp"
 #include "engine/io/text/text_output.hpp"
 
 namespace life_hpc::detail {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/board/cells.hpp"
+#include "engine/board/packing.hpp"
 
 namespace life_hpc::detail {
 

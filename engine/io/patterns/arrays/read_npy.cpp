@@ -5,7 +5,7 @@
 #include <cstring>
 #include <vector>
 
-#include "engine/board/cells.hpp"
+#include "engine/board/packing.hpp"
 #include "engine/io/patterns/arrays/raster.hpp"
 #include "engine/io/patterns/drawings/grid_scanner.hpp"
 #include "engine/io/patterns/formats.hpp"

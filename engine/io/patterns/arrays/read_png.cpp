@@ -111,7 +111,7 @@ private:
                                cells->width, cells->height, size_.width, size_.height);
             take(text, "cells.");
             read_remark(text, 0, builder);
-            if (builder.has_more_states())
+            if (builder.own_rule().value_or(Rule{}).states() > 2)
                 input_.fail_at(
                     0, "it shows states in colour, which are not read back: save the board as .rle or .npy");
         }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "engine/board/cells.hpp"
+#include "engine/board/packing.hpp"
 #include "engine/io/patterns/row_writer.hpp"
 
 namespace life_hpc::detail {
@@ -43,7 +43,7 @@ private:
             std::memcpy(text, &bytes, sizeof bytes);
             text += divide_up(count, 8);
         } else {
-            unpack_bytes(held_, reinterpret_cast<std::uint8_t*>(text), tile_side);
+            unpack_cells(held_, reinterpret_cast<std::uint8_t*>(text), tile_side);
             const char dead = coding_.dead;
             const auto change = static_cast<char>(coding_.dead ^ coding_.alive);
             for (int i = 0; i < tile_side; ++i) text[i] = static_cast<char>(dead ^ (-text[i] & change));

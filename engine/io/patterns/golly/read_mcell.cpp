@@ -29,6 +29,7 @@ public:
                 Setting& setting = settings_[tag];
                 setting = {(tag == "#rule" ? setting.text : "") + std::string(trim(line.substr(tag.size()))),
                            input_.line()};
+                if (tag == "#game") check_game(setting);
             }
             if (tag == "#div" && lower_case(line).find("#system,act=1") != std::string::npos)
                 builder_.warn(input_.line(), "MCell's diversities, such as its noise, are left out");
@@ -45,18 +46,19 @@ private:
         std::uint64_t line = 0;
     };
 
-    void begin() {
-        const Setting &game = settings_["#game"], &rule = settings_["#rule"];
+    void check_game(const Setting& game) {
         const std::string name = lower_case(game.text);
-        if (name.empty() || name == "life" || name == "generations" || name == "larger than life") {
-            builder_.set_rule(rule.text, rule.line);
-        } else {
-            const std::string cause = fmt::format("MCell's game {} is not supported", excerpt(game.text));
-            if (!builder_.rule_is_chosen())
-                input_.fail_at(game.line, "{}: only Life, Generations and Larger than Life are", cause);
-            builder_.warn(game.line,
-                          fmt::format("{}; its cells are run under {}", cause, builder_.rule().to_string()));
-        }
+        knows_game_ = name.empty() || name == "life" || name == "generations" || name == "larger than life";
+        if (knows_game_) return;
+        const std::string cause = fmt::format("MCell's game {} is not supported", excerpt(game.text));
+        if (!builder_.rule_is_chosen())
+            input_.fail("{}: only Life, Generations and Larger than Life are", cause);
+        builder_.warn(game.line,
+                      fmt::format("{}; its cells are run under {}", cause, builder_.rule().to_string()));
+    }
+
+    void begin() {
+        if (const Setting& rule = settings_["#rule"]; knows_game_) builder_.set_rule(rule.text, rule.line);
         if (const Setting& board = settings_["#board"]; board.line != 0)
             builder_.layout().grid = grid_of(board);
         builder_.layout().is_centred_as_mcell = true;
@@ -85,10 +87,10 @@ private:
             const char c = text[0];
             if (c == ' ' || c == '\t') continue;
             if (c >= 'A' && c <= 'X') {
-                const int state = std::exchange(prefix_, 0) + c - 'A' + 1;
+                const int state = state_for(std::exchange(prefix_, 0) + c - 'A' + 1);
                 const std::int64_t x = next_.x;
                 move(next_.x);
-                builder_.paint_run(x, next_.y, next_.x - x, state < builder_.rule().states() ? state : 1);
+                builder_.paint_run(x, next_.y, next_.x - x, state);
             } else if (prefix_ != 0 || !has_any_of({&c, 1}, "0123456789.$abcdefghij")) {
                 input_.fail_on_character(
                     c, "MCell's cells are counts, '.', '$' and A to X, which may follow a to j");
@@ -106,6 +108,19 @@ private:
         }
     }
 
+    /// MCell takes a state that the file's rule lacks for 1. Under two states, those are its colours for
+    /// ages.
+    int state_for(int state) {
+        const std::optional<Rule>& rule = builder_.own_rule();
+        if (!rule || state < rule->states()) return builder_.state_for(state, std::to_string(state));
+        if (rule->states() > 2 && !std::exchange(has_warned_, true)) {
+            builder_.warn(input_.line(),
+                          fmt::format("the rule {} lacks cell state {}, which is read as 1, as in MCell",
+                                      rule->to_string(), state));
+        }
+        return 1;
+    }
+
     void move(std::int64_t& coordinate) {
         coordinate += std::max<std::int64_t>(std::exchange(count_, 0), 1);
         if (coordinate > max_side) input_.fail("too large: the limit is {} cells a side", max_side);
@@ -114,7 +129,9 @@ private:
     TextInput& input_;
     PatternBuilder& builder_;
     std::map<std::string, Setting> settings_;
+    bool knows_game_ = true;
     bool has_begun_ = false;
+    bool has_warned_ = false;
     Point next_;
     std::int64_t count_ = 0;
     int prefix_ = 0;
