@@ -60,7 +60,7 @@ void add_result_options(Parser& parser, JobPlan& plan) {
     parser.option(
         "-o,--output", "FILE", "The final board: .rle .rle.gz .mc .cells .npy .pbm .pgm .png .h5; repeatable",
         [&](Text, Text text) { plan.outputs.push_back(text); }, true);
-    parser.flag("--print", "The final board as rows of . and O, not the summary");
+    parser.flag("--print", "The final board as rows of . and O, or of letters for states, not the summary");
     parser.flag("--json", "The summary as JSON");
     parser.flag("--quiet", "No progress bar and no plain summary");
     parser.value("--stats", "FILE.csv", "The population through the run", plan.stats, as_it_is);

@@ -27,6 +27,10 @@ void set_rules(Sweep& sweep, const std::vector<std::string>& rules, bool has_bou
     if (has_boundary) grid.boundary = sweep.boundary;
     sweep.rules.clear();
     for (Text rule : rules) {
+        Placement own;
+        set_rule_and_grid(own, rule);
+        if (grid.names_grid && own.names_grid && (own.boundary != grid.boundary || own.size != grid.size))
+            refuse_value("--rule", rule, "names a second grid, and a sweep has one: make a sweep for each");
         set_rule_and_grid(grid, rule);
         sweep.rules.push_back(*grid.rule);
     }

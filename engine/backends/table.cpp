@@ -64,7 +64,7 @@ Message why_not_hashlife(const Setup& setup) {
     if (setup.model.rule.range() > 1)
         return compose("`algorithm=hashlife` cannot run {}", unusual_rule(setup.model));
     if (setup.model.topology.is_plane()) return {};
-    return compose("`algorithm=hashlife` needs the open plane, not {}: finite boards run on tiles",
+    return compose("`algorithm=hashlife` needs the open plane, not {}, which runs on tiles",
                    setup.model.topology.in_words());
 }
 

@@ -89,16 +89,16 @@ void require_memory_to_gather(const Board& band, const Rect& cells, const Messag
 Board inverse_of(Board band) {
     require_memory(static_cast<double>(tiles_in(own_band(tiles_of(band)))) * sizeof(Tile),
                    "the board's dead cells, which are what is held under this rule,");
-    invert(tiles_of(band));
+    invert(tiles_of(band), own_band(tiles_of(band)));
     return band;
 }
 
-void invert(TileMap& band) {
-    const Rect area = own_band(band);
+void invert(TileMap& band, const Rect& area) {
     for_each_tile_in(area, [&](TilePos pos) {
         const Rect cells = intersect(cells_of(pos), area);
         Tile tile = band.at(pos);
-        for (std::int64_t y = 0; y < cells.height; ++y) tile.rows[y] ^= low_bits(cells.width);
+        for (std::int64_t y = cells.y; y < cells.y + cells.height; ++y)
+            tile.rows[y - pos.top()] ^= low_bits(cells.width) << (cells.x - pos.left());
         band.put(pos, tile);
     });
 }

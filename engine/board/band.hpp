@@ -9,8 +9,8 @@ namespace life_hpc::detail {
 Rect band_of(const TileMap& map, int rank);
 inline Rect own_band(const TileMap& map) { return band_of(map, map.ranks().rank()); }
 
-/// Flips every cell of the band. The caller sees to the memory.
-void invert(TileMap& band);
+/// Flips those cells. The caller sees to the memory.
+void invert(TileMap& band, const Rect& area);
 /// Throws TooLargeError.
 Board inverse_of(Board band);
 

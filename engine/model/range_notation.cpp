@@ -12,11 +12,14 @@ using kernels::RangeRule;
 constexpr std::string_view shape_letters = "mnc";  // in the order of Shape
 constexpr std::string_view range_example = "write it like R5,C0,M1,S34..58,B34..45,NM or R2,C2,S6-9,12,B7-8";
 
+constexpr std::size_t most_characters = 8000;  // NumPy opens no header of over 10,000
+
 /// The items after each letter.
 using RangeFields = std::map<char, std::vector<std::string_view>>;
 
 RangeFields fields_of(std::string_view text) {
     RangeFields fields;
+    if (!has_any_of(text, ",")) refuse("its parts need commas: {}", range_example);
     char letter = 0;
     for (std::string_view item : split(text, ',')) {
         if (item.empty()) continue;
@@ -117,6 +120,8 @@ WrittenRule read_range_notation(std::string_view text) {
     rule.birth = changes_in(fields['b'], "a count for birth", rule.cells());
 
     std::string written = text_of(rule, states, counts_cell, fields.contains('m'));
+    if (written.size() > most_characters)
+        refuse("it takes {} characters, and the limit is {}", written.size(), most_characters);
     for (int& count : rule.survival) count += counts_cell ? 0 : 1;
     const unsigned cells = rule.shape == RangeRule::Shape::diamond ? neighbourhoods[2].cells : moore.cells;
     const auto next_state = [&](unsigned around) {

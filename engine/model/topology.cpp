@@ -13,7 +13,9 @@ Topology::Topology(Size size, Boundary boundary) : size_(size), gluing_(Gluing::
     if (is_plane() && std::min(width, height) != max_side)
         refuse("the open plane is {0}x{0}, not {1}x{2}", max_side, width, height);
     if (boundary == Boundary::sphere && width != height)
-        refuse("a sphere joins the top of a square to its left, so it cannot be {}x{}", width, height);
+        refuse(
+            "a sphere joins the top of a square to its left, so it cannot be {}x{}: give it a square `size`",
+            width, height);
     if (gluing_.sides == Edges::endless) size_.width = max_side;
     if (gluing_.ends == Edges::endless) size_.height = max_side;
     const Rect across = gluing_.joins_sides() ? everywhere : area();

@@ -37,7 +37,8 @@ void detail::write_board(const std::string& path, const Simulation& simulation, 
     if (const Quadtree* tree = tree_of(simulation.board());
         tree && !view.cells && !has_rect(tree->live_box()))
         refuse("cannot write {}: the pattern lies too far out to be framed, so choose a `view`", path);
-    write_picture(path, simulation.board(), simulation.rule(), view, simulation.threads());
+    write_picture(path, simulation.board(), simulation.rule(), simulation.generation(), view,
+                  simulation.threads());
 }
 
 void save_simulation(const std::filesystem::path& path, const Simulation& simulation, const View& view,

@@ -131,5 +131,9 @@ int Simulation::threads() const { return state_->threads(); }
 int Simulation::threads_used() const { return state_->universe.status().threads_used; }
 double Simulation::awake_share() const { return state_->universe.status().awake_share; }
 bool Simulation::reached_edge() const { return state_->universe.status().reached_edge; }
+bool Simulation::is_inverted() const {
+    return state_->universe.setup().model.holds_difference() &&
+           detail::has_live_background(rule(), generation());
+}
 
 }  // namespace life_hpc

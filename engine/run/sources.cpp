@@ -88,6 +88,11 @@ Start from_checkpoint(const std::string& input, const Placement& placement, int 
     } else {
         refuse("`size` and `at` cannot move a checkpoint's cells under MPI");
     }
+    try {
+        if (rule.states() < header.model.rule.states()) check_has_states(board, rule);
+    } catch (const InputError& error) {
+        refuse("{} cannot run under {}: {}", input, rule.to_string(), error.message());
+    }
     const Origin origin{.input = input, .generation = header.generation};
     // Cells that an edge has touched stay in doubt, wherever they are put.
     return {inverted_if(is_inverted && saved.endless(), std::move(board)), rule, origin,

@@ -206,6 +206,7 @@ void bind_simulation(nb::module_& module) {
         .def("generation", &Simulation::generation)
         .def("algorithm", &Simulation::algorithm)
         .def("reached_edge", &Simulation::reached_edge)
+        .def("is_inverted", &Simulation::is_inverted)
         .def("rule", [](const Simulation& self) { return self.rule().to_string(); })
         .def("states", [](const Simulation& self) { return self.rule().states(); })
         .def("corner",

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from . import _cells, _engine
 from ._cells import Cells
-from ._windows import Box, OffBoardError, axes_of, cells_along
+from ._windows import PLANE, Box, OffBoardError, axes_of, cells_along
 
 _STRIP = 1 << 22  # cells
 
@@ -92,7 +92,8 @@ def _places(
         raise TypeError(f"an array as an index must hold whole numbers or booleans, not {array.dtype}")
     for end in (array.min(), array.max()):
         cells_along(end, axis, shape, live_box)  # refuses one that is off the board
-    return array.astype(np.int64) if live_box else array.astype(np.int64) % shape[axis]
+    is_signed = live_box and shape[axis] == len(PLANE)
+    return array.astype(np.int64) if is_signed else array.astype(np.int64) % shape[axis]
 
 
 def selection_of(

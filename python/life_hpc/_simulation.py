@@ -74,14 +74,17 @@ class Simulation:
             rule = array.rule if rule is None else rule
             boundary = array.boundary if boundary is None and ":" not in str(rule) else boundary
             if array._open:
-                left, top, *_ = array.live_box
+                left, top, *_ = array._array_box()
                 width, height = max(width, 1), max(height, 1)
-                if boundary == array.boundary != "open":  # a tube keeps its girth
-                    width, height = (own if own < 2**31 else 1 for own in array.shape[::-1])
         placement = _arguments.placement((width, height), boundary, rule)
         speed = Speed(threads, algorithm, memory, device)
         draws = draws_of(array, synchrony, chance, noise, seed)
         self._adopt(_engine.Simulation.empty(placement, draws, _arguments.options(*speed)), speed)
+        if isinstance(array, Simulation) and array.rule == self.rule and array.inverted != self.inverted:
+            raise ValueError(
+                f"under {self.rule}, one of the two boards holds its dead cells and the other its live ones: "
+                "use copy.copy(), or save() it and load() it with another boundary"
+            )
         _cells.require_tiles(cells.shape[1], cells.shape[0], self._states)
         if not (isinstance(array, Simulation) and array.shape == self._shape and self._open):
             is_endless_x, is_endless_y = (start != 0 for start in self._engine.corner())
@@ -165,6 +168,12 @@ class Simulation:
         """Whether a live cell has touched the open plane's edge, so that an endless one might differ."""
         with self._lock:
             return self._engine.reached_edge()
+
+    @property
+    def inverted(self) -> bool:
+        """Whether 1 stands for a dead cell, as on an endless board while B0 keeps the background alive."""
+        with self._lock:
+            return self._engine.is_inverted()
 
     @property
     def algorithm(self) -> str:
@@ -289,20 +298,29 @@ class Simulation:
 
         return generate()
 
+    def _array_box(self) -> Box:
+        """All of each finite axis, and the live part of an endless one."""
+        height, width = self._shape
+        live = self.live_box if self._open else Box(0, 0, 0, 0)
+        is_endless_x, is_endless_y = self._engine.corner()
+        x, width = (live.x, live.width) if is_endless_x else (0, width)
+        y, height = (live.y, live.height) if is_endless_y else (0, height)
+        return Box(x, y, width, height)
+
     def _read(self, box: Box, packed: bool = False) -> Cells:
         cells = _cells.allocate(box.height, (box.width + 7) // 8 if packed else box.width)
         self._engine.read(box, cells, packed)
         return cells
 
     def to_numpy(self, packed: bool = False) -> Cells:
-        """A new uint8 array of the board; on the open plane, of the `live_box`.
+        """A new uint8 array of the board; along an endless axis, of the `live_box`.
 
         With `packed`, cell x is bit x % 8 of byte x // 8, as in a checkpoint.
         """
         if packed and self._states > 2:
             raise ValueError(f"packed=True holds two states, and the rule has {self._states}")
         with self._lock:
-            return self._read(self.live_box if self._open else Box(0, 0, *self._shape[::-1]), packed)
+            return self._read(self._array_box(), packed)
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         if copy is False:
@@ -318,7 +336,7 @@ class Simulation:
         (1, array([0, 1, 1, 0], dtype=uint8))
         """
         with self._lock:
-            live_box = (lambda: self.live_box) if self._open else None
+            live_box = self._array_box if self._open else None
             if selection := selection_of(key, self._shape, live_box):
                 return selection.read(self._engine)
             box, steps, shape = window_of(key, self._shape, live_box)
@@ -328,7 +346,7 @@ class Simulation:
     def __setitem__(self, key: object, value: ArrayLike) -> None:
         """Sets the cells of an index, to one value or to an array. After a bad value, nothing has changed."""
         with self._lock:
-            live_box = (lambda: self.live_box) if self._open else None
+            live_box = self._array_box if self._open else None
             if selection := selection_of(key, self._shape, live_box):
                 cells = _cells.as_array(value, *range(len(selection.shape) + 2))
                 return selection.write(self._engine, _cells.fitted(cells, selection.shape, self._states))

@@ -93,8 +93,8 @@ def axes_of(key: object) -> tuple[object, object]:
 def cells_along(
     index: object, axis: int, shape: tuple[int, int], live_box: Callable[[], Box] | None
 ) -> range:
-    """As in NumPy; or with a `live_box`, signed as on the open plane, where open ends are that box's."""
-    if live_box is None:
+    """As in NumPy; or along an endless axis, which has a `live_box`, signed, and open ends are that box's."""
+    if live_box is None or shape[axis] < len(PLANE):
         return _finite_axis(_plain(index), shape[axis])
 
     def live() -> range:

@@ -175,9 +175,12 @@ TEST_F(StatesCommand, WhatDoesNotCombineIsRefusedByNameBeforeTheRun) {
              {"xs4_33 --rule R2,C2,S3,B0", "would fill the open plane"},
              {"--size 30x20 --boundary sphere", "cannot be 30x20"},
              {"--rule B3/S23:T0,9", "needs --size"},
+             {"--rule B3/S23:T0,9 --size 30", "a soup's --size is WIDTHx9"},
+             {"--rule r5b34t45s34t58 --size 30", "its parts need commas"},
              {"--rule JvN29 --size 9", "rule 'JvN29': unknown or not supported, as rule tables are"}}) {
         expect_failure("life-hpc --gens 1e15 " + line, cause);
     }
+    expect_failure("life-hpc sweep --rule B3/S23:K9 --rule B3/S23:C9 -o o.csv", "names a second grid");
     expect_failure("life-hpc identify xs4_33" + bosco, "objects cannot be counted or identified under R5");
     expect_failure("life-hpc search --seed a --soups 9 -o o.csv --rule /2/3",
                    "objects cannot be counted or identified under /2/3");

@@ -203,7 +203,7 @@ TEST_F(Golly, SpellsAndRunsRandomRulesOfEveryKindAsWeDo) {
     std::mt19937_64 random(seed_or(9));
     for (int round = 0; round < 48; ++round) {
         std::string text;
-        // Golly only imitates B0.
+        // Under B0, Golly's walls are not dead.
         do text = random_rule_text(rule_kinds[round % std::size(rule_kinds)], random);
         while (Rule::parse(text).next_state(false, 0));
         SCOPED_TRACE(text);

@@ -92,7 +92,7 @@ TEST_F(States, ThatTheRuleLacksAreNamed) {
     write_pattern(dir_ / "a.npy", board, Rule::parse("/2/5"));
     EXPECT_TRUE(refused(read_file(dir_ / "a.npy"), "the value 4 at [0, 0] is not one of the 4 states",
                         {.rule = Rule::parse("/2/4")}));
-    EXPECT_TRUE(refused(read_file(dir_ / "a.npy"), "give a --rule with more states"));
+    EXPECT_TRUE(refused(read_file(dir_ / "a.npy"), "run it under a --rule with more states"));
     for (const char* name : {"b.cells", "b.pbm", "b.pgm"})
         EXPECT_TRUE(throws_saying("it holds two states",
                                   [&] { write_pattern(dir_ / name, board, Rule::parse("/2/5")); }));
@@ -112,6 +112,54 @@ TEST_F(States, LeaveTheDigestOfLiveCellsAsItWas) {
     EXPECT_EQ(digests.size(), 9);
     board.set(70, 65, true);
     EXPECT_EQ(board.state(70, 65), 1);
+}
+
+TEST(B0, MeansTheSameInEveryFormatAndOnEitherKindOfBoard) {
+    const TempDir dir;
+    for (const std::string rule : {"B013/S12", "B0123478/S01234678"}) {
+        for (const int generation : {1, 2}) {
+            SCOPED_TRACE(fmt::format("{} in generation {}", rule, generation));
+            Simulation endless(Board::random(9, 7, Boundary::open), Rule::parse(rule));
+            Simulation finite(Board::random(9, 7), Rule::parse(rule));
+            const auto read_back = [&](const Simulation& saved, const std::string& ending,
+                                       const Placement& placement) {
+                save_simulation(dir / ("a." + ending), saved, {}, true);
+                Simulation loaded =
+                    start_simulation({.input = dir / ("a." + ending), .placement = placement});
+                loaded.advance(1);
+                return Board(loaded.board());
+            };
+            endless.advance(generation);
+            finite.advance(generation);
+            EXPECT_EQ(endless.is_inverted(), rule != "B013/S12" || generation == 1);
+            EXPECT_FALSE(finite.is_inverted());
+            for (const Placement& placement : {Placement{}, Placement{Size{40, 30}}}) {
+                for (const std::string ending : {"rle", "mc", "cells", "npy", "pbm", "pgm", "png"})
+                    EXPECT_TRUE(read_back(endless, ending, placement) == read_back(endless, "h5", placement))
+                        << ending;
+            }
+            const Placement opened{.boundary = Boundary::open};
+            for (const std::string ending : {"rle", "mc", "cells"})
+                EXPECT_EQ(read_back(finite, ending, opened).population(),
+                          read_back(finite, "h5", opened).population())
+                    << ending;
+        }
+    }
+}
+
+TEST(LongRules, FitEveryHeaderOrAreRefused) {
+    const TempDir dir;
+    const auto with_counts = [](int most) {
+        std::string text = "R30,C2,S1,B1";
+        for (int count = 3; count < most; count += 2) text += fmt::format(",{}", count);
+        return text;
+    };
+    const Rule rule = Rule::parse(with_counts(3000));
+    for (const char* name : {"a.rle", "a.mc", "a.npy", "a.cells", "a.pbm"}) {
+        write_pattern(dir / name, read("2o!").board, rule);
+        EXPECT_EQ(read_pattern(dir / name).rule, rule) << name;
+    }
+    EXPECT_TRUE(throws_saying("the limit is 8000", [&] { Rule::parse(with_counts(3720)); }));
 }
 
 TEST(Mcell, CentresItsCellsAndMakesUnknownStatesLive) {

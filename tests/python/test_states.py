@@ -1,5 +1,6 @@
 """More states, a longer range and every grid."""
 
+import copy
 import pickle
 
 import life_hpc as life
@@ -98,5 +99,20 @@ def test_a_tube_is_signed_along_its_length_alone():
     assert tube.live_box == (7, 2, 3, 3)
     assert life.Simulation(tube).digest == tube.digest
     assert repr(tube).startswith("<Simulation 8 across, tube-x,")
-    with pytest.raises(ValueError, match="off the"):
+    assert tube.to_numpy().shape == tube[:, :].shape == (8, 3)
+    assert tube[-4, 7] == tube[[-4], [7]] == tube[4, 7] == 1
+    with pytest.raises(ValueError, match="off an axis of 8"):
         tube[8, 0] = 1
+
+
+def test_a_board_of_dead_cells_is_not_taken_for_one_of_live_cells():
+    sim = life.soup(8, boundary="open", rule="B013/S12")
+    sim.advance(1)
+    assert sim.inverted
+    with pytest.raises(ValueError, match="holds its dead cells"):
+        life.Simulation(sim)
+    twin = copy.copy(sim)
+    for one in (sim, twin):
+        one.advance(1)
+    assert not sim.inverted
+    assert life.Simulation(sim).digest == twin.digest

@@ -42,7 +42,7 @@ Foreground::Foreground(const Board& board, const Rule& rule) {
 void Foreground::invert() {
     const Rect area = boards_->area();
     require_memory(static_cast<double>(tiles_in(area)) * sizeof(Tile), "a census of the dead cells");
-    detail::invert(own_.emplace(*boards_));
+    detail::invert(own_.emplace(*boards_), own_band(*boards_));
 }
 
 void Foreground::draw_together(const Quadtree& tree) {

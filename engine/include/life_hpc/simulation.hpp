@@ -117,6 +117,8 @@ public:
     double awake_share() const;
     /// Whether a live cell has touched the edge of the tiles' open plane, while they had the board.
     bool reached_edge() const;
+    /// Whether the board holds the dead cells, as an endless one does while B0 keeps its background alive.
+    bool is_inverted() const;
 
 private:
     friend struct detail::SimulationAccess;

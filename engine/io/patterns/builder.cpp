@@ -231,6 +231,22 @@ void PatternBuilder::store_word(TilePos pos, std::int64_t row, Word bits, int pl
     tile->rows[row] |= bits;
 }
 
+/// Where B0 has brought the background to life, a finite board holds the live cells and an endless one the
+/// dead.
+void PatternBuilder::convert_background(Point origin) {
+    if (!own_rule_ || !fills_empty_space(pattern_.rule) ||
+        !has_live_background(*own_rule_, pattern_.generation) ||
+        holds_difference_ == topology_of(pattern_.board).endless())
+        return;
+    if (!holds_difference_ && (!layout_.grid || layout_.grid->endless())) return;
+    TileMap& map = tiles_of(pattern_.board);
+    const Rect cells =
+        holds_difference_ ? own_band(map) : intersect(moved(layout_.grid->area(), origin), own_band(map));
+    const auto tiles = static_cast<double>(tiles_in(cells));
+    require_room(tiles, tiles / (sector_side * sector_side));
+    invert(map, cells);
+}
+
 Pattern PatternBuilder::finish(std::string format) {
     input_.finish();
     if (placement_.alive && !asked_for_alive_)
@@ -256,12 +272,7 @@ Pattern PatternBuilder::finish(std::string format) {
             });
         }
     }
-    if (holds_difference_ && own_rule_ && fills_empty_space(pattern_.rule) &&
-        !topology_of(pattern_.board).endless() && has_live_background(*own_rule_, pattern_.generation)) {
-        const auto tiles = static_cast<double>(tiles_in(own_band(tiles_of(pattern_.board))));
-        require_room(tiles, tiles / (sector_side * sector_side));
-        invert(tiles_of(pattern_.board));
-    }
+    convert_background(origin);
     pattern_.format = std::move(format);
     pattern_.warnings.assign(warnings_.begin(), warnings_.end());
     if (request_.warn) std::ranges::for_each(warnings_, std::cref(request_.warn));

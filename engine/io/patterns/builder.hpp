@@ -79,6 +79,7 @@ public:
 
 private:
     void make_board();
+    void convert_background(Point origin);
     void aim_at_board(Point origin);
     void note_cells(const Rect& cells);
     void store(std::int64_t x, std::int64_t y, Word bits, int plane);

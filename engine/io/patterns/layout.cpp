@@ -123,6 +123,12 @@ void life_hpc::set_rule_and_grid(Placement& placement, std::string_view text) {
         const bool same_size =
             !placement.size || (!grid.is_plane() && (grid.zero().x != 0 || size.width == grid.size().width) &&
                                 (grid.zero().y != 0 || size.height == grid.size().height));
+        if (!same_size && grid.endless() && !grid.is_plane()) {
+            const bool runs_along_x = grid.zero().x != 0;
+            refuse("on the grid of the rule {}, a soup's `size` is {}", excerpt(text),
+                   runs_along_x ? fmt::format("WIDTHx{}", grid.size().height)
+                                : fmt::format("{}xHEIGHT", grid.size().width));
+        }
         if (!same_size || placement.boundary.value_or(grid.boundary()) != grid.boundary())
             refuse("the grid of the rule {} contradicts `{}`", excerpt(text),
                    same_size ? "boundary" : "size");

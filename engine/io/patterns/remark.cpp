@@ -23,8 +23,9 @@ std::string_view rule_in(std::string_view text) {
 
 }  // namespace
 
-std::string remark_on(const Model& model, const Rect& cells, std::optional<std::uint64_t> generation) {
-    const std::string start = generation ? fmt::format("Generation {} of", *generation) : "Rule:";
+std::string remark_on(const Model& model, const Rect& cells, std::uint64_t generation, bool dated) {
+    const std::string start =
+        dated || model.holds_difference() ? fmt::format("Generation {} of", generation) : "Rule:";
     if (!model.topology.endless() && cells == model.topology.area())
         return fmt::format("{} {}", start, model.in_golly_notation());
     const Rect middle = model.topology.centre({});
@@ -55,8 +56,10 @@ bool read_remark(std::string_view text, std::uint64_t line, PatternBuilder& buil
     if (!generation.empty()) builder.set_generation(generation, line);
     text.remove_prefix(at);
     const auto x = take(text, "at") ? take_integer(text) : std::nullopt;
-    if (const auto y = take(text, ",") ? take_integer(text) : std::nullopt; x && y)
+    if (const auto y = take(text, ",") ? take_integer(text) : std::nullopt; x && y) {
         builder.layout().position = Point{*x, *y};
+        if (!generation.empty()) builder.holds_difference();
+    }
     return true;
 }
 

@@ -12,8 +12,9 @@ namespace life_hpc::detail {
 /// Begins a PNG's text chunk, which goes on with "100x80 cells. " and a remark.
 inline constexpr std::string_view png_note_key{"life-hpc\0", 9};
 
-/// For these cells of the tile map. A part of a finite board is a pattern.
-std::string remark_on(const Model& model, const Rect& cells, std::optional<std::uint64_t> generation = {});
+/// For these cells of the tile map. A part of a finite board is a pattern. Unless it is `dated`, the
+/// generation is told only where it belongs to what the cells mean: under B0 on an endless board.
+std::string remark_on(const Model& model, const Rect& cells, std::uint64_t generation, bool dated = false);
 
 /// Tells the builder what a comment or title says, and returns whether it is such a line.
 bool read_remark(std::string_view text, std::uint64_t line, PatternBuilder& builder);

@@ -22,21 +22,23 @@ std::string rle_header(const Model& model, const Rect& box, std::uint64_t genera
 }
 
 /// Padded, as NumPy does it, so that the cells begin at a multiple of 64 bytes.
-std::string npy_header(const Model& model, const Rect& area) {
+std::string npy_header(const Model& model, const Rect& area, std::uint64_t generation) {
     constexpr std::size_t prefix = 10;
     std::string fields = fmt::format("{{'descr': '|u1', 'fortran_order': False, 'shape': ({}, {}), }}",
                                      area.height, area.width);
     // Not every program takes a comment there, so only a pattern has one, which would else become a torus.
-    if (model.topology.endless()) fields += " # " + remark_on(model, area);
+    if (model.topology.endless()) fields += " # " + remark_on(model, area, generation);
     const std::size_t length = divide_up(prefix + fields.size() + 1, 64) * 64 - prefix;
-    return fmt::format("\x93NUMPY\x01{0}{1}{0}{2:<{3}}\n", '\0', static_cast<char>(length), fields,
-                       length - 1);
+    return fmt::format("\x93NUMPY\x01{}{}{}{:<{}}\n", '\0', static_cast<char>(length),
+                       static_cast<char>(length >> 8), fields, length - 1);
 }
 
-std::string netpbm_header(std::string_view kind, const Model& model, const Rect& area) {
+std::string netpbm_header(std::string_view kind, const Model& model, const Rect& area,
+                          std::uint64_t generation) {
     const bool is_default = model.topology.boundary() == Boundary::torus && model.rule == Rule();
-    return fmt::format("{}\n{}{} {}\n", kind, is_default ? "" : "# " + remark_on(model, area) + "\n",
-                       area.width, area.height);
+    return fmt::format("{}\n{}{} {}\n", kind,
+                       is_default ? "" : "# " + remark_on(model, area, generation) + "\n", area.width,
+                       area.height);
 }
 
 constexpr CellCoding plaintext_coding{.dead = '.', .alive = 'O', .line_ends = true};
@@ -187,11 +189,13 @@ void write_pattern(const std::filesystem::path& path, const Board& cells, const 
         const auto dense = [&](const std::string& header, const CellCoding& coding) {
             return dense_writer(file_output(path), header, area, coding);
         };
-        if (kind == BoardFile::npy) return dense(npy_header(model, area), {.has_states = has_states});
-        if (kind == BoardFile::pbm) return dense(netpbm_header("P4", model, area), {.packed = true});
+        if (kind == BoardFile::npy)
+            return dense(npy_header(model, area, generation), {.has_states = has_states});
+        if (kind == BoardFile::pbm)
+            return dense(netpbm_header("P4", model, area, generation), {.packed = true});
         if (kind == BoardFile::pgm)
-            return dense(netpbm_header("P5", model, area) + "255\n", {.alive = '\xff'});
-        return dense(fmt::format("!{}\n", remark_on(model, area, generation)), plaintext_coding);
+            return dense(netpbm_header("P5", model, area, generation) + "255\n", {.alive = '\xff'});
+        return dense(fmt::format("!{}\n", remark_on(model, area, generation, true)), plaintext_coding);
     });
 }
 

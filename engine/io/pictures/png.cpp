@@ -49,20 +49,20 @@ void encode_png(const std::filesystem::path& path, const Raster& picture, int st
 
 }  // namespace
 
-void write_picture(const std::filesystem::path& path, const Board& board, const Rule& rule, const View& view,
-                   int threads) {
+void write_picture(const std::filesystem::path& path, const Board& board, const Rule& rule,
+                   std::uint64_t generation, const View& view, int threads) {
     const Framing framing = frame_picture(board, box_to_frame(board, view), view);
     const Raster picture = render(board, framing, threads);
     const std::string note =
         fmt::format("{}{}x{} cells. {}", png_note_key, framing.cells.width, framing.cells.height,
-                    remark_on(model_of(board, rule), framing.cells));
+                    remark_on(model_of(board, rule), framing.cells, generation));
     LeaderPart(ranks_of(board)).conclude([&] { encode_png(path, picture, board.states(), note); });
 }
 
 }  // namespace detail
 
 void write_png(const std::filesystem::path& path, const Board& board, const View& view, int threads) {
-    detail::write_picture(path, board, Rule(), view, threads);
+    detail::write_picture(path, board, Rule(), 0, view, threads);
 }
 
 }  // namespace life_hpc

@@ -32,7 +32,7 @@ void check_memory_for(const Board& band, const Framing& framing);
 Raster render(const Board& band, const Framing& framing, int threads);
 
 /// write_png(), with a note of the rule.
-void write_picture(const std::filesystem::path& path, const Board& board, const Rule& rule, const View& view,
-                   int threads);
+void write_picture(const std::filesystem::path& path, const Board& board, const Rule& rule,
+                   std::uint64_t generation, const View& view, int threads);
 
 }  // namespace life_hpc::detail

@@ -149,7 +149,7 @@ public:
                        shown(*values_[1]),
                        chosen_ ? compose("a board has two values")
                                : compose("name the live one of two values with `alive`, or save a comparison "
-                                         "such as board > 0.5, or give a `rule` with more states"));
+                                         "such as board > 0.5, or run it under a `rule` with more states"));
     }
 
 private:

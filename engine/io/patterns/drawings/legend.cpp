@@ -100,7 +100,8 @@ Message Legend::refusal(std::string_view symbol) const {
     if (has_numbers_ && !chosen_) {
         return compose("{} is neither 0 (dead) nor 1 (alive){}", spelled(symbol),
                        std::isfinite(value_of(symbol).value_or(NAN))
-                           ? compose(": if the cells have two other values, name the live one with `alive`")
+                           ? compose(": if the cells have two other values, name the live one with `alive`; "
+                                     "more states need .npy or RLE")
                            : Message());
     }
     if (!alive_ && !dead_) {
