@@ -173,31 +173,36 @@ TEST_P(Automata, LongRangesNeedMoreDigits) {
                                        {500, 'M'},
                                        {500, 'C'}}) {
         if (is_slow() && range > 32) continue;
-        // A nearly full board has the highest counts.
-        const Size size =
-            range < 100 ? Size{between(70, 130), between(30, 70)} : Size{between(9, 16), between(9, 16)};
-        const Board start =
-            Board::random(size.width, size.height, Boundary::torus, {one_of({0.3, 0.45, 0.97}), random_()});
-        NaiveRule rule = NaiveRule::random_in_range(range, shape, 2, false, random_);
-        // Alternate counts near the usual one, so that any wrong sum shows.
-        const auto middle =
-            static_cast<int>(start.population() * rule.weights.size() / (size.width * size.height));
-        std::string counts;
-        rule.lives[0].assign(rule.weights.size() + 1, false);
-        for (int count = std::max(1, middle - 300); count < std::min<int>(middle + 300, rule.weights.size());
-             count += 2) {
-            counts += fmt::format("{},", count);
-            rule.lives[0][count] = true;
+        // A board that dies out shows nothing, so another follows it.
+        for (int tries = 0, population = 0; population == 0; ++tries) {
+            ASSERT_LT(tries, 8);
+            // A nearly full board has the highest counts.
+            const Size size =
+                range < 100 ? Size{between(70, 130), between(30, 70)} : Size{between(9, 16), between(9, 16)};
+            const Board start = Board::random(size.width, size.height, Boundary::torus,
+                                              {one_of({0.3, 0.45, 0.97}), random_()});
+            NaiveRule rule = NaiveRule::random_in_range(range, shape, 2, false, random_);
+            // Alternate counts near the usual one, so that any wrong sum shows.
+            const auto middle =
+                static_cast<int>(start.population() * rule.weights.size() / (size.width * size.height));
+            std::string counts;
+            rule.lives[0].assign(rule.weights.size() + 1, false);
+            for (int count = std::max(1, middle - 300);
+                 count < std::min<int>(middle + 300, rule.weights.size()); count += 2) {
+                counts += fmt::format("{},", count);
+                rule.lives[0][count] = true;
+            }
+            rule.lives[1] = rule.lives[0];
+            rule.text =
+                fmt::format("{0}S{1}B{1}N{2}", rule.text.substr(0, rule.text.find('S')), counts, shape);
+            SCOPED_TRACE(fmt::format("range {}, {}", range, shape));
+            SteppedSimulation simulation = on_tiles(start, rule, true);
+            simulation.advance(1);
+            NaiveAutomaton naive(start, rule, start.area());
+            naive.advance(1);
+            ASSERT_TRUE(naive.matches(simulation.board()));
+            population = static_cast<int>(simulation.population());
         }
-        rule.lives[1] = rule.lives[0];
-        rule.text = fmt::format("{0}S{1}B{1}N{2}", rule.text.substr(0, rule.text.find('S')), counts, shape);
-        SCOPED_TRACE(fmt::format("range {}, {}", range, shape));
-        SteppedSimulation simulation = on_tiles(start, rule, true);
-        simulation.advance(1);
-        NaiveAutomaton naive(start, rule, start.area());
-        naive.advance(1);
-        ASSERT_TRUE(naive.matches(simulation.board()));
-        ASSERT_GT(simulation.population(), 0);
     }
 }
 
@@ -269,7 +274,8 @@ TEST_P(Automata, UnderB0AnEndlessBoardHoldsTheDifferenceFromItsBackground) {
 
 TEST_P(Automata, StillRegionsSleepUntilAShipComes) {
     const NaiveRule star_wars = NaiveRule::generations(Rule::parse("B2/S345"), 4);
-    Board board(is_slow() ? 400 : 1200, 300, any_boundary());
+    // Wide, since the ship also wakes what lies across the edge behind it.
+    Board board(1200, 300, any_boundary());
     board.set_states(4);
     for (std::int64_t x = 220; x < board.width(); x += 90) draw(board, x, 100, {".O.", "OOO", ".O."});
     const std::array<std::uint8_t, 6> ship{3, 2, 1, 3, 2, 1};
@@ -279,10 +285,11 @@ TEST_P(Automata, StillRegionsSleepUntilAShipComes) {
     EXPECT_LT(simulation.awake_share(), 0.4);
     compare(simulation, star_wars, {}, {60, 60, 60}, false);
 
+    if (is_slow()) return;
     // Majority rules come to rest.
     SteppedSimulation vote(Board::random(150, 140), Rule::parse("R4,C0,M1,S41..81,B41..81,NM"), *GetParam());
-    vote.advance(is_slow() ? 0 : 1200);
-    EXPECT_EQ(vote.awake_share() == 0, !is_slow());
+    vote.advance(1200);
+    EXPECT_EQ(vote.awake_share(), 0);
 }
 
 TEST_P(Automata, TwoStatesHaveBirthsDeathsAndActivity) {
