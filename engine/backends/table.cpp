@@ -47,14 +47,14 @@ Message why_not_tiles(const Setup& setup) {
                        unusual_rule(model));
     if (!model.randomness.is_none() && !model.has_one_table())
         return compose("{} cannot go with {}", setting_of(model.randomness), unusual_rule(model));
-    if (!setup.model.randomness.is_none() && !setup.model.topology.is_torus_or_dead())
-        return compose("{} needs a torus or dead edges, not {}", setting_of(setup.model.randomness),
-                       setup.model.topology.in_words());
+    if (!model.randomness.is_none() && !model.topology.is_torus_or_dead())
+        return compose("{} needs a torus or dead edges, not {}", setting_of(model.randomness),
+                       model.topology.in_words());
     if (setup.options.memory == 0) return {};
     if (model.rule.range() > 1)
         return compose("`memory` is for HashLife, which cannot run {}", unusual_rule(model));
     return compose("`memory` is for HashLife, {}",
-                   setup.model.topology.is_plane() ? "not for tiles" : "which needs the open plane");
+                   model.topology.is_plane() ? "not for tiles" : "which needs the open plane");
 }
 
 Message why_not_hashlife(const Setup& setup) {

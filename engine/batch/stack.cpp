@@ -43,17 +43,17 @@ void check_seeds(std::uint64_t first, std::uint64_t boards) {
         refuse("the {} seeds from `seed={}` would pass 2^64", boards, first);
 }
 
-/// From the board's first cell on.
-std::span<const std::uint8_t> start_of(const Stack& stack, std::uint64_t boards, std::uint64_t board) {
-    const std::span<const std::uint8_t> all = stack.source.empty() ? stack.cells : stack.source;
-    return all.subspan(all.size() / boards * board);
+/// A board's cells at the start, in a stack with so many frames of each.
+std::span<const std::uint8_t> start_of(const Stack& stack, std::uint64_t frames, std::uint64_t board) {
+    const auto bytes = static_cast<std::size_t>(stack.size.width * stack.size.height);
+    return stack.source.empty() ? stack.cells.subspan(board * frames * bytes, bytes)
+                                : stack.source.subspan(board * bytes, bytes);
 }
 
-void write_first_frames(const Stack& stack, std::uint64_t boards) {
-    const auto bytes = static_cast<std::size_t>(stack.size.width * stack.size.height);
+void write_first_frames(const Stack& stack, std::uint64_t frames, std::uint64_t boards) {
     for (std::uint64_t board = 0; board < boards; ++board) {
-        const std::span frame = stack.cells.subspan(stack.cells.size() / boards * board, bytes);
-        const std::span<const std::uint8_t> from = start_of(stack, boards, board).first(bytes);
+        const std::span<const std::uint8_t> from = start_of(stack, frames, board);
+        const std::span frame = stack.cells.subspan(board * frames * from.size(), from.size());
         std::ranges::transform(from, frame.begin(),
                                [has_states = stack.rule.states() > 2](std::uint8_t cell) -> std::uint8_t {
                                    return has_states ? cell : cell != 0;
@@ -80,9 +80,6 @@ struct Stacker {
             stack.every == 0 || generation == 0 ? 0 : (generation - 1) / stack.every + 1;
         return stack.cells.subspan((board * frames + frame) * bytes, bytes);
     }
-    std::span<const std::uint8_t> start_of(std::uint64_t board) const {
-        return stack.source.empty() ? cells(board, 0) : stack.source.subspan(board * bytes, bytes);
-    }
     Progress progress_of(std::uint64_t boards) const {
         return [this, boards](std::uint64_t done) {
             report(static_cast<double>(boards) * static_cast<double>(done));
@@ -97,7 +94,8 @@ struct Stacker {
         const auto step = [&](std::uint64_t some) { bits.advance(some); };
         for (const std::uint64_t end = first + count; first < end; first += division.batch_length) {
             const int places = static_cast<int>(std::min(division.batch_length, end - first));
-            bits.load(places, start_of(first).data(), stack.source.empty() ? frames * bytes : bytes);
+            bits.load(places, start_of(stack, frames, first).data(),
+                      stack.source.empty() ? frames * bytes : bytes);
             for (std::uint64_t generation = 0; generation < generations;) {
                 const std::uint64_t stop = next_stop(generation);
                 if (!in_moments(stop - std::exchange(generation, stop),
@@ -115,7 +113,7 @@ struct Stacker {
         for (std::uint64_t i = 0; i < count; ++i) {
             Board& board = boards.emplace_back(empty_board(division.setup.model.topology));
             board.set_states(stack.rule.states());
-            board.write_cells(board.area(), start_of(first + i));
+            board.write_cells(board.area(), start_of(stack, frames, first + i));
         }
         Together together(division, boards, {&stack.rule, 1});
         for (std::uint64_t generation = 0; generation < division.head_start;) {
@@ -168,16 +166,16 @@ void advance_stack(const Stack& stack, std::uint64_t generations, const Options&
             "a stack's boards keep their size, so the boundary must be torus or dead, or another finite one");
     const Setup setup{{stack.rule, Topology(stack.size, stack.boundary), stack.randomness}, options};
     choose_backend(setup);
-    const std::uint64_t boards = count_boards(stack.cells.size(), stack.size, stack.frames(generations));
+    const std::uint64_t frames = stack.frames(generations);
+    const std::uint64_t boards = count_boards(stack.cells.size(), stack.size, frames);
     if (!stack.randomness.is_none()) check_seeds(stack.randomness.seed, boards);
     if (generations > UINT64_MAX - stack.generation)
         refuse("`gens` would take generation {} past 2^64", stack.generation);
     if (!stack.source.empty() && count_boards(stack.source.size(), stack.size) != boards)
         refuse("a stack of {} boards needs as many in its source", boards);
-    const auto bytes = static_cast<std::size_t>(stack.size.width * stack.size.height);
     for (std::uint64_t board = 0; board < boards && stack.rule.states() > 2; ++board)
-        check_states(start_of(stack, boards, board).first(bytes), stack.rule.states());
-    if (stack.every != 0 || generations == 0) write_first_frames(stack, boards);
+        check_states(start_of(stack, frames, board), stack.rule.states());
+    if (stack.every != 0 || generations == 0) write_first_frames(stack, frames, boards);
     if (boards == 0 || generations == 0) return;
 
     const LastingCancel cancel(cancelled);

@@ -80,7 +80,7 @@ void check_sweep(const Sweep& sweep) {
     const double densest = *std::max_element(sweep.densities.begin(), sweep.densities.end());
     for (const Size size : sweep.sizes) {
         const Topology board = Topology::around(size, sweep.boundary);
-        const Model model{rule_of(sweep, 0), board};
+        const Model model{rule_of(sweep, 0), board};  // as a temporary, GCC 12 takes it for uninitialised
         choose_backend({model, sweep.options});
         check_soup(TileMap(board), size, densest);
     }

@@ -49,8 +49,8 @@ std::vector<Population> count_states(const TileMap& map) {
     return counts;
 }
 
-void refuse_state(std::int64_t state, int states, std::string_view where) {
-    refuse("cell state {}{} is not one of the rule's {} states, 0 to {}", state, where, states, states - 1);
+void refuse_state(std::int64_t state, int states) {
+    refuse("cell state {} is not one of the rule's {} states, 0 to {}", state, states, states - 1);
 }
 
 }  // namespace life_hpc::detail

@@ -16,7 +16,7 @@ constexpr int weight_of_plane(int plane) { return plane == 0 ? 1 : 1 << (plane -
 /// The cells in each of the map's states, with none counted for state 0. It may hold a tree.
 std::vector<Population> count_states(const TileMap& map);
 
-/// Throws InputError. `where` may be such as " at 3,4".
-[[noreturn]] void refuse_state(std::int64_t state, int states, std::string_view where = {});
+/// Throws InputError.
+[[noreturn]] void refuse_state(std::int64_t state, int states);
 
 }  // namespace life_hpc::detail

@@ -86,9 +86,8 @@ class Simulation:
                 "use copy.copy(), or save() it and load() it with another boundary"
             )
         _cells.require_tiles(cells.shape[1], cells.shape[0], self._states)
-        if not (isinstance(array, Simulation) and array.shape == self._shape and self._open):
-            is_endless_x, is_endless_y = (start != 0 for start in self._engine.corner())
-            left, top = left * is_endless_x, top * is_endless_y
+        is_endless_x, is_endless_y = (start != 0 for start in self._engine.corner())
+        left, top = left * is_endless_x, top * is_endless_y
         for y, x, block in _cells.blocks(cells):
             _cells.check_values(block, self._states, (y, x))  # while it is in the cache
             self._write(left + x, top + y, block)

@@ -9,11 +9,32 @@
 namespace life_hpc::detail {
 namespace {
 
-class DenseWriter final : public RowWriter {
+/// Spells out every cell of an area.
+class AreaWriter : public RowWriter {
 public:
-    DenseWriter(std::unique_ptr<TextOutput> output, std::string_view header, const Rect& area,
-                const CellCoding& coding)
+    AreaWriter(std::unique_ptr<TextOutput> output, std::string_view header, const Rect& area,
+               const CellCoding& coding)
         : RowWriter(std::move(output), header), area_(area), coding_(coding), next_{area.x, area.y} {}
+
+protected:
+    /// So many cells of the present row have been written, up to `text`.
+    void wrote_cells(std::int64_t count, char* text) {
+        next_.x += count;
+        if (next_.x == area_.x + area_.width) {
+            next_ = {area_.x, next_.y + 1};
+            if (coding_.line_ends) *text++ = '\n';
+        }
+        wrote_up_to(text);
+    }
+
+    Rect area_;
+    CellCoding coding_;
+    Point next_;  // the first cell that is not written
+};
+
+class DenseWriter final : public AreaWriter {
+public:
+    using AreaWriter::AreaWriter;
 
 private:
     /// The area's words need not be the tiles', so a tile's word may lie across two.
@@ -50,25 +71,15 @@ private:
             text += count;
         }
         held_ = 0;
-        next_.x += count;
-        if (next_.x == area_.x + area_.width) {
-            next_ = {area_.x, next_.y + 1};
-            if (coding_.line_ends) *text++ = '\n';
-        }
-        wrote_up_to(text);
+        wrote_cells(count, text);
     }
 
-    Rect area_;
-    CellCoding coding_;
-    Point next_;     // the first cell that is not written
-    Word held_ = 0;  // it and the 63 after it
+    Word held_ = 0;  // the next cell and the 63 after it
 };
 
-class StateDenseWriter final : public RowWriter {
+class StateDenseWriter final : public AreaWriter {
 public:
-    StateDenseWriter(std::unique_ptr<TextOutput> output, std::string_view header, const Rect& area,
-                     const CellCoding& coding)
-        : RowWriter(std::move(output), header), area_(area), coding_(coding), next_{area.x, area.y} {}
+    using AreaWriter::AreaWriter;
 
 private:
     void write_word(std::int64_t x, std::int64_t y, Word /*bits*/) override {
@@ -80,23 +91,14 @@ private:
 
     void write_end() override { fill_up_to({area_.x, area_.y + area_.height}, coding_.dead); }
 
+    /// `end` may be just past its row.
     void fill_up_to(Point end, char cell) {
-        while (next_ != end) {
+        while (next_.y < end.y || (next_.y == end.y && next_.x < end.x)) {
             const std::int64_t right = next_.y < end.y ? area_.x + area_.width : end.x;
             const std::int64_t count = std::min<std::int64_t>(right - next_.x, slack - 1);
-            char* text = std::fill_n(room(), count, cell);
-            next_.x += count;
-            if (next_.x == right && next_.y < end.y) {
-                next_ = {area_.x, next_.y + 1};
-                if (coding_.line_ends) *text++ = '\n';
-            }
-            wrote_up_to(text);
+            wrote_cells(count, std::fill_n(room(), count, cell));
         }
     }
-
-    Rect area_;
-    CellCoding coding_;
-    Point next_;  // the first cell that is not written
 };
 
 }  // namespace
