@@ -44,14 +44,31 @@ std::string json_of(const Identity& identity, const Rule& rule) {
     return json.dump() + "\n";
 }
 
+std::string phases_of(const Identity& identity) {
+    if (!identity.phases) return identity.mod ? labelled("mod", with_commas(*identity.mod)) : "";
+    const auto& [heat, volatility, least, most] = *identity.phases;
+    const std::string population =
+        labelled("population", with_commas(least) + (least == most ? "" : " to " + with_commas(most)));
+    if (identity.kind == Identity::Kind::still_life) return population;
+    return labelled("mod", with_commas(identity.mod.value())) + population +
+           labelled("heat", fmt::format("{:.2f}", heat)) + labelled("volatility", fmt::format("{:.2f}", volatility));
+}
+
+std::string emissions_of(const Identity& identity) {
+    return labelled("emits", identity.emitters == 1 ? "in each period"
+                                                    : fmt::format("in each period, from {} emitters", identity.emitters)) +
+           table_of_objects(identity.emits, SIZE_MAX);
+}
+
 std::string text_of(const Identity& identity, const Rule& rule, std::uint64_t cap) {
     std::string text = labelled("kind", identity.kind_name()) + labelled("rule", rule.to_string());
-    if (identity.repeats()) {
+    if (identity.repeats() || identity.grows()) {
         if (!identity.name.empty()) text += labelled("name", identity.name);
         text += labelled("apgcode", identity.apgcode) + labelled("period", with_commas(identity.period));
-        if (identity.kind != Identity::Kind::spaceship) return text;
-        return text + labelled("speed", fmt::format("{}, by {},{} each period", identity.speed(),
-                                                    identity.shift.x, identity.shift.y));
+        if (identity.shift != Point{})
+            text += labelled("speed", fmt::format("{}, by {},{} each period", identity.speed(),
+                                                  identity.shift.x, identity.shift.y));
+        return text + (identity.grows() ? emissions_of(identity) : phases_of(identity));
     }
     if (identity.ends()) {
         return text + labelled("lifespan", with_commas(identity.lifespan)) +
@@ -112,6 +129,7 @@ std::string search(const Arguments& arguments) {
     parser.value("--soups", "N", "Runs soups 0 to N-1", search.soups, count_within(1));
     parser.value("--soup", "I", "Instead writes this one, as a pattern", soup, count_within(0));
     parser.value("--rule", "RULE", "Default B3/S23", search.rule, as_rule);
+    parser.value("--symmetry", "NAME", detail::one_of(available_symmetries()) + "; default C1", search.symmetry, as_it_is);
     parser.group("Results");
     parser.value("-o,--output", "FILE", "A .csv with a row for each object, or the soup's file; required",
                  output, as_it_is);
@@ -126,7 +144,7 @@ std::string search(const Arguments& arguments) {
     const EarlierWork earlier = earlier_work(parser);
 
     if (soup) {
-        save_simulation(output, Simulation(search_soup(search.seed, *soup), search.rule, search.options), {},
+        save_simulation(output, Simulation(search_soup(search.seed, *soup, search.symmetry), search.rule, search.options), {},
                         earlier == EarlierWork::overwrite);
         return "";
     }

@@ -4,7 +4,6 @@
 #include <numeric>
 
 #include "engine/backends/pacer.hpp"
-#include "engine/base/clock.hpp"
 #include "engine/base/format.hpp"
 #include "engine/base/tuning.hpp"
 
@@ -197,13 +196,9 @@ Board CycleSearch::board_at(std::uint64_t generation, const Cancelled& cancelled
 
 Board CycleSearch::advanced(Board board, std::uint64_t generations, const Cancelled& cancelled) const {
     Universe copy = universe_.twin(std::move(board));
-    for (Pacer pacer(tuning::prompt_patience, copy); copy.generation() < generations;) {
+    advance_promptly(copy, generations, [&] {
         if (cancelled()) throw Interrupted();
-        const std::uint64_t slice = std::min(pacer.slice(), generations - copy.generation());
-        const double start = now();
-        copy.advance(slice);
-        pacer.record(slice, now() - start);
-    }
+    });
     return copy.take_board();
 }
 

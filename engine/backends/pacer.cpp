@@ -1,5 +1,6 @@
 #include "engine/backends/pacer.hpp"
 
+#include "engine/base/clock.hpp"
 #include "engine/base/tuning.hpp"
 
 namespace life_hpc::detail {
@@ -29,6 +30,17 @@ void Pacer::aim(double generations_per_second, double most) {
     const auto generations = static_cast<std::uint64_t>(std::min({wanted, most, 0x1p62}));
     const std::uint64_t unit = generations >= longest ? longest : generations >= usual ? usual : shortest;
     slice_ = std::max(generations / unit * unit, (shortest + 1) / 2);
+}
+
+void advance_promptly(Universe& universe, std::uint64_t goal, const std::function<void()>& before_slice,
+                      SampleLog* log) {
+    for (Pacer pacer(tuning::prompt_patience, universe); universe.generation() < goal;) {
+        before_slice();
+        const std::uint64_t first = universe.generation();
+        const double start = now();
+        universe.advance_slice(std::min(pacer.slice(), goal - first), goal - first, log);
+        pacer.record(universe.generation() - first, now() - start);
+    }
 }
 
 }  // namespace life_hpc::detail

@@ -22,4 +22,8 @@ private:
     std::uint64_t slice_ = 0;
 };
 
+/// Advances to the goal in slices, and calls `before_slice`, which may throw, often enough for Ctrl-C.
+void advance_promptly(Universe& universe, std::uint64_t goal, const std::function<void()>& before_slice,
+                      SampleLog* log = nullptr);
+
 }  // namespace life_hpc::detail

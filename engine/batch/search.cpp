@@ -1,7 +1,5 @@
 #include "life_hpc/search.hpp"
 
-#include <openssl/sha.h>
-
 #include "engine/analysis/objects/apgcode.hpp"
 #include "engine/analysis/objects/counts.hpp"
 #include "engine/backends/table.hpp"
@@ -10,6 +8,7 @@
 #include "engine/base/tuning.hpp"
 #include "engine/batch/driver.hpp"
 #include "engine/batch/soup_runner.hpp"
+#include "engine/batch/symmetry.hpp"
 #include "engine/io/files/journal.hpp"
 #include "engine/io/files/receipt.hpp"
 #include "engine/run/file_names.hpp"
@@ -19,16 +18,6 @@ namespace detail {
 namespace {
 
 constexpr std::string_view search_header = "apgcode,name,count,first_soup";
-
-Bitmap soup_of(std::string_view seed, std::uint64_t number) {
-    const std::string text = fmt::format("{}{}", seed, number);
-    std::array<unsigned char, SHA256_DIGEST_LENGTH> hash{};
-    if (!SHA256(reinterpret_cast<const unsigned char*>(text.data()), text.size(), hash.data()))
-        throw ResourceError("OpenSSL cannot compute SHA-256");
-    Bitmap soup({0, 0, 16, 16});
-    for (int i = 0; i < 256; ++i) soup.column(0)[i / 16] |= Word{hash[i / 8] >> (7 - i % 8) & 1U} << i % 16;
-    return soup;
-}
 
 /// What some successive soups have left.
 struct Haul {
@@ -58,14 +47,20 @@ struct Haul {
     }
 };
 
+/// That of each thread. Throws InputError.
 Setup setup_of(const Search& search) {
-    return {.model = {search.rule}, .options = search.options, .searches_soups = true};
+    Setup setup{.model = {search.rule}, .options = search.options, .searches_soups = true};
+    choose_backend(setup);
+    check_keeps(search.rule, find_symmetry(search.symmetry));
+    setup.options.threads = 1;
+    return setup;
 }
 
 /// Lends each batch a runner, with all that it has learnt from earlier ones.
 class Runners {
 public:
-    explicit Runners(const Search& search) : search_(search) {}
+    explicit Runners(const Search& search)
+ : search_(search), setup_(setup_of(search)), symmetry_(find_symmetry(search.symmetry)) {}
 
     /// Returns how many it has done before it was cancelled.
     std::uint64_t run(std::uint64_t first, std::uint64_t count, Haul& batch,
@@ -75,8 +70,8 @@ public:
         std::uint64_t soup = first;
         try {
             for (; soup < first + count; ++soup)
-                runner->run(soup_of(search_.seed, soup),
-                            [&](const std::string& apgcode) { batch.add(apgcode, 1, soup); });
+                runner->run(soup_of(search_.seed, soup, symmetry_),
+                            [&](const std::string& apgcode, std::uint64_t found) { batch.add(apgcode, found, soup); });
         } catch (const CancelledError&) {
             return soup - first;
         }
@@ -88,13 +83,15 @@ public:
 private:
     std::unique_ptr<SoupRunner> borrow() {
         const std::lock_guard lock(mutex_);
-        if (idle_.empty()) return std::make_unique<SoupRunner>(setup_of(search_));
+        if (idle_.empty()) return std::make_unique<SoupRunner>(setup_);
         std::unique_ptr<SoupRunner> runner = std::move(idle_.back());
         idle_.pop_back();
         return runner;
     }
 
     const Search& search_;
+    const Setup setup_;
+    const Symmetry& symmetry_;
     std::mutex mutex_;
     std::vector<std::unique_ptr<SoupRunner>> idle_;
 };
@@ -142,16 +139,15 @@ Haul take_over(Journal& journal, const std::filesystem::path& table, std::string
 }  // namespace
 }  // namespace detail
 
-Board search_soup(std::string_view seed, std::uint64_t number) {
+Board search_soup(std::string_view seed, std::uint64_t number, std::string_view symmetry) {
     Board board = Board::open_plane();
-    detail::Bitmap soup = detail::soup_of(seed, number);
+    detail::Bitmap soup = detail::soup_of(seed, number, detail::find_symmetry(symmetry));
     soup.move_by({Board::max_side / 2, Board::max_side / 2});
     detail::paint(detail::tiles_of(board), soup);
     return board;
 }
 
 std::vector<SearchRow> run_search(const Search& search, const SearchHooks& hooks) {
-    detail::choose_backend(detail::setup_of(search));
     detail::Haul haul;
     detail::extend(haul, search, hooks);
     if (haul.end < search.soups)
@@ -162,12 +158,12 @@ std::vector<SearchRow> run_search(const Search& search, const SearchHooks& hooks
 std::vector<SearchRow> write_search(const std::filesystem::path& path, const Search& search,
                                     EarlierWork earlier_work, const SearchHooks& hooks) {
     using namespace detail;
-    choose_backend(setup_of(search));
+    setup_of(search);  // before any file is touched
     check_csv_name(path);
     // The digest tells apart the seeds that look the same here.
     const std::string settings =
         fmt::format("seed {}, rule {}, soup 0 {}", excerpt(search.seed), search.rule.to_string(),
-                    format_digest(search_soup(search.seed, 0).digest()));
+                    format_digest(search_soup(search.seed, 0, search.symmetry).digest()));
     Journal journal(path, "search", settings);
     Haul haul = take_over(journal, path, settings, earlier_work);
     if (haul.end > search.soups)

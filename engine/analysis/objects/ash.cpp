@@ -10,10 +10,13 @@
 
 namespace life_hpc::detail {
 
-std::optional<Ash> Ash::of(const TileMap& map, BitmapStepper& stepper, Catalogue& catalogue, Look look) {
+std::optional<Ash> Ash::of(const TileMap& map, BitmapStepper& stepper, Catalogue& catalogue, Look look,
+                           std::span<const PeriodicObject> known) {
     Ash ash(stepper);
-    return ash.gather(map, catalogue, look) && ash.keeps_apart() ? std::optional(std::move(ash))
-                                                                 : std::nullopt;
+    if (!ash.gather(map, catalogue, look)) return std::nullopt;
+    ash.gathered_ = ash.objects_.size();
+    ash.objects_.insert(ash.objects_.end(), known.begin(), known.end());
+    return ash.keeps_apart() ? std::optional(std::move(ash)) : std::nullopt;
 }
 
 bool Ash::gather(const TileMap& map, Catalogue& catalogue, Look look) {
@@ -65,7 +68,8 @@ bool Ash::gather(const TileMap& map, Catalogue& catalogue, Look look) {
 
 std::vector<Ash::Encounter> Ash::encounters_of(const PeriodicObject& periodic, Lanes& lanes) {
     std::vector<Encounter> encounters;
-    if (periodic.verdict->calm()) return encounters;  // it has them only with objects that are not
+    // A calm cluster has them only with objects that are not, and those look for themselves.
+    if (periodic.verdict->calm() && &periodic < objects_.data() + gathered_) return encounters;
     StopScope::check();
     for (const std::size_t index : lanes.candidates_for(periodic)) {
         PeriodicObject& other = objects_[index];

@@ -11,9 +11,12 @@ class Ash {
 public:
     /// A quick look misses what a census misses on a boiling board, but gives up far sooner on chaos.
     enum class Look { quick, thorough };
-    /// Nothing unless that can be shown. The stepper must outlive it.
-    static std::optional<Ash> of(const TileMap& map, BitmapStepper& stepper, Catalogue& catalogue, Look look);
+    /// Nothing unless that can be shown. The stepper must outlive it. The `known` objects lie beside the
+    /// map's, however close.
+    static std::optional<Ash> of(const TileMap& map, BitmapStepper& stepper, Catalogue& catalogue, Look look,
+                                 std::span<const PeriodicObject> known = {});
 
+    /// The known ones come last.
     const std::vector<PeriodicObject>& objects() const { return objects_; }
     /// That of all together, if they have one speed. It has no reach.
     std::optional<Orbit> common_orbit() const;
@@ -39,6 +42,7 @@ private:
 
     BitmapStepper* stepper_;
     std::vector<PeriodicObject> objects_;
+    std::size_t gathered_ = 0;  // the first so many are from the map
 };
 
 }  // namespace life_hpc::detail

@@ -30,15 +30,32 @@ inline constexpr std::size_t spelt_length = 1280;
 
 // identify().
 inline constexpr std::uint64_t identified_population = 1 << 22;
-/// A pattern that has grown by more, or has run for longer, is no longer compared with its first generation.
+/// A pattern that has grown by more is no longer compared with its first generation.
 inline constexpr std::uint64_t swing_of_population = 8;
-inline constexpr std::int64_t whole_period = 1 << 22;
-/// Beyond either, no phase is looked at for an apgcode.
+/// Beyond any, no phase is looked at for an apgcode.
+inline constexpr std::int64_t spelt_period = 1 << 22;
 inline constexpr std::int64_t spelt_cells = 1 << 24;
 inline constexpr double spelt_cells_of_all_phases = 1 << 30;
 
+/// However small a pattern is, following it costs as much as so many cells do.
+inline constexpr std::int64_t least_cells = 128;
+/// Its population is counted in every generation for so many cell-generations, and then ever more seldom.
+inline constexpr double counted_cell_generations = 1 << 29;
+/// Of a period that is followed generation by generation, for its heat or for a yl code.
+inline constexpr double followed_cell_generations = 1LL << 32;
+
+// Linear growth.
+/// Of the places where an emitter is sought in vain.
+inline constexpr int fruitless_anchors = 8;
+/// What is emitted must be clear of all that comes after it within so many periods.
+inline constexpr std::int64_t periods_to_get_clear = 1024;
+
 // A search's soups.
-inline constexpr std::uint64_t soup_generations = 122'880;
-inline constexpr std::uint64_t soup_population = 20'000;
+inline constexpr std::int64_t soup_generations = 122'880;
+inline constexpr std::int64_t soup_population = 20'000;
+/// One that has left the soup stepper is looked at so often.
+inline constexpr std::int64_t soup_stage = 120;
+/// An emitter's debris is counted as it lies then, which is about when apgsearch counts it.
+inline constexpr std::int64_t debris_generation = 20'000;
 
 }  // namespace life_hpc::detail::limits

@@ -23,6 +23,10 @@ struct PeriodicObject {
 
     const Orbit& orbit() const { return verdict->orbit; }
     Bitmap cells_at(std::int64_t time, BitmapStepper& stepper);
+    void move_by(Point shift) {
+        cells.move_by(shift);
+        phases.clear();
+    }
     /// Moving evenly at the object's speed, this box holds it at all times. It is where it is at `since`.
     Rect hull() const;
     /// Outside these times the two have no neighbour in common.

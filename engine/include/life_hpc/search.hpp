@@ -1,4 +1,4 @@
-// The census of many 16 x 16 soups on the open plane, which are apgsearch's.
+// The census of many small soups on the open plane, which are apgsearch's.
 #pragma once
 
 #include "life_hpc/census.hpp"
@@ -11,6 +11,7 @@ struct Search {
     std::uint64_t soups = 0;  ///< from number 0 on
     Rule rule{};
     Options options{};
+    std::string symmetry = "C1";  ///< one of available_symmetries(), which the rule must have
 };
 
 struct SearchRow {
@@ -30,8 +31,11 @@ struct SearchHooks {
     std::function<bool()> cancelled{};
 };
 
-/// One of them, with its top left at 0,0.
-LIFE_HPC_API Board search_soup(std::string_view seed, std::uint64_t number);
+/// apgsearch's names: "C1", "C2_1", "D2_+1" and so on.
+LIFE_HPC_API std::vector<std::string> available_symmetries();
+
+/// One of them, with the top left of its square at 0,0. Throws InputError.
+LIFE_HPC_API Board search_soup(std::string_view seed, std::uint64_t number, std::string_view symmetry = "C1");
 
 /// Most common first, and the same whatever the options. Throws InputError, ResourceError or CancelledError.
 LIFE_HPC_API std::vector<SearchRow> run_search(const Search& search, const SearchHooks& hooks = {});

@@ -1,0 +1,196 @@
+// Runs a pattern in stages. After each it looks for the first board again, anywhere, and else tries to prove
+// that only ash is left, or that it grows linearly. Ash is then run backwards, and a bisection finds the first
+// board that equals it.
+#include "engine/analysis/fate.hpp"
+
+#include <numeric>
+
+#include "engine/analysis/character.hpp"
+#include "engine/analysis/growth/growth.hpp"
+#include "engine/analysis/objects/apgcode.hpp"
+#include "engine/analysis/objects/ash.hpp"
+#include "engine/analysis/objects/counts.hpp"
+#include "engine/analysis/objects/limits.hpp"
+#include "engine/analysis/population_log.hpp"
+#include "engine/base/format.hpp"
+#include "engine/base/tuning.hpp"
+#include "engine/board/expansion.hpp"
+
+namespace life_hpc::detail {
+namespace {
+
+using Kind = Identity::Kind;
+
+struct Snapshot {
+    Board board;
+    std::int64_t generation = 0;
+};
+
+class Identifier {
+public:
+    Identifier(const Board& board, const Setup& setup)
+        : first_(board), tools_(setup), run_(tools_.start(board)), log_(board, tools_) {}
+
+    std::int64_t generation() const { return static_cast<std::int64_t>(run_.generation()); }
+
+    Identity identify(std::int64_t cap) {
+        for (Snapshot earlier{first_};;) {
+            const std::int64_t now = generation();
+            if (!fits_limits()) return {Kind::unknown, run_.generation()};
+            const bool is_promising =
+                now > 0 && (earlier.board.population() == run_.population() ||
+                            (now >= tuning::age_for_thorough_looks &&
+                             std::bit_width<std::uint64_t>(now) > std::bit_width<std::uint64_t>(earlier.generation)));
+            const Ash::Look look = is_promising || now == cap ? Ash::Look::thorough : Ash::Look::quick;
+            if (std::optional<Ash> ash = Ash::of(tiles_of(run_.board()), tools_.stepper, tools_.catalogue, look))
+                return describe(*ash, std::move(earlier));
+            if (const std::optional<Growth> growth = find_growth(now == cap)) return describe(*growth);
+            earlier = {run_.board(), now};
+            // Stages are multiples of the common periods, and the proof may have failed in this phase alone.
+            const std::int64_t stage =
+                (now / tuning::stages_a_doubling / tuning::stage_unit + 1) * tuning::stage_unit + (is_promising ? 1 : 0);
+            if (now < cap || may_return_) log_.follow(run_, now < cap ? std::min(now + stage, cap) : cap + log_.delay());
+            if (const std::optional<Orbit> orbit = find_return(cap)) return describe(*orbit);
+            if (now == cap) return {Kind::unknown, static_cast<std::uint64_t>(cap)};
+        }
+    }
+
+private:
+    bool fits_limits() const {
+        const Quadtree* tree = tree_of(run_.board());
+        if (tree && !tree->live_box().within(WideBox::of(grown(tiles_plane, -limits::object_side))))
+            return false;
+        return run_.population() <= limits::identified_population;
+    }
+
+    /// The whole pattern's orbit, if it has come round.
+    std::optional<Orbit> find_return(std::int64_t cap) {
+        may_return_ = may_return_ && run_.population() <= limits::swing_of_population * (first_population_ + 128);
+        if (!may_return_) return std::nullopt;
+        for (const std::int64_t period : log_.possible_returns()) {
+            if (period > cap) break;
+            if (!follower_) follower_.emplace(first_, 0, tools_.setup, make_algorithm);
+            run_to(*follower_, period);
+            if (const std::optional<Point> shift = shift_between(first_, follower_->board()))
+                return Orbit{period, *shift};
+        }
+        return std::nullopt;
+    }
+
+    /// A proof that fails is costly, so the same period is tried again only at twice the age.
+    std::optional<Growth> find_growth(bool is_last_chance) {
+        const std::int64_t period = log_.growth_hint();
+        if (period == 0 || (period == tried_period_ && generation() < 2 * tried_at_ && !is_last_chance))
+            return std::nullopt;
+        tried_period_ = period;
+        tried_at_ = generation();
+        return Growth::of(run_.board(), period, tools_);
+    }
+
+    Identity describe(const Orbit& orbit) {
+        const Rect box = live_box_of(tiles_of(first_));
+        const auto period = static_cast<double>(orbit.period);
+        const bool is_spelt = box.width * box.height <= limits::spelt_cells && orbit.period <= limits::spelt_period &&
+                              period * static_cast<double>(box.width * box.height) <= limits::spelt_cells_of_all_phases;
+        const std::string apgcode =
+            is_spelt ? apgcode_of(ClusterReader(tiles_of(first_), tools_.stepper).read(box), orbit, tools_.stepper)
+                     : oversized_code(orbit, first_population_);
+        const Kind kind = orbit.moves() ? Kind::spaceship : orbit.period == 1 ? Kind::still_life : Kind::oscillator;
+        Identity identity{kind, run_.generation(), apgcode, std::string(name_of(apgcode)),
+                          static_cast<std::uint64_t>(orbit.period), orbit.shift};
+        const bool is_followed =
+            period * static_cast<double>(first_population_ + limits::least_cells) <= limits::followed_cell_generations;
+        if (is_followed || orbit.period <= generation()) identity.mod = mod_of(first_, orbit.period, tools_);
+        if (is_followed) identity.phases = phases_of(first_, orbit, tools_);
+        return identity;
+    }
+
+    Identity describe(const Growth& growth) {
+        const std::int64_t period = common_period(growth.emitters);
+        ObjectCounts emitted;
+        bool only_ships = true;
+        for (const Emitter& emitter : growth.emitters) {
+            for (const PeriodicObject& emission : emitter.emissions()) {
+                emitted.add(*emission.verdict, period / emitter.orbit().period);
+                only_ships &= emission.orbit().moves();
+            }
+        }
+        const Orbit& orbit = std::ranges::max_element(growth.emitters, {}, [](const Emitter& emitter) {
+                                 return std::pair(emitter.orbit().moves(), emitter.cells().population());
+                             })->orbit();
+        const std::string apgcode = code_of(growth.emitters, tools_);
+        return {.kind = !orbit.moves() ? Kind::gun : only_ships ? Kind::rake : Kind::puffer,
+                .generations = run_.generation(),
+                .apgcode = apgcode,
+                .name = std::string(name_of(apgcode)),
+                .period = static_cast<std::uint64_t>(period),
+                .shift = {period / orbit.period * orbit.shift.x, period / orbit.period * orbit.shift.y},
+                .emits = emitted.rows(),
+                .emitters = growth.emitters.size()};
+    }
+
+    Identity describe(Ash& ash, Snapshot earlier) {
+        const auto [lifespan, population] = find_beginning(ash, std::move(earlier));
+        if (const std::optional<Orbit> orbit = ash.common_orbit(); orbit && lifespan == 0)
+            return describe(*orbit);
+        ObjectCounts counts;
+        for (const PeriodicObject& periodic : ash.objects()) counts.add(*periodic.verdict);
+        return {.kind = population == 0 ? Kind::dies : Kind::settles,
+                .generations = run_.generation(),
+                .lifespan = lifespan,
+                .final_population = population,
+                .census = counts.rows()};
+    }
+
+    /// The first generation from which the run is the ash. `low` is any earlier state of the run.
+    Sample find_beginning(Ash& ash, Snapshot low) {
+        const std::int64_t now = generation();
+        // From here on the ash obeys the rule, so a board that equals it goes on to do so.
+        const std::int64_t earliest = now + ash.undisturbed_since(-now);
+        const auto is_ash = [&](const Board& board, std::int64_t generation) {
+            return generation >= earliest && ash.matches(tiles_of(board), generation - now);
+        };
+        if (is_ash(first_, 0)) return {0, first_population_};
+        if (is_ash(low.board, low.generation)) low = {first_};
+        std::int64_t high = now;
+        std::uint64_t population = saturated(run_.population());
+        while (high - low.generation > 1) {
+            const std::int64_t middle = std::midpoint(low.generation, high);
+            Universe universe = tools_.start(low.board);
+            run_to(universe, middle - low.generation);
+            if (is_ash(universe.board(), middle)) {
+                high = middle;
+                population = saturated(universe.population());
+            } else {
+                low = {universe.take_board(), middle};
+            }
+        }
+        return {static_cast<std::uint64_t>(high), population};
+    }
+
+    const Board& first_;
+    const std::uint64_t first_population_ = first_.population();
+    PlaneTools tools_;
+    Universe run_;
+    PopulationLog log_;
+    std::optional<Universe> follower_;  // goes to the generations in which the first board may be back
+    bool may_return_ = true;
+    std::int64_t tried_period_ = 0;  // of growth
+    std::int64_t tried_at_ = 0;
+};
+
+}  // namespace
+
+Identity find_fate(const Board& board, const Setup& setup, std::int64_t cap,
+                   const std::function<bool(std::uint64_t)>& cancelled) {
+    Identifier identifier(board, setup);
+    const std::function<bool()> stop = [&] { return cancelled && cancelled(identifier.generation()); };
+    const StopScope scope(stop);
+    try {
+        return identifier.identify(cap);
+    } catch (const CancelledError&) {
+        throw CancelledError(fmt::format("stopped at generation {}", identifier.generation()));
+    }
+}
+
+}  // namespace life_hpc::detail
