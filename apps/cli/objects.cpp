@@ -51,12 +51,14 @@ std::string phases_of(const Identity& identity) {
         labelled("population", with_commas(least) + (least == most ? "" : " to " + with_commas(most)));
     if (identity.kind == Identity::Kind::still_life) return population;
     return labelled("mod", with_commas(identity.mod.value())) + population +
-           labelled("heat", fmt::format("{:.2f}", heat)) + labelled("volatility", fmt::format("{:.2f}", volatility));
+           labelled("heat", fmt::format("{:.2f}", heat)) +
+           labelled("volatility", fmt::format("{:.2f}", volatility));
 }
 
 std::string emissions_of(const Identity& identity) {
-    return labelled("emits", identity.emitters == 1 ? "in each period"
-                                                    : fmt::format("in each period, from {} emitters", identity.emitters)) +
+    return labelled("emits", identity.emitters == 1
+                                 ? "in each period"
+                                 : fmt::format("in each period, from {} emitters", identity.emitters)) +
            table_of_objects(identity.emits, SIZE_MAX);
 }
 
@@ -129,7 +131,8 @@ std::string search(const Arguments& arguments) {
     parser.value("--soups", "N", "Runs soups 0 to N-1", search.soups, count_within(1));
     parser.value("--soup", "I", "Instead writes this one, as a pattern", soup, count_within(0));
     parser.value("--rule", "RULE", "Default B3/S23", search.rule, as_rule);
-    parser.value("--symmetry", "NAME", detail::one_of(available_symmetries()) + "; default C1", search.symmetry, as_it_is);
+    parser.value("--symmetry", "NAME", detail::one_of(available_symmetries()) + "; default C1",
+                 search.symmetry, as_it_is);
     parser.group("Results");
     parser.value("-o,--output", "FILE", "A .csv with a row for each object, or the soup's file; required",
                  output, as_it_is);
@@ -144,8 +147,9 @@ std::string search(const Arguments& arguments) {
     const EarlierWork earlier = earlier_work(parser);
 
     if (soup) {
-        save_simulation(output, Simulation(search_soup(search.seed, *soup, search.symmetry), search.rule, search.options), {},
-                        earlier == EarlierWork::overwrite);
+        save_simulation(
+            output, Simulation(search_soup(search.seed, *soup, search.symmetry), search.rule, search.options),
+            {}, earlier == EarlierWork::overwrite);
         return "";
     }
     ProgressBar bar(!parser.given("--quiet"));

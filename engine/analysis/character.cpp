@@ -41,6 +41,15 @@ std::optional<Point> shift_between(const Board& board, const Board& other, const
     return std::ranges::equal(cells, others, is_moved) ? std::optional(shift) : std::nullopt;
 }
 
+Orbit least_orbit(const Board& board, const Orbit& known, PlaneTools& tools) {
+    Universe universe = tools.start(board);
+    for (const Orbit& orbit : known.fractions()) {
+        run_to(universe, orbit.period);
+        if (shift_between(board, universe.board())) return orbit;
+    }
+    return known;
+}
+
 std::int64_t mod_of(const Board& board, std::int64_t period, PlaneTools& tools) {
     const std::vector<Orientation> symmetries = symmetries_of(tools.stepper.rule(0));
     Universe universe = tools.start(board);

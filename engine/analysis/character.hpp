@@ -8,7 +8,11 @@
 namespace life_hpc::detail {
 
 /// If `other` has the cells of `board` in this orientation, how far their box has moved.
-std::optional<Point> shift_between(const Board& board, const Board& other, const Orientation& orientation = {});
+std::optional<Point> shift_between(const Board& board, const Board& other,
+                                   const Orientation& orientation = {});
+
+/// The true orbit of a board that is known to have this one.
+Orbit least_orbit(const Board& board, const Orbit& known, PlaneTools& tools);
 
 /// The first generation in which a board of this period is itself again, in any of the rule's orientations.
 std::int64_t mod_of(const Board& board, std::int64_t period, PlaneTools& tools);

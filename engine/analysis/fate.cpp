@@ -1,6 +1,6 @@
 // Runs a pattern in stages. After each it looks for the first board again, anywhere, and else tries to prove
-// that only ash is left, or that it grows linearly. Ash is then run backwards, and a bisection finds the first
-// board that equals it.
+// that only ash is left, or that it grows linearly. Ash is then run backwards, and a bisection finds the
+// first board that equals it.
 #include "engine/analysis/fate.hpp"
 
 #include <numeric>
@@ -34,25 +34,25 @@ public:
     std::int64_t generation() const { return static_cast<std::int64_t>(run_.generation()); }
 
     Identity identify(std::int64_t cap) {
-        for (Snapshot earlier{first_};;) {
+        for (Snapshot earlier{first_}; fits_limits();) {
             const std::int64_t now = generation();
-            if (!fits_limits()) return {Kind::unknown, run_.generation()};
-            const bool is_promising =
-                now > 0 && (earlier.board.population() == run_.population() ||
-                            (now >= tuning::age_for_thorough_looks &&
-                             std::bit_width<std::uint64_t>(now) > std::bit_width<std::uint64_t>(earlier.generation)));
-            const Ash::Look look = is_promising || now == cap ? Ash::Look::thorough : Ash::Look::quick;
-            if (std::optional<Ash> ash = Ash::of(tiles_of(run_.board()), tools_.stepper, tools_.catalogue, look))
+            const Ash::Look look = now == cap ? Ash::Look::patient : look_after(earlier);
+            if (std::optional<Ash> ash =
+                    Ash::of(tiles_of(run_.board()), tools_.stepper, tools_.catalogue, look))
                 return describe(*ash, std::move(earlier));
             if (const std::optional<Growth> growth = find_growth(now == cap)) return describe(*growth);
+            if (const std::optional<Orbit> orbit = find_repetition()) return describe_becoming(*orbit);
             earlier = {run_.board(), now};
-            // Stages are multiples of the common periods, and the proof may have failed in this phase alone.
+            // Stages are multiples of the common periods, but the proof may have failed in this phase alone.
             const std::int64_t stage =
-                (now / tuning::stages_a_doubling / tuning::stage_unit + 1) * tuning::stage_unit + (is_promising ? 1 : 0);
-            if (now < cap || may_return_) log_.follow(run_, now < cap ? std::min(now + stage, cap) : cap + log_.delay());
+                (now / tuning::stages_a_doubling / tuning::stage_unit + 1) * tuning::stage_unit +
+                (look == Ash::Look::quick ? 0 : 1);
+            if (now < cap || may_return_)
+                log_.follow(run_, now < cap ? std::min(now + stage, cap) : cap + log_.delay());
             if (const std::optional<Orbit> orbit = find_return(cap)) return describe(*orbit);
-            if (now == cap) return {Kind::unknown, static_cast<std::uint64_t>(cap)};
+            if (now == cap) break;
         }
+        return {Kind::unknown, static_cast<std::uint64_t>(std::min(generation(), cap))};
     }
 
 private:
@@ -63,9 +63,31 @@ private:
         return run_.population() <= limits::identified_population;
     }
 
+    Ash::Look look_after(const Snapshot& earlier) const {
+        if (generation() >= tuning::age_for_patient_looks &&
+            std::bit_width(run_.generation()) > std::bit_width<std::uint64_t>(earlier.generation))
+            return Ash::Look::patient;
+        return generation() > 0 && earlier.board.population() == run_.population() ? Ash::Look::thorough
+                                                                                   : Ash::Look::quick;
+    }
+
+    /// The present board's orbit, if it is one object that is too large for Ash.
+    std::optional<Orbit> find_repetition() {
+        const std::int64_t hint = log_.repetition_hint();
+        if (hint == 0) return std::nullopt;
+        Universe later = tools_.start(run_.board());
+        for (std::int64_t period = hint; period <= limits::most_turns * hint; period += hint) {
+            run_to(later, period);
+            if (const std::optional<Point> shift = shift_between(run_.board(), later.board()))
+                return least_orbit(run_.board(), {period, *shift}, tools_);
+        }
+        return std::nullopt;
+    }
+
     /// The whole pattern's orbit, if it has come round.
     std::optional<Orbit> find_return(std::int64_t cap) {
-        may_return_ = may_return_ && run_.population() <= limits::swing_of_population * (first_population_ + 128);
+        may_return_ =
+            may_return_ && run_.population() <= limits::swing_of_population * (first_population_ + 128);
         if (!may_return_) return std::nullopt;
         for (const std::int64_t period : log_.possible_returns()) {
             if (period > cap) break;
@@ -87,19 +109,30 @@ private:
         return Growth::of(run_.board(), period, tools_);
     }
 
+    std::string code_of(const Board& board, const Orbit& orbit) {
+        const Rect box = live_box_of(tiles_of(board));
+        const bool is_spelt =
+            box.width * box.height <= limits::spelt_cells && orbit.period <= limits::spelt_period &&
+            static_cast<double>(orbit.period * box.width * box.height) <= limits::spelt_cells_of_all_phases;
+        return is_spelt ? apgcode_of(ClusterReader(tiles_of(board), tools_.stepper).read(box), orbit,
+                                     tools_.stepper)
+                        : oversized_code(orbit, board.population());
+    }
+
     Identity describe(const Orbit& orbit) {
-        const Rect box = live_box_of(tiles_of(first_));
-        const auto period = static_cast<double>(orbit.period);
-        const bool is_spelt = box.width * box.height <= limits::spelt_cells && orbit.period <= limits::spelt_period &&
-                              period * static_cast<double>(box.width * box.height) <= limits::spelt_cells_of_all_phases;
-        const std::string apgcode =
-            is_spelt ? apgcode_of(ClusterReader(tiles_of(first_), tools_.stepper).read(box), orbit, tools_.stepper)
-                     : oversized_code(orbit, first_population_);
-        const Kind kind = orbit.moves() ? Kind::spaceship : orbit.period == 1 ? Kind::still_life : Kind::oscillator;
-        Identity identity{kind, run_.generation(), apgcode, std::string(name_of(apgcode)),
-                          static_cast<std::uint64_t>(orbit.period), orbit.shift};
-        const bool is_followed =
-            period * static_cast<double>(first_population_ + limits::least_cells) <= limits::followed_cell_generations;
+        const std::string apgcode = code_of(first_, orbit);
+        const Kind kind = orbit.moves()       ? Kind::spaceship
+                          : orbit.period == 1 ? Kind::still_life
+                                              : Kind::oscillator;
+        Identity identity{kind,
+                          run_.generation(),
+                          apgcode,
+                          std::string(name_of(apgcode)),
+                          static_cast<std::uint64_t>(orbit.period),
+                          orbit.shift};
+        const bool is_followed = static_cast<double>(orbit.period) *
+                                     static_cast<double>(first_population_ + limits::least_cells) <=
+                                 limits::followed_cell_generations;
         if (is_followed || orbit.period <= generation()) identity.mod = mod_of(first_, orbit.period, tools_);
         if (is_followed) identity.phases = phases_of(first_, orbit, tools_);
         return identity;
@@ -118,8 +151,10 @@ private:
         const Orbit& orbit = std::ranges::max_element(growth.emitters, {}, [](const Emitter& emitter) {
                                  return std::pair(emitter.orbit().moves(), emitter.cells().population());
                              })->orbit();
-        const std::string apgcode = code_of(growth.emitters, tools_);
-        return {.kind = !orbit.moves() ? Kind::gun : only_ships ? Kind::rake : Kind::puffer,
+        const std::string apgcode = growth_code_of(growth.emitters, tools_);
+        return {.kind = !orbit.moves() ? Kind::gun
+                        : only_ships   ? Kind::rake
+                                       : Kind::puffer,
                 .generations = run_.generation(),
                 .apgcode = apgcode,
                 .name = std::string(name_of(apgcode)),
@@ -129,8 +164,28 @@ private:
                 .emitters = growth.emitters.size()};
     }
 
+    Identity describe_becoming(const Orbit& orbit) {
+        const auto [lifespan, population] = find_first({first_}, [&](const Board& board, std::int64_t) {
+            Universe later = tools_.start(board);
+            run_to(later, orbit.period);
+            return shift_between(board, later.board()).has_value();
+        });
+        if (lifespan == 0) return describe(orbit);
+        return {.kind = Kind::settles,
+                .generations = run_.generation(),
+                .lifespan = lifespan,
+                .final_population = population,
+                .census = {{code_of(run_.board(), orbit), "", 1, saturated(run_.population())}}};
+    }
+
     Identity describe(Ash& ash, Snapshot earlier) {
-        const auto [lifespan, population] = find_beginning(ash, std::move(earlier));
+        const std::int64_t now = generation();
+        // From here on the ash obeys the rule, so a board that equals it goes on to do so.
+        const std::int64_t earliest = now + ash.undisturbed_since(-now);
+        const auto [lifespan, population] =
+            find_first(std::move(earlier), [&](const Board& board, std::int64_t time) {
+                return time >= earliest && ash.matches(tiles_of(board), time - now);
+            });
         if (const std::optional<Orbit> orbit = ash.common_orbit(); orbit && lifespan == 0)
             return describe(*orbit);
         ObjectCounts counts;
@@ -142,23 +197,18 @@ private:
                 .census = counts.rows()};
     }
 
-    /// The first generation from which the run is the ash. `low` is any earlier state of the run.
-    Sample find_beginning(Ash& ash, Snapshot low) {
-        const std::int64_t now = generation();
-        // From here on the ash obeys the rule, so a board that equals it goes on to do so.
-        const std::int64_t earliest = now + ash.undisturbed_since(-now);
-        const auto is_ash = [&](const Board& board, std::int64_t generation) {
-            return generation >= earliest && ash.matches(tiles_of(board), generation - now);
-        };
-        if (is_ash(first_, 0)) return {0, first_population_};
-        if (is_ash(low.board, low.generation)) low = {first_};
-        std::int64_t high = now;
+    /// The first generation from which the run has ended so. `low` is any earlier state of the run.
+    Sample find_first(Snapshot low,
+                      const std::function<bool(const Board&, std::int64_t generation)>& has_ended) {
+        if (has_ended(first_, 0)) return {0, first_population_};
+        if (low.generation > 0 && has_ended(low.board, low.generation)) low = {first_};
+        std::int64_t high = generation();
         std::uint64_t population = saturated(run_.population());
         while (high - low.generation > 1) {
             const std::int64_t middle = std::midpoint(low.generation, high);
             Universe universe = tools_.start(low.board);
             run_to(universe, middle - low.generation);
-            if (is_ash(universe.board(), middle)) {
+            if (has_ended(universe.board(), middle)) {
                 high = middle;
                 population = saturated(universe.population());
             } else {

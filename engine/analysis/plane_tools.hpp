@@ -31,7 +31,8 @@ inline void run_counting(Universe& universe, std::int64_t generation, std::vecto
                          std::uint64_t every = 1) {
     SampleLog log{{every}};
     run_to(universe, generation, &log);
-    for (const Sample& sample : log.samples) populations.push_back(static_cast<std::int64_t>(sample.population));
+    for (const Sample& sample : log.samples)
+        populations.push_back(static_cast<std::int64_t>(sample.population));
 }
 
 }  // namespace life_hpc::detail

@@ -19,8 +19,9 @@ public:
     std::int64_t delay() const { return 3 * stride_; }
     /// The generations, not named before, in which the first board may have come back. From the earliest.
     std::vector<std::int64_t> possible_returns();
-    /// A multiple of period_of_growth().
+    /// Multiples of period_of_growth() and period_of_repetition().
     std::int64_t growth_hint() const;
+    std::int64_t repetition_hint() const;
 
 private:
     void double_stride();

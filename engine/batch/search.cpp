@@ -60,7 +60,7 @@ Setup setup_of(const Search& search) {
 class Runners {
 public:
     explicit Runners(const Search& search)
- : search_(search), setup_(setup_of(search)), symmetry_(find_symmetry(search.symmetry)) {}
+        : search_(search), setup_(setup_of(search)), symmetry_(find_symmetry(search.symmetry)) {}
 
     /// Returns how many it has done before it was cancelled.
     std::uint64_t run(std::uint64_t first, std::uint64_t count, Haul& batch,
@@ -71,7 +71,9 @@ public:
         try {
             for (; soup < first + count; ++soup)
                 runner->run(soup_of(search_.seed, soup, symmetry_),
-                            [&](const std::string& apgcode, std::uint64_t found) { batch.add(apgcode, found, soup); });
+                            [&](const std::string& apgcode, std::uint64_t found) {
+                                batch.add(apgcode, found, soup);
+                            });
         } catch (const CancelledError&) {
             return soup - first;
         }

@@ -53,8 +53,9 @@ bool SoupRunner::count_if_growing(const Board& board, std::int64_t generation, s
     if (!growth) return false;
     for (const PeriodicObject& periodic : growth->objects) count(periodic, found);
     for (const Emitter& emitter : growth->emitters) {
-        found(code_of({&emitter, 1}, tools_), 1);
-        const std::int64_t periods = (limits::debris_generation - generation - growth->time) / emitter.orbit().period;
+        found(growth_code_of({&emitter, 1}, tools_), 1);
+        const std::int64_t periods =
+            (limits::debris_generation - generation - growth->time) / emitter.orbit().period;
         for (const PeriodicObject& emission : emitter.emissions()) {
             if (periods > 0) count(emission, found, periods);
         }
@@ -78,7 +79,8 @@ void SoupRunner::finish_on_tiles(Board board, std::int64_t generation, const Fou
         if (2 * generation <= limits::soup_generations) halfway_population = population;
         const bool is_steady = std::ssize(populations) > stage && population == populations.end()[-1 - stage];
         steady_stages = is_steady ? steady_stages + 1 : 0;
-        const bool is_due = generation >= next_try || (steady_stages > 1 && std::has_single_bit(steady_stages));
+        const bool is_due =
+            generation >= next_try || (steady_stages > 1 && std::has_single_bit(steady_stages));
         if (generation >= next_try) next_try = std::min(2 * next_try, limits::soup_generations);
         if (is_due && count_if_ash(tiles_of(universe.board()), found)) return;
         if (const std::int64_t period = generation < next_try_at_growth ? 0 : period_of_growth(populations)) {

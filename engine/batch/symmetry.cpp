@@ -12,7 +12,13 @@ namespace detail {
 /// The hash's square lies at the bottom right. Above it, to its left and across from it may lie a square
 /// that is mirrored towards there.
 struct Symmetry {
-    enum class Square { none, hash, transposed, upper_half, lower_half };  // a half is mirrored in the diagonal
+    enum class Square {
+        none,
+        hash,
+        transposed,
+        upper_half,
+        lower_half
+    };  // a half is mirrored in the diagonal
 
     std::string_view name;
     Square own, above, left, across;
@@ -82,14 +88,17 @@ const Symmetry& find_symmetry(std::string_view name) {
 }
 
 void check_keeps(const Rule& rule, const Symmetry& symmetry) {
-    if (!std::ranges::all_of(symmetry.generators, std::bind_front(has_symmetry, kernels::RuleTable{rule.table()})))
-        refuse("`symmetry={}` cannot go with {}, which does not keep that symmetry", symmetry.name, rule.to_string());
+    if (!std::ranges::all_of(symmetry.generators,
+                             std::bind_front(has_symmetry, kernels::RuleTable{rule.table()})))
+        refuse("`symmetry={}` cannot go with {}, which does not keep that symmetry", symmetry.name,
+               rule.to_string());
 }
 
 Bitmap soup_of(std::string_view seed, std::uint64_t number, const Symmetry& symmetry) {
     HashRows hash = hash_rows(fmt::format("{}{}", seed, number));
     // Just so in apgsearch, whose seeds began with "l_" in the one version that left this out.
-    if (symmetry.name == "C2_2" && !seed.starts_with("l_")) hash = square_of(hash, Symmetry::Square::transposed);
+    if (symmetry.name == "C2_2" && !seed.starts_with("l_"))
+        hash = square_of(hash, Symmetry::Square::transposed);
     const Point offset = symmetry.offset;
     Bitmap soup({0, 0, offset.x + hash_side, offset.y + hash_side});
     const auto add = [&](Symmetry::Square square, bool is_left, bool is_above) {

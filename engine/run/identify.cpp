@@ -39,7 +39,8 @@ bool repeats_alike(const Board& board, const Rule& rule, const Options& options,
 }  // namespace detail
 
 std::string Identity::kind_name() const {
-    return std::array{"still life", "oscillator", "spaceship", "dies", "settles", "unknown", "gun", "puffer", "rake"}[static_cast<int>(kind)];
+    return std::array{"still life", "oscillator", "spaceship", "dies", "settles",
+                      "unknown",    "gun",        "puffer",    "rake"}[static_cast<int>(kind)];
 }
 
 std::string Identity::speed() const {
@@ -61,8 +62,9 @@ Identity identify(const Board& board, const Rule& rule, std::uint64_t cap, const
     check_has_states(board, rule);
     const bool is_open = board.boundary() == Boundary::open;
     const Board plane = is_open ? near_middle(board) : cut_open(board);
-    Identity identity = find_fate(plane, {model_of(plane, rule), options},
-                                  static_cast<std::int64_t>(std::min<std::uint64_t>(cap, INT64_MAX / 2)), cancelled);
+    Identity identity =
+        find_fate(plane, {model_of(plane, rule), options},
+                  static_cast<std::int64_t>(std::min<std::uint64_t>(cap, INT64_MAX / 2)), cancelled);
     if (!is_open && !repeats_alike(board, rule, options, identity))
         refuse(
             "this is a {}x{} board, whose edges may change its fate: add `boundary=open` to cut it open and "

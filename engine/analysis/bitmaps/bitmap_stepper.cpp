@@ -1,10 +1,27 @@
 #include "engine/analysis/bitmaps/bitmap_stepper.hpp"
 
+#include <numeric>
+
 #include "engine/analysis/objects/limits.hpp"
 #include "kernels/compiler/compiler.hpp"
 #include "kernels/step_once.hpp"
 
 namespace life_hpc::detail {
+
+std::vector<Orbit> Orbit::fractions() const {
+    const std::int64_t common = std::gcd(period, std::gcd(shift.x, shift.y));
+    std::vector<Orbit> orbits;
+    const auto add = [&](std::int64_t parts) {
+        orbits.push_back({period / parts, {shift.x / parts, shift.y / parts}});
+    };
+    for (std::int64_t parts = 1; parts * parts <= common; ++parts) {
+        if (common % parts != 0) continue;
+        add(parts);
+        if (parts * parts != common) add(common / parts);
+    }
+    std::ranges::sort(orbits, {}, &Orbit::period);
+    return orbits;
+}
 
 BitmapStepper::BitmapStepper(const Rule& rule, const kernels::Kernel& kernel, bool live_background)
     : kernel_(kernel) {
@@ -55,10 +72,11 @@ Orbit BitmapStepper::orbit_of(const Bitmap& bitmap, std::int64_t longest, const 
     Bitmap now = bitmap;
     Bitmap earlier;  // a recurrence of this would never lead back to the first
     Rect reach = bitmap.box();
+    const std::int64_t widest = std::max(limits::object_side, std::max(reach.width, reach.height) * 5 / 4);
     for (std::int64_t generation = 1; generation <= longest; ++generation) {
         follow(now, generation - 1, bounds);
         reach = enclose(reach, now.box());
-        if (std::max(now.box().width, now.box().height) > limits::object_side) break;
+        if (std::max(now.box().width, now.box().height) > widest) break;
         if (generation % beat_ != 0) continue;
         if (now.same_shape(bitmap) && (bounds == everywhere || now == bitmap)) {
             const Point corner = bitmap.corner();

@@ -12,6 +12,8 @@ struct Orbit {
     Rect reach{};  ///< holds it throughout the period; counted from its corner
 
     bool moves() const { return shift != Point{}; }
+    /// Those of the same speed whose periods divide this one, from the shortest. They have no reach.
+    std::vector<Orbit> fractions() const;
 };
 
 /// Advances bitmaps by themselves. Their cells are those that differ from the background, which B0 brings to

@@ -1,7 +1,5 @@
 #include "engine/analysis/growth/emitter.hpp"
 
-#include <numeric>
-
 #include "engine/analysis/objects/ash.hpp"
 #include "engine/analysis/objects/limits.hpp"
 #include "engine/board/measure.hpp"
@@ -22,16 +20,15 @@ std::int64_t gap_between(const Rect& a, const Rect& b) {
     return std::max({a.x - b.x - b.width, b.x - a.x - a.width, a.y - b.y - b.height, b.y - a.y - a.height});
 }
 
-/// From the least.
-std::vector<std::int64_t> divisors_of(std::int64_t number) {
-    std::vector<std::int64_t> divisors;
-    for (std::int64_t low = 1; low * low <= number; ++low) {
-        if (number % low != 0) continue;
-        divisors.push_back(low);
-        if (low * low != number) divisors.push_back(number / low);
-    }
-    std::ranges::sort(divisors);
-    return divisors;
+/// If the map is ash, or repeats as a whole, as a close row of sprawling ships does.
+std::optional<std::vector<PeriodicObject>> objects_of(const TileMap& map, PlaneTools& tools) {
+    if (const std::optional<Ash> ash = Ash::of(map, tools.stepper, tools.catalogue, Ash::Look::thorough))
+        return ash->objects();
+    const Rect box = live_box_of(map);
+    if (std::max(box.width, box.height) > 4 * limits::object_side) return std::nullopt;
+    PeriodicObject whole{ClusterReader(map, tools.stepper).read(box), nullptr};
+    whole.verdict = tools.catalogue.judge(whole.cells, limits::object_period / 4, everywhere);
+    return whole.verdict->repeats() ? std::optional(std::vector{whole}) : std::nullopt;
 }
 
 Board moved_board(const Board& board, Point shift) {
@@ -64,18 +61,14 @@ bool take_off(TileMap& map, const TileMap& cells, Point shift) {
 
 std::optional<Emitter> Emitter::of(const Board& cells, const Orbit& longest, PlaneTools& tools) {
     Universe alone = tools.start(cells);
-    const std::int64_t most_turns = std::gcd(longest.period, std::gcd(longest.shift.x, longest.shift.y));
-    for (const std::int64_t part : divisors_of(most_turns)) {
-        const std::int64_t period = longest.period / most_turns * part;
-        const Point shift = way_in(longest, period);
+    for (const auto& [period, shift, reach] : longest.fractions()) {
         run_to(alone, period);
         TileMap rest(tiles_of(alone.board()));
         if (!take_off(rest, tiles_of(cells), shift)) continue;
-        const std::optional<Ash> ash = Ash::of(rest, tools.stepper, tools.catalogue, Ash::Look::thorough);
-        if (!ash) continue;
-        std::vector<PeriodicObject> emissions = ash->objects();
-        for (PeriodicObject& emission : emissions) emission.move_by(times(-1, shift));
-        return Emitter(cells, {period, shift}, std::move(emissions));
+        std::optional<std::vector<PeriodicObject>> emissions = objects_of(rest, tools);
+        if (!emissions) break;  // a multiple of the period would only make more of the same
+        for (PeriodicObject& emission : *emissions) emission.move_by(times(-1, shift));
+        return Emitter(cells, {period, shift}, std::move(*emissions));
     }
     return std::nullopt;
 }
@@ -109,7 +102,8 @@ Rect Emitter::find_hull(PlaneTools& tools) const {
 /// Each later emission repeats what that of age 0 does, so only this is tried against the row of old ones.
 bool Emitter::is_clear_from(std::int64_t age) const {
     return std::ranges::none_of(emissions_, [&](const PeriodicObject& old) {
-        const Rect box = moved(moved(old.hull(), way_in(old.orbit(), age * orbit_.period)), times(-age, orbit_.shift));
+        const Rect box =
+            moved(moved(old.hull(), way_in(old.orbit(), age * orbit_.period)), times(-age, orbit_.shift));
         const Track track{grown(box, 1), old.orbit()};
         const Point row = drift(old.orbit(), orbit_);
         return may_meet(track, {hull_, orbit_}, row) ||
@@ -132,8 +126,9 @@ std::vector<PeriodicObject> Emitter::emissions_of_age(std::int64_t age, PlaneToo
 /// For one period. It skips the generations in which nothing can have come close.
 bool Emitter::is_undisturbed_by(std::vector<PeriodicObject> objects, PlaneTools& tools) const {
     constexpr std::int64_t sight = 16;
-    std::erase_if(objects,
-                  [&](const PeriodicObject& object) { return !may_meet(Track::of(object), {hull_, orbit_}); });
+    std::erase_if(objects, [&](const PeriodicObject& object) {
+        return !may_meet(Track::of(object), {hull_, orbit_});
+    });
     Universe alone = tools.start(cells_);
     const auto all_in = [&](const Rect& window) {
         Bitmap all = ClusterReader(tiles_of(alone.board()), tools.stepper).read(window);
@@ -166,7 +161,8 @@ bool Emitter::is_undisturbed_by(std::vector<PeriodicObject> objects, PlaneTools&
 
 std::vector<Track> Emitter::tracks() const {
     std::vector<Track> tracks{{hull_, orbit_}};
-    for (const PeriodicObject& emission : emissions_) tracks.push_back({emission.hull(), orbit_, emission.orbit()});
+    for (const PeriodicObject& emission : emissions_)
+        tracks.push_back({emission.hull(), orbit_, emission.orbit()});
     return tracks;
 }
 

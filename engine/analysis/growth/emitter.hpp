@@ -10,7 +10,8 @@ namespace life_hpc::detail {
 /// the youngest part of its trail. Its emissions are that ash, and their age is counted in periods.
 class Emitter {
 public:
-    /// If the cells do so within `longest`, at its speed and in a period that divides it. The ash may be none.
+    /// If the cells do so within `longest`, at its speed and in a period that divides it. The ash may be
+    /// none.
     static std::optional<Emitter> of(const Board& cells, const Orbit& longest, PlaneTools& tools);
 
     const Board& cells() const { return cells_; }

@@ -47,7 +47,7 @@ public:
         for (const Point anchor : take_apart()) {
             if (!ClusterReader(explained, tools_.stepper).read({anchor.x, anchor.y, 1, 1}).empty()) continue;
             std::optional<Emitter> emitter = find_at(anchor, cut);
-            if (!emitter && ++fruitless == limits::fruitless_anchors) break;
+            if (!emitter && (++fruitless == limits::fruitless_anchors || is_spent())) break;
             if (!emitter) continue;
             explained.paste({}, tiles_of(emitter->cells()));
             if (emitter->emissions().empty()) continue;
@@ -59,6 +59,8 @@ public:
     }
 
 private:
+    bool is_spent() const { return pieces_run_in_vain_ > limits::boards_run_in_vain * (pieces_.size() + 64); }
+
     /// Makes a piece of each small cluster, and of each other cell. Returns a tile's anchor, busiest first.
     std::vector<Point> take_apart() {
         const TileMap& map = now_.map();
@@ -106,7 +108,8 @@ private:
             if (suited == 0) break;
             const std::int64_t widest = radius_of(pieces_[suited - 1]);
             std::vector<std::int64_t> radii;
-            for (std::int64_t radius = 20; cut == Cut::close_if_possible && radius < std::min<std::int64_t>(widest, 64);
+            for (std::int64_t radius = 20;
+                 cut == Cut::close_if_possible && radius < std::min<std::int64_t>(widest, 64);
                  radius += radius / 4)
                 radii.push_back(radius);
             // A cut through an object spoils it, and the oldest part of a trail may be out of the ordinary.
@@ -115,11 +118,12 @@ private:
             for (const std::int64_t radius : radii) {
                 const std::size_t count = std::min<std::size_t>(
                     std::ranges::upper_bound(pieces_, radius, {}, radius_of) - pieces_.begin(), suited);
-                if (count == 0 || std::exchange(tried, count) == count) continue;
+                if (count == 0 || is_spent() || std::exchange(tried, count) == count) continue;
                 Board cells = Board::open_plane();
                 for (const Bitmap& piece : std::span(pieces_).first(count)) paint(tiles_of(cells), piece);
                 if (std::optional<Emitter> emitter = Emitter::of(cells, {generations_, shift}, tools_))
                     return emitter;
+                pieces_run_in_vain_ += count;
             }
         }
         return std::nullopt;
@@ -131,7 +135,8 @@ private:
         std::vector<Point> shifts;
         for (const Point place : places_[patch_at(now_, anchor)]) {
             const Point shift{place.x - anchor.x, place.y - anchor.y};
-            if (distance(shift, {}) <= generations_ && later_.read(moved(around.box(), shift)).same_shape(around))
+            if (distance(shift, {}) <= generations_ &&
+                later_.read(moved(around.box(), shift)).same_shape(around))
                 shifts.push_back(shift);
         }
         std::ranges::stable_sort(shifts, {}, [](Point shift) { return distance(shift, {}); });
@@ -143,12 +148,13 @@ private:
     std::int64_t generations_;
     std::unordered_map<Word, std::vector<Point>> places_;  // of the later board's cells, by their patch
     std::vector<Bitmap> pieces_;                           // that no emitter has taken
+    std::size_t pieces_run_in_vain_ = 0;
 };
 
 }  // namespace
 
-std::vector<Emitter> find_emitters(const TileMap& map, const TileMap& later, std::int64_t generations, Cut cut,
-                                   PlaneTools& tools) {
+std::vector<Emitter> find_emitters(const TileMap& map, const TileMap& later, std::int64_t generations,
+                                   Cut cut, PlaneTools& tools) {
     return EmitterSearch(map, later, generations, tools).find(cut);
 }
 

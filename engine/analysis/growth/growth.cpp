@@ -12,12 +12,14 @@ namespace {
 
 /// Moves an emitter's emissions from the map to the list, from the youngest for as long as they are all
 /// there. Returns their number of ages.
-std::int64_t take_emissions(Emitter& emitter, TileMap& map, std::vector<PeriodicObject>& taken, PlaneTools& tools) {
+std::int64_t take_emissions(Emitter& emitter, TileMap& map, std::vector<PeriodicObject>& taken,
+                            PlaneTools& tools) {
     for (std::int64_t age = 0;; ++age) {
         StopScope::check();
         const std::vector<PeriodicObject> emissions = emitter.emissions_of_age(age, tools);
         ClusterReader reader(map, tools.stepper);
-        if (!std::ranges::all_of(emissions, [&](const PeriodicObject& one) { return lies_on(reader, one.cells); }))
+        if (!std::ranges::all_of(emissions,
+                                 [&](const PeriodicObject& one) { return lies_on(reader, one.cells); }))
             return age;
         for (const PeriodicObject& emission : emissions) paint(map, emission.cells, false);
         taken.insert(taken.end(), emissions.begin(), emissions.end());
@@ -53,7 +55,8 @@ std::optional<Growth> prove(const Board& board, std::vector<Emitter> emitters, P
         if (take_emissions(emitters[i], rest, emissions, tools) < clearances[i]) return std::nullopt;
         owners.resize(emissions.size(), i);
     }
-    const std::optional<Ash> ash = Ash::of(rest, tools.stepper, tools.catalogue, Ash::Look::thorough, emissions);
+    const std::optional<Ash> ash =
+        Ash::of(rest, tools.stepper, tools.catalogue, Ash::Look::thorough, emissions);
     if (!ash) return std::nullopt;
     const std::vector<PeriodicObject>& objects = ash->objects();
     owners.insert(owners.begin(), objects.size() - emissions.size(), SIZE_MAX);
@@ -74,8 +77,8 @@ std::optional<Growth> prove(const Board& board, std::vector<Emitter> emitters, P
 
 std::optional<Growth> Growth::of(const Board& board, std::int64_t period, PlaneTools& tools) {
     Universe later = tools.start(board);
-    // The population also repeats when the emitters come back mirrored or turned.
-    for (std::int64_t generations = period; generations <= 4 * period; generations += period) {
+    for (std::int64_t generations = period; generations <= limits::most_turns * period;
+         generations += period) {
         run_to(later, generations);
         for (const Cut cut : {Cut::close_if_possible, Cut::wide}) {
             std::vector<Emitter> emitters =
@@ -92,14 +95,15 @@ std::int64_t common_period(std::span<const Emitter> emitters) {
     return period;
 }
 
-std::string code_of(std::span<const Emitter> emitters, PlaneTools& tools) {
+std::string growth_code_of(std::span<const Emitter> emitters, PlaneTools& tools) {
     std::int64_t period = common_period(emitters);
     double cells = 0;
     for (const Emitter& emitter : emitters) {
         cells += static_cast<double>(emitter.cells().population());
         for (const PeriodicObject& emission : emitter.emissions()) {
             period = std::lcm(period, emission.orbit().period);
-            if (period > limits::spelt_period || 3 * static_cast<double>(period) * cells > limits::followed_cell_generations)
+            if (period > limits::spelt_period ||
+                3 * static_cast<double>(period) * cells > limits::followed_cell_generations)
                 return "zz_LINEAR";
         }
     }

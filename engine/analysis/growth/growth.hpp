@@ -1,7 +1,8 @@
 // The proof that a board will grow linearly for ever.
 //
 // The board is divided into emitters, their emissions, and other objects. Were they all to go on as they do
-// alone, the future would be known. They do, if no cell ever has neighbours from several that change its fate:
+// alone, the future would be known. They do, if no cell ever has neighbours from several that change its
+// fate:
 //
 //   - the objects that exist, emissions among them, are shown to be Ash;
 //   - an emitter and what it has yet to emit keep to tracks, which all else keeps clear of, but for its own
@@ -26,6 +27,6 @@ struct Growth {
 /// In which all of them come round.
 std::int64_t common_period(std::span<const Emitter> emitters);
 /// apgsearch's code for them together: "yl…", or "zz_LINEAR" if the period is too long to follow.
-std::string code_of(std::span<const Emitter> emitters, PlaneTools& tools);
+std::string growth_code_of(std::span<const Emitter> emitters, PlaneTools& tools);
 
 }  // namespace life_hpc::detail

@@ -47,6 +47,15 @@ std::int64_t period_of_growth(std::span<const std::int64_t> populations) {
     }
 }
 
+std::int64_t period_of_repetition(std::span<const std::int64_t> populations) {
+    const std::int64_t count = std::ssize(populations);
+    for (std::int64_t period = 1; period < count / 2; ++period) {
+        if (std::equal(populations.rbegin(), populations.rbegin() + count / 4, populations.rbegin() + period))
+            return period;
+    }
+    return 0;
+}
+
 std::string growth_code(std::span<const std::int64_t> populations, std::int64_t known_period) {
     const std::int64_t period = least_divisor_that(
         known_period, [&](std::int64_t own) { return gain_repeats(populations, own, own, 0, known_period); });
@@ -58,7 +67,8 @@ std::string growth_code(std::span<const std::int64_t> populations, std::int64_t 
         moments = {moments[0] + gain, moments[1] + gain * gain, moments[2] + gain * gain * gain};
     }
     const auto [sum, squares, cubes] = std::bit_cast<std::array<std::int32_t, 3>>(moments);
-    return fmt::format("yl{}_{}_{}_{}", period, period_of_gain, sum, md5_of(fmt::format("{}#{}", squares, cubes)));
+    return fmt::format("yl{}_{}_{}_{}", period, period_of_gain, sum,
+                       md5_of(fmt::format("{}#{}", squares, cubes)));
 }
 
 }  // namespace life_hpc::detail

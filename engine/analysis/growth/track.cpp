@@ -23,10 +23,12 @@ bool may_meet(const Track& first, const Track& second, Point row) {
         return least_lead(axis.x, own.x, own.width, its.x, its.width) +
                        least_lead(axis.y, own.y, own.height, its.y, its.height) >
                    0 &&
-               std::ranges::all_of(drifts,
-                                   [&](Point way) { return Wide{way.x} * axis.x + Wide{way.y} * axis.y >= 0; });
+               std::ranges::all_of(
+                   drifts, [&](Point way) { return Wide{way.x} * axis.x + Wide{way.y} * axis.y >= 0; });
     };
-    const auto runs_between = [&](Point way) { return separates({way.y, -way.x}) || separates({-way.y, way.x}); };
+    const auto runs_between = [&](Point way) {
+        return separates({way.y, -way.x}) || separates({-way.y, way.x});
+    };
     return !runs_between({1, 0}) && !runs_between({0, 1}) && std::ranges::none_of(drifts, runs_between);
 }
 

@@ -47,8 +47,11 @@ bool Ash::gather(const TileMap& map, Catalogue& catalogue, Look look) {
         if (grouped.contains(place(periodic.cells))) continue;
         if (look == Look::quick && !periodic.verdict->repeats() && !comes_back_soon(reader, periodic.cells))
             return false;
-        if (std::optional<Bitmap> group =
-                find_group(reader, catalogue, periodic.cells, *periodic.verdict, false)) {
+        const bool is_patient =
+            look == Look::patient &&
+            (!periodic.orbit().moves() || heads_for_something(reader, periodic.cells, periodic.orbit()));
+        if (std::optional<Bitmap> group = find_group(reader, catalogue, periodic.cells, *periodic.verdict,
+                                                     {.is_patient = is_patient})) {
             for (const Bitmap& member : reader.clusters_in(*group)) grouped.insert(place(member));
             groups.push_back(std::move(*group));
         } else if (!periodic.verdict->repeats() && ++failures > groups.size()) {

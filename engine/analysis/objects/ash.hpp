@@ -9,8 +9,9 @@ namespace life_hpc::detail {
 /// Times are counted from that board.
 class Ash {
 public:
-    /// A quick look misses what a census misses on a boiling board, but gives up far sooner on chaos.
-    enum class Look { quick, thorough };
+    /// A quick look misses what a census misses on a boiling board, but gives up far sooner on chaos. Only a
+    /// patient one finds an object whose parts all repeat alone for now, such as a loop of gliders.
+    enum class Look { quick, thorough, patient };
     /// Nothing unless that can be shown. The stepper must outlive it. The `known` objects lie beside the
     /// map's, however close.
     static std::optional<Ash> of(const TileMap& map, BitmapStepper& stepper, Catalogue& catalogue, Look look,

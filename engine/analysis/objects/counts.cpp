@@ -20,10 +20,13 @@ public:
         : most_(limits::restless_clusters + tiles / limits::tiles_a_restless_cluster) {}
     void note_cluster() { ++clusters_; }
     bool boils() const { return clusters_ > most_; }
+    void note_ship() { ++ships_; }
+    /// That head for something.
+    bool has_many_ships() const { return ships_ > limits::followed_ships; }
 
 private:
     std::size_t most_;
-    std::atomic<std::size_t> clusters_ = 0;
+    std::atomic<std::size_t> clusters_ = 0, ships_ = 0;
 };
 
 struct Counter {
@@ -43,15 +46,23 @@ struct Counter {
         counts.add(*verdict);
         if (verdict->calm()) return;
         if (!verdict->repeats()) restlessness.note_cluster();
+        if (verdict->orbit.moves() && !restlessness.has_many_ships() &&
+            heads_for_something(reader, cluster, verdict->orbit))
+            restlessness.note_ship();
         // Until all are counted, only boiling is certain.
-        verdict->repeats() || restlessness.boils() ? seek_group(cluster, *verdict)
-                                                   : waiting.push_back(cluster);
+        restlessness.boils() ? seek_group(cluster) : waiting.push_back(cluster);
     }
 
-    void seek_group(const Bitmap& cluster, const Verdict& verdict) {
+    void seek_group(const Bitmap& cluster) {
         StopScope::check();
-        if (!verdict.repeats() && restlessness.boils() && !comes_back_soon(reader, cluster)) return;
-        if (std::optional<Bitmap> group = find_group(reader, catalogue, cluster, verdict, true))
+        const auto verdict = judge(cluster);
+        const bool boils = restlessness.boils();
+        if (boils && !verdict->repeats() && !comes_back_soon(reader, cluster)) return;
+        const bool is_patient =
+            !boils && (!verdict->orbit.moves() || (!restlessness.has_many_ships() &&
+                                                   heads_for_something(reader, cluster, verdict->orbit)));
+        if (std::optional<Bitmap> group =
+                find_group(reader, catalogue, cluster, *verdict, {.defers = true, .is_patient = is_patient}))
             groups.push_back(std::move(*group));
     }
 
@@ -142,8 +153,7 @@ Census count_objects(const Board& board, const Rule& rule, const kernels::Kernel
     clusters.clear();
     for (const auto& counter : counters)
         clusters.insert(clusters.end(), counter->waiting.begin(), counter->waiting.end());
-    share(clusters.size(),
-          [&](std::size_t index, Counter& counter) { counter.seek_group(clusters[index], Verdict{}); });
+    share(clusters.size(), [&](std::size_t index, Counter& counter) { counter.seek_group(clusters[index]); });
 
     for (const auto& other : std::span(counters).subspan(1)) {
         first.counts.add(other->counts.rows());

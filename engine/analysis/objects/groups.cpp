@@ -32,13 +32,14 @@ Trail follow_trail(ClusterReader& reader, const Bitmap& cluster, const Bitmap& w
     const Bitmap cut = cut_clusters(reader, window);
     Bitmap now = window.within(bounds) -= cut;
     Bitmap ever_alive = window;
-    Bitmap earlier;
+    Bitmap earlier, landmark;
     bool is_over = false;
     for (std::int64_t generation = 0; generation < generations && !is_over; ++generation) {
         if (generation % 2 == 0) earlier = now;
+        if (generation % 2 == 0 && (generation & (generation - 1)) == 0) landmark = now;
         reader.stepper().step(now, generation, bounds);
         ever_alive |= now;
-        is_over = generation % 2 == 1 && now == earlier;
+        is_over = generation % 2 == 1 && (now == earlier || now == landmark);
     }
     const Bitmap trail = ever_alive.clusters_of(cluster);
     // What was cut has not moved, but might have come this far.
@@ -82,42 +83,66 @@ bool all_differ(const std::vector<Bitmap>& clusters, const Topology& topology) {
 }  // namespace
 
 std::optional<Bitmap> find_group(ClusterReader& reader, Catalogue& catalogue, const Bitmap& cluster,
-                                 const Verdict& verdict, bool defers) {
+                                 const Verdict& verdict, GroupSearch search) {
     const Rect reach =
         enclose(cluster.box(), verdict.repeats() ? moved(verdict.orbit.reach, cluster.corner()) : Rect{});
-    if (verdict.repeats() && reader.read(grown(reach, clearance)).population() == cluster.population())
+    if (verdict.repeats() && !search.is_patient &&
+        reader.read(grown(reach, clearance)).population() == cluster.population())
         return std::nullopt;
 
     // Its partners may be as large as it is.
     const std::int64_t margin = window_margin + std::max(cluster.box().width, cluster.box().height);
     Bitmap window = reader.read(grown(reach, margin));
+    Bitmap known = verdict.repeats() ? cluster : Bitmap();  // the most that repeats so far
     for (std::int64_t generations = std::max<std::int64_t>(verdict.orbit.period, 16);
-         generations <= limits::object_period;) {
+         generations < 4 * limits::object_period;) {
+        generations = std::min(generations, limits::object_period);
         Trail trail = follow_trail(reader, cluster, window, generations);
-        if (verdict.repeats() && trail.group == cluster) break;
-        const bool is_whole = contains(window.box(), grown(trail.box, clearance));
+        if (trail.group == known && (!search.is_patient || trail.is_over)) break;
         const std::vector<Bitmap> members =
             reader.clusters_in(trail.group, limits::clusters_in_an_object + 1);
         if (std::max(trail.box.width, trail.box.height) > limits::object_side ||
             members.size() > limits::clusters_in_an_object || !all_differ(members, reader.map().topology()))
             break;
-        if (!is_whole) {
+        if (!contains(window.box(), grown(trail.box, clearance))) {
             window = reader.read(enclose(window.box(), grown(trail.box, margin)));
             continue;
         }
-        if (catalogue
-                .judge(trail.group, verdict.repeats() ? limits::joint_period : generations, reader.bounds())
-                ->repeats())
-            return std::move(trail.group);
-        if (verdict.repeats() || trail.is_over) break;
-        if (std::optional<Bitmap> ship = ship_with_sparks(reader, catalogue, trail, generations))
+        const bool is_last_try = verdict.repeats() && !search.is_patient;
+        if (trail.group != known) {
+            const auto own = catalogue.judge(trail.group, is_last_try ? limits::joint_period : generations,
+                                             reader.bounds());
+            if (own->repeats()) known = trail.group;
+            if (own->repeats() && (own->orbit.moves() || !search.is_patient)) break;
+        }
+        if (is_last_try || trail.is_over) break;
+        if (std::optional<Bitmap> ship =
+                known.empty() ? ship_with_sparks(reader, catalogue, trail, generations) : std::nullopt)
             return all_differ(reader.clusters_in(*ship), reader.map().topology()) ? ship : std::nullopt;
-        if (defers && generations > limits::lone_period &&
+        if (search.defers && generations > limits::lone_period &&
             is_led_by_another(reader, catalogue, cluster, members))
             break;
         generations *= 4;
     }
-    return std::nullopt;
+    return known.empty() || (verdict.repeats() && known == cluster) ? std::nullopt
+                                                                    : std::optional(std::move(known));
+}
+
+bool heads_for_something(ClusterReader& reader, const Bitmap& ship, const Orbit& orbit) {
+    const std::int64_t pace = std::max(std::abs(orbit.shift.x), std::abs(orbit.shift.y));
+    const std::int64_t periods = divide_up(clearance, pace);
+    Rect place = grown(moved(orbit.reach, ship.corner()), clearance);
+    for (std::int64_t flown = 0; flown < limits::object_side; flown += periods * pace) {
+        if (!(reader.read(place) -= ship).empty()) {
+            Bitmap later = reader.read(grown(place, orbit.period + pace));
+            for (std::int64_t generation = 0; generation < orbit.period; ++generation)
+                reader.stepper().step(later, generation);
+            const bool flies_along = later.within(moved(place, orbit.shift)).same_shape(reader.read(place));
+            if (!flies_along || flown > 2 * clearance) return !flies_along;
+        }
+        place = moved(place, {periods * orbit.shift.x, periods * orbit.shift.y});
+    }
+    return false;
 }
 
 bool comes_back_soon(ClusterReader& reader, const Bitmap& cluster) {

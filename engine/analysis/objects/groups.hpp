@@ -7,12 +7,20 @@
 
 namespace life_hpc::detail {
 
+struct GroupSearch {
+    bool defers = false;  ///< it leaves long periods to a larger cluster that it has joined
+    /// What repeats already is watched until its surroundings do too, since it may be part of something more.
+    bool is_patient = false;
+};
+
 /// Looks for the clusters that repeat together with one that is not calm, as a queen bee does with its
 /// blocks. It runs the board around the cluster for ever longer, and tries all whose trails have joined its
-/// own. Nothing if there are none, or if that would say no more than the cluster's own verdict. A cluster
-/// that `defers` leaves long periods to a larger one that it has joined.
+/// own. Nothing if there are none, or if that would say no more than the cluster's own verdict.
 std::optional<Bitmap> find_group(ClusterReader& reader, Catalogue& catalogue, const Bitmap& cluster,
-                                 const Verdict& verdict, bool defers);
+                                 const Verdict& verdict, GroupSearch search);
+
+/// Whether a ship comes near anything within an object's size, before another that flies with it does.
+bool heads_for_something(ClusterReader& reader, const Bitmap& ship, const Orbit& orbit);
 
 /// A quick look at whether the cluster, with what lies close to it, comes back within limits::boiling_period.
 bool comes_back_soon(ClusterReader& reader, const Bitmap& cluster);

@@ -7,7 +7,7 @@ namespace life_hpc::detail::limits {
 
 inline constexpr std::int64_t object_side = 256;
 inline constexpr std::int64_t object_period = 4096;
-inline constexpr std::size_t clusters_in_an_object = 64;
+inline constexpr std::size_t clusters_in_an_object = 256;
 /// Every cluster is left alone for so long. A longer period is found with the cluster's surroundings.
 inline constexpr std::int64_t lone_period = 32;
 /// That of clusters which each repeat by then, and disturb each other.
@@ -18,6 +18,8 @@ inline constexpr std::size_t restless_clusters = 1000;
 inline constexpr std::size_t tiles_a_restless_cluster = 64;
 /// Most of those are then chaos, and one is followed further only if it comes back to its place this soon.
 inline constexpr std::int64_t boiling_period = 64;
+/// With more ships that head for something, none is followed to see if it goes round a loop.
+inline constexpr std::size_t followed_ships = 256;
 /// Of the search for a way to divide islands that need each other.
 inline constexpr int colouring_steps = 100'000;
 /// Two objects that are close for longer are not shown to keep apart.
@@ -36,7 +38,6 @@ inline constexpr std::uint64_t swing_of_population = 8;
 inline constexpr std::int64_t spelt_period = 1 << 22;
 inline constexpr std::int64_t spelt_cells = 1 << 24;
 inline constexpr double spelt_cells_of_all_phases = 1 << 30;
-
 /// However small a pattern is, following it costs as much as so many cells do.
 inline constexpr std::int64_t least_cells = 128;
 /// Its population is counted in every generation for so many cell-generations, and then ever more seldom.
@@ -44,9 +45,14 @@ inline constexpr double counted_cell_generations = 1 << 29;
 /// Of a period that is followed generation by generation, for its heat or for a yl code.
 inline constexpr double followed_cell_generations = 1LL << 32;
 
+/// The population repeats when a pattern comes back mirrored or turned: up to so often in its true period.
+inline constexpr std::int64_t most_turns = 4;
+
 // Linear growth.
 /// Of the places where an emitter is sought in vain.
 inline constexpr int fruitless_anchors = 8;
+/// What is cut out and run in vain there adds up to at most so many times the board.
+inline constexpr std::size_t boards_run_in_vain = 4;
 /// What is emitted must be clear of all that comes after it within so many periods.
 inline constexpr std::int64_t periods_to_get_clear = 1024;
 
