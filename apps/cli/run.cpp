@@ -44,7 +44,7 @@ RunResult run_with_progress(Job& job, const RunRequest& request, bool shown) {
 }
 
 RunResult run_watched(Job& job, const JobPlan& plan) {
-    Watch watch(plan.view, plan.animate_every.value_or(1), job.simulation().threads());
+    Watch watch(plan, job.simulation());
     std::uint64_t next_view = job.simulation().generation();
     bool quit = false;
     const auto progress = [&](const Simulation& simulation) {
@@ -107,14 +107,15 @@ int run(const RunRequest& request, detail::Communicator& ranks) {
     const std::uint64_t done = simulation.generation() - std::min(begin, simulation.generation());
     const std::string summary =
         summary_of({simulation, result, done, ranks.size(), signal, plan.until_stable}, request.json);
+    const bool prints_board = plan.print || plan.rle;
     const auto sum_up = [&] {
         if (!ranks.leads()) return;
         if (simulation.reached_edge()) warn(edge_reached);
-        if (request.json || (!plan.print && !request.quiet)) print(summary);
+        if (request.json || (!prints_board && !request.quiet)) print(summary);
     };
     if (signal != 0) {
         const std::string kept = keep_results(job, plan);
-        if (ranks.leads() && (plan.print || files > (plan.checkpoint ? 1U : 0U)))
+        if (ranks.leads() && (prints_board || files > (plan.checkpoint ? 1U : 0U)))
             warn(fmt::format("stopped at generation {}, so no output was finished{}", simulation.generation(),
                              kept));
     }

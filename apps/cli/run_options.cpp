@@ -9,6 +9,8 @@ namespace {
 constexpr auto run_examples = R"(Examples:
   life-hpc --size 16384 --gens 1000                    a random soup on a torus
   life-hpc gun.rle --gens 1e4 -o out.rle -o out.png    a pattern on the open plane
+  life-hpc 'bo$2bo$3o!' --gens 4 -o -                  RLE in, RLE out
+  life-hpc pulsar --animate pulsar.gif --grid          one period, as a loop
   life-hpc --size 200x100 --watch                      watch it in the terminal
   life-hpc --size 512 --until-stable --stats pop.csv   run until it repeats, counting
   life-hpc --size 131072 --gens 1e6 --checkpoint run.h5 --resume
@@ -26,7 +28,9 @@ Exit status: 0 done, 1 failed while running, 2 bad options or input, 128+n stopp
 
 void add_board_options(Parser& parser, JobPlan& plan, std::optional<std::string>& rule) {
     Placement& placement = plan.source.placement;
-    parser.value("INPUT", " ", "A pattern, matrix, image, checkpoint, apgcode or -; default: a soup",
+    parser.value("INPUT", " ",
+                 "A pattern, matrix, image or checkpoint file, or -; else RLE text, an apgcode or a name "
+                 "such as glider; default: a soup",
                  plan.source.input, as_it_is);
     parser.group("The board");
     parser.value("--size", "N|WxH", "From 1x1 to 2^31 a side", placement.size, parse_size);
@@ -58,8 +62,13 @@ void add_chance_options(Parser& parser, Source& source) {
 void add_result_options(Parser& parser, JobPlan& plan) {
     parser.group("Results");
     parser.option(
-        "-o,--output", "FILE", "The final board: .rle .rle.gz .mc .cells .npy .pbm .pgm .png .h5; repeatable",
-        [&](Text, Text text) { plan.outputs.push_back(text); }, true);
+        "-o,--output", "FILE",
+        "The final board: .rle .rle.gz .mc .cells .npy .pbm .pgm .png .h5, or - for RLE on standard output; "
+        "repeatable",
+        [&](Text, Text text) {
+            text == "-" ? void(plan.rle = &standard_output()) : plan.outputs.push_back(text);
+        },
+        true);
     parser.flag("--print", "The final board as rows of . and O, or of letters for states, not the summary");
     parser.flag("--json", "The summary as JSON");
     parser.flag("--quiet", "No progress bar and no plain summary");
@@ -76,13 +85,21 @@ void add_result_options(Parser& parser, JobPlan& plan) {
 void add_picture_options(Parser& parser, JobPlan& plan) {
     parser.group("Pictures");
     parser.flag("--watch", "Show the run in the terminal; without --gens, until q");
-    parser.value("--animate", "FILE.gif", "Save the run as an animation", plan.animation, as_it_is);
+    parser.value("--animate", "FILE.gif",
+                 "Save the run as an animation; without --gens, one period of what repeats", plan.animation,
+                 as_it_is);
     parser.value("--animate-every", "N", "Generations a frame; default: for some 500 frames",
                  plan.animate_every, count_within(1));
     parser.value("--view", "X,Y,WxH", "The cells that pictures and --frames show", plan.view.cells,
                  parse_view);
     parser.value("--image-size", "N", fmt::format("The most pixels on a side; default {}", View().image_size),
                  plan.view.image_size, count_within(1, View::max_image_size));
+    parser.value("--fps", "N", "Frames a second; default 12.5 in a GIF, and 20 in the terminal", plan.fps,
+                 parse_rate);
+    parser.flag("--follow", "Keep the live cells in view, and move along with a ship");
+    parser.flag("--grid", "Show the cells' borders");
+    parser.value("--colors", "DEAD,LIVE,...", "Of the states, as names or hex: white,navy or 000,ff8800",
+                 plan.view.colours, [](Text, Text text) { return parse_colours(text); });
 }
 
 void add_checkpoint_options(Parser& parser, JobPlan& plan) {
@@ -131,8 +148,13 @@ std::variant<RunRequest, std::string> parse_run(const std::string& program, cons
     if (parser.given("--list-devices")) return list_of_devices();
     if (rule) set_rule_and_grid(plan.source.placement, *rule);
     plan.watched = parser.given("--watch");
+    plan.view.follow = parser.given("--follow");
+    plan.view.grid = parser.given("--grid");
     plan.typed = parser.settings();
     parser.excludes("--print", "--json");
+    for (const std::string other : {"--print", "--json"}) {
+        if (plan.rle && parser.given(other)) throw InputError("-o - cannot be used with " + other);
+    }
     plan.until_stable = parser.given("--until-stable");
     if (parser.given("--print")) plan.print = &standard_output();
     plan.earlier_work = earlier_work(parser);

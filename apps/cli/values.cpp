@@ -81,6 +81,12 @@ std::uint64_t parse_bytes(std::string_view option, std::string_view text) {
         std::clamp(std::ldexp(*count, 10 * static_cast<int>(power + 1)), 1.0, 0x1p63));
 }
 
+double parse_rate(std::string_view option, std::string_view text) {
+    const double rate = read_whole<double>(text).value_or(0);
+    if (!(rate >= 0.01 && rate <= 1000)) refuse_value(option, text, "is not a rate from 0.01 to 1000");
+    return rate;
+}
+
 double parse_probability(std::string_view option, std::string_view text) {
     const std::optional<double> value = read_whole<double>(text);
     if (!value || !(*value >= 0 && *value <= 1)) refuse_value(option, text, "is not a number from 0 to 1");

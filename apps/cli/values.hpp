@@ -14,6 +14,8 @@ std::uint64_t parse_count(std::string_view option, std::string_view text, std::u
 /// Bytes, from "512M", "1.5G" or "8GiB", in powers of 1024.
 std::uint64_t parse_bytes(std::string_view option, std::string_view text);
 double parse_probability(std::string_view option, std::string_view text);
+/// Frames a second, such as "20" or "0.5".
+double parse_rate(std::string_view option, std::string_view text);
 /// "N" or "WxH".
 Size parse_size(std::string_view option, std::string_view text);
 /// "X,Y", signed.

@@ -15,7 +15,9 @@
 namespace life_hpc::cli {
 namespace {
 
-constexpr double frame_seconds = 1.0 / 20;
+constexpr double default_fps = 20;
+/// While it waits for a key, so often it looks at the signals and the window's size.
+constexpr double longest_wait = 0.05;
 constexpr auto enter_screen = "\x1b[?1049h\x1b[?25l";
 constexpr auto leave_screen = "\x1b[0m\x1b[?25h\x1b[?1049l";
 
@@ -26,45 +28,6 @@ Size window_size() {
     return {window.ws_col, window.ws_row};
 }
 
-/// One of the 256-colour palette's greys, with the faintest life well above the background.
-int colour_of(int density) { return density == 0 ? 233 : 238 + density * 17 / 255; }
-
-/// The nearest in that palette's cube of colours, for each state that is dying.
-std::vector<int> colours_of_states(int states) {
-    std::vector<int> colours{colour_of(0), colour_of(255)};
-    for (int state = 2; state < states; ++state) {
-        int place = 0;
-        for (const int level : colour_of_state(state, states))
-            place = 6 * place + (level < 48 ? 0 : std::max((level - 35) / 40, 1));
-        colours.push_back(16 + place);
-    }
-    return colours;
-}
-
-/// Two rows of pixels for each line of text, as the two halves of a character.
-std::string as_text(const Raster& picture, std::span<const std::uint8_t> cells, int states) {
-    const std::vector<int> of_state = colours_of_states(states);
-    const auto colour_at = [&](std::size_t pixel) {
-        return cells.empty() ? colour_of(picture.pixels[pixel]) : of_state[cells[pixel]];
-    };
-    const auto [width, height] = picture.size;
-    std::string text;
-    for (std::int64_t y = 0; y < height; y += 2) {
-        std::pair<int, int> colours;
-        for (std::int64_t x = 0; x < width; ++x) {
-            const std::pair next{colour_at(y * width + x),
-                                 y + 1 < height ? colour_at((y + 1) * width + x) : -1};
-            if (next != colours)
-                text += fmt::format("\x1b[38;5;{};{}m", next.first,
-                                    next.second < 0 ? "49" : fmt::format("48;5;{}", next.second));
-            colours = next;
-            text += next.first == next.second ? " " : "▀";
-        }
-        text += "\x1b[0m\n";
-    }
-    return text;
-}
-
 }  // namespace
 
 void Watch::check_terminal() {
@@ -72,8 +35,12 @@ void Watch::check_terminal() {
         throw InputError("--watch needs a terminal on standard output; --animate saves a run to a file");
 }
 
-Watch::Watch(const View& view, std::uint64_t stride, int threads)
-    : viewfinder_(view, threads), stride_(stride), keyboard_(open("/dev/tty", O_RDONLY | O_CLOEXEC)) {
+Watch::Watch(const JobPlan& plan, const Simulation& simulation)
+    : viewfinder_(plan.view, simulation.threads()),
+      painter_(plan.view, simulation.rule().states()),
+      stride_(plan.animate_every.value_or(1)),
+      frame_seconds_(1 / plan.fps.value_or(default_fps)),
+      keyboard_(open("/dev/tty", O_RDONLY | O_CLOEXEC)) {
     if (tcgetattr(keyboard_, &old_settings_) == 0) {
         termios settings = old_settings_;
         settings.c_lflag &= ~(ICANON | ECHO);
@@ -95,12 +62,14 @@ Watch::~Watch() {
 
 bool Watch::show(const Simulation& simulation, bool last) {
     stepping_ = false;
+    if (last_frame_ == 0) last_frame_ = detail::now();
     paint(simulation, last);
     for (Size window = window_size(); !told_to_stop() && !stepping_;) {
         const bool waiting = paused_ || (last && keyboard_ >= 0);
-        const char key = read_key(waiting ? frame_seconds : last_frame_ + frame_seconds - detail::now());
+        const double left = last_frame_ + frame_seconds_ - detail::now();
+        const char key = read_key(waiting ? longest_wait : left);
         if (!steer(key) && (key == 'q' || key == 'Q' || (last && key != 0))) return false;
-        if (key == 0 && !waiting) break;
+        if (key == 0 && !waiting && left <= longest_wait) break;
         if (key == ' ') paused_ = !paused_;
         if (key == 'n') paused_ = stepping_ = true;
         if (key == '+' || key == '=') stride_ = std::min(stride_, std::uint64_t{1} << 60) * 2;
@@ -135,7 +104,7 @@ void Watch::paint(const Simulation& simulation, bool last) {
                     last ? "the end: any key quits; arrows, i/o zoom, f fit"
                          : fmt::format("q quit, {}, +/- {}, arrows, i/o zoom, f fit",
                                        paused_ ? "space run, n step" : "space pause", stride_));
-    std::string text = as_text(picture, viewfinder_.states(), simulation.rule().states());
+    std::string text = painter_.as_text(picture, viewfinder_);
     // After a full line the cursor is still on its last character, which erasing would remove.
     for (std::size_t at = 0;
          picture.size.width < window.width && (at = text.find('\n', at)) != std::string::npos; at += 4)
@@ -146,13 +115,18 @@ void Watch::paint(const Simulation& simulation, bool last) {
 char Watch::read_key(double seconds) const {
     pollfd keyboard{keyboard_, POLLIN, 0};
     char key = 0;
-    if (poll(&keyboard, 1, static_cast<int>(1000 * std::clamp(seconds, 0.0, 1.0))) <= 0) return 0;
+    if (poll(&keyboard, 1, static_cast<int>(1000 * std::clamp(seconds, 0.0, longest_wait))) <= 0) return 0;
     if (read(keyboard_, &key, 1) != 1) return 'q';
-    std::array<char, 2> rest{};
-    if (key != '\x1b' || poll(&keyboard, 1, 20) <= 0 || read(keyboard_, rest.data(), rest.size()) != 2)
-        return key;
-    // The arrows are ESC [ A to ESC [ D.
-    return rest[1] >= 'A' && rest[1] <= 'D' ? "kjlh"[rest[1] - 'A'] : key;
+    const auto next_byte = [&] {
+        char byte = 0;
+        return poll(&keyboard, 1, 20) > 0 && read(keyboard_, &byte, 1) == 1 ? byte : '\0';
+    };
+    if (key != '\x1b') return key;
+    char end = next_byte();
+    if (end != '[' && end != 'O') return end == 0 ? key : end;
+    // The arrows are ESC [ A to ESC [ D, with numbers in between for Shift and the like.
+    while (detail::is_digit(end = next_byte()) || end == ';') continue;
+    return end >= 'A' && end <= 'D' ? "kjlh"[end - 'A'] : key;
 }
 
 }  // namespace life_hpc::cli

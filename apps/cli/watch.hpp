@@ -2,8 +2,8 @@
 
 #include <termios.h>
 
-#include "life_hpc/pictures.hpp"
-#include "life_hpc/simulation.hpp"
+#include "apps/cli/terminal_painter.hpp"
+#include "life_hpc/job.hpp"
 
 namespace life_hpc::cli {
 
@@ -13,7 +13,7 @@ public:
     /// Throws InputError unless stdout is a terminal.
     static void check_terminal();
 
-    Watch(const View& view, std::uint64_t stride, int threads);
+    Watch(const JobPlan& plan, const Simulation& simulation);
     Watch(const Watch&) = delete;
     Watch& operator=(const Watch&) = delete;
     ~Watch();
@@ -32,7 +32,9 @@ private:
     char read_key(double seconds) const;
 
     Viewfinder viewfinder_;
+    TerminalPainter painter_;
     std::uint64_t stride_;
+    double frame_seconds_;
     bool paused_ = false;
     bool stepping_ = false;
     double last_frame_ = 0;

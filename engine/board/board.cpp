@@ -91,17 +91,31 @@ std::vector<Point> Board::live_cells() const {
                            fmt::format("a list of {} cells", count));
     std::vector<Point> cells;
     cells.reserve(count);
-    const Point zero = map_->topology().zero();
-    const std::vector<detail::PlacedTile> tiles = tiles_of(*this).tiles_in_reading_order();
-    for (auto first = tiles.begin(), end = first; first != tiles.end(); first = end) {
-        while (end != tiles.end() && end->pos.y == first->pos.y) ++end;
+    // The tiles come in reading order, and each row of them is listed once it is complete.
+    std::vector<std::pair<Point, Tile>> row;
+    const auto list_row = [&] {
         for (int y = 0; y < tile_side; ++y) {
-            for (const auto& [pos, tile] : std::span(first, end)) {
-                for (detail::Word bits = tile->rows[y]; bits != 0; bits &= bits - 1)
-                    cells.push_back({pos.left() + std::countr_zero(bits) - zero.x, pos.top() + y - zero.y});
+            for (const auto& [corner, tile] : row) {
+                for (detail::Word bits = tile.rows[y]; bits != 0; bits &= bits - 1)
+                    cells.push_back({corner.x + std::countr_zero(bits), corner.y + y});
             }
         }
+        row.clear();
+    };
+    const auto add = [&](Point corner, const Tile& tile) {
+        if (!row.empty() && row[0].first.y != corner.y) list_row();
+        row.emplace_back(corner, tile);
+    };
+    if (const detail::Quadtree* tree = tree_of(*this)) {
+        detail::rect_of(tree->live_box());  // refuses cells that have no coordinates
+        tree->for_each_tile_by_rows(
+            [&](Point corner, detail::Square node) { add(corner, tree->squares->tile(node, 0)); });
+    } else {
+        const Point zero = map_->topology().zero();
+        for (const auto& [pos, tile] : tiles_of(*this).tiles_in_reading_order())
+            add({pos.left() - zero.x, pos.top() - zero.y}, *tile);
     }
+    list_row();
     return cells;
 }
 

@@ -1,29 +1,34 @@
 #include <bit>
+#include <utility>
 
 #include "engine/io/pictures/animation_file.hpp"
 #include "engine/io/pictures/shading.hpp"
+#include "engine/job/film.hpp"
 #include "engine/job/output.hpp"
 
 namespace life_hpc::detail {
 namespace {
 
-/// What a checkpoint keeps of an animation, word for word.
+/// What a checkpoint keeps of an animation. The film's newer words come last, and are 0 where it lacks them.
 struct AnimationState {
-    struct Settings {
-        std::uint64_t first_every = 0;  ///< 0 if it speeds up
-        std::uint64_t image_size = 0;
-        Rect view{};  ///< empty if none is chosen
-    } settings{};
-    std::uint64_t every = 0;
-    std::uint64_t last = 0;  ///< the generation of the last frame
-    Rect window{};           ///< empty if there is none
+    Film::State film{};
     AnimationFile::Prefix frames{};
 
-    using Words = std::array<std::uint64_t, 15>;
+    using Words = std::array<std::uint64_t, 26>;
+    static constexpr std::size_t older_words = 12;
+    static constexpr std::size_t prefix_words = 3;
+
     static AnimationState from(const std::vector<std::uint64_t>& saved) {
         Words words{};
-        if (saved.size() == words.size()) std::ranges::copy(saved, words.begin());
+        if (saved.size() == words.size() || saved.size() == older_words + prefix_words)
+            std::ranges::copy(saved, words.begin());
+        std::rotate(words.begin() + older_words, words.begin() + older_words + prefix_words, words.end());
         return std::bit_cast<AnimationState>(words);
+    }
+    std::vector<std::uint64_t> saved() const {
+        auto words = std::bit_cast<Words>(*this);
+        std::rotate(words.begin() + older_words, words.end() - prefix_words, words.end());
+        return {words.begin(), words.end()};
     }
 };
 
@@ -33,58 +38,65 @@ public:
         : Output(job, {"animate", *job.plan.animation, NamedFile::Beside::partial}) {}
 
     bool binds_checkpoint() const override { return false; }
-    void claim() override {
-        if (!has_extension(file.path, ".gif"))
-            refuse("cannot write {}: an animation's name must end in .gif", file.path);
-    }
+    void claim() override { Film::check(file.path, animation()); }
     void check_board() const override {
         std::optional<Rect> window;
-        check_memory_for(job_.board(), framing(window));
+        const View& view = job_.plan.view;
+        check_memory_for(job_.board(),
+                         frame_moving_picture(job_.board(), box_to_frame(job_.board(), view), view, window));
     }
 
     void open() override {
         saved_ = AnimationState::from(job_.saved["animate"]);
+        // After a failure there is no pace.
+        if (job_.resumed && saved_.film.every != 0)
+            film_ =
+                Film::resumed(film_plan(), job_.board(), saved_.film, saved_.frames.frames, job_.was_over);
+        const bool may_go_on = film_.has_value();
+        if (!may_go_on) film_.emplace(film_plan(), *job_.simulation).check_first_frame(job_.board());
         bool goes_on = false;
         on_leader([&] {
             if (is_stream(file.path)) return;
             GrowingFile& growing =
-                gif_.emplace(file.path, job_.board().states(), int{centiseconds_a_frame}).file();
-            goes_on = job_.resumed && has_saved_settings() && gif_->resume(saved_.frames);
+                gif_.emplace(file.path, colours(), Film::centiseconds_a_frame(job_.plan.fps)).file();
+            goes_on = may_go_on && gif_->resume(saved_.frames);
             if (!goes_on && !job_.overwrites() &&
                 !AnimationFile::begins_with(growing.partial(), saved_.frames))
                 growing.require_unneeded("run");
         });
         goes_on_ = job_.ranks.maximum(goes_on) != 0;
+        if (may_go_on && !goes_on_) film_.emplace(film_plan(), *job_.simulation);
     }
     void begin() override {
-        if (goes_on_) {
-            settings_ = saved_.settings;
-            due_ = job_.every(saved_.every);
-            frames_ = saved_.frames.frames;
-            last_ = saved_.last;
-            if (saved_.window.width != 0) window_ = saved_.window;
-            return;
-        }
-        due_ = job_.every(std::max<std::uint64_t>(settings_.first_every, 1));
+        if (goes_on_) return;
         is_finished = job_.was_over && job_.finds(file.path);
         if (!is_finished) on_leader([&] { start(); });
+        if (film_plan().wants_one_loop && film_->loop(job_.board()) == 0)
+            job_.warn(compose("{} gets one frame, since no loop was found to show: give `gens`", file.path));
     }
 
-    std::uint64_t next_due() const override { return is_finished ? UINT64_MAX : due_.next_after(last_); }
+    std::uint64_t next_due() const override { return is_finished ? UINT64_MAX : film_->next_due(); }
     void record() override {
-        if (!is_finished && (frames_ == 0 || job_.generation() >= next_due())) add_frame();
+        // A last frame that repeats the first is left out, but stays due for a run that is resumed to go
+        // further.
+        if (!is_finished && film_->is_due(job_.generation(), false))
+            add_frame(job_.generation() == job_.goal.generation);
     }
     std::vector<std::uint64_t> state() override {
         if (!gif_) return {};
-        const auto words = std::bit_cast<AnimationState::Words>(AnimationState{
-            settings_, failure.empty() ? due_.every : 0, last_, window_.value_or(Rect{}), gif_->synced()});
-        return {words.begin(), words.end()};
+        AnimationState state{film_->state(), gif_->synced()};
+        if (!failure.empty()) state.film.every = 0;
+        return state.saved();
     }
     void note_saved() override {
         if (gif_) gif_->file().note_saved();
     }
 
-    void finish() override { end_as(file.path); }
+    void finish() override {
+        if (film_plan().wants_one_loop && film_->loop(job_.board()) != 0 && !std::exchange(has_looped_, true))
+            add_loop();
+        end_as(file.path);
+    }
     std::filesystem::path keep() override {
         if (job_.ranks.maximum(gif_.has_value()) == 0) return {};
         std::filesystem::path name = partial_name(file.path, job_.generation());
@@ -93,29 +105,20 @@ public:
     }
 
 private:
-    static constexpr int centiseconds_a_frame = 8;
-
-    static AnimationState::Settings settings_of(const JobPlan& plan) {
-        constexpr std::uint64_t most_frames = 500;
-        // Where the run's length is not known, it speeds up.
-        const std::uint64_t every = plan.until_stable || plan.watched ? 0
-                                    : plan.generations > 0U ? (*plan.generations - 1) / most_frames + 1
-                                                            : 1;
-        return {plan.animate_every.value_or(every), static_cast<std::uint64_t>(plan.view.image_size),
-                plan.view.cells.value_or(Rect{})};
+    Animation animation() const {
+        const JobPlan& plan = job_.plan;
+        return {plan.generations, plan.animate_every, plan.fps, plan.view};
     }
-
-    /// The pace does not matter if no frame is to come. After a failure there is none.
-    bool has_saved_settings() const {
-        const AnimationState::Settings& saved = saved_.settings;
-        return saved_.every != 0 && (job_.was_over || saved.first_every == settings_.first_every) &&
-               saved.image_size == settings_.image_size && saved.view == settings_.view;
+    Film::Plan film_plan() const {
+        const JobPlan& plan = job_.plan;
+        return {animation(), job_.run().origin.generation, plan.until_stable, plan.watched,
+                !plan.generations && !plan.until_stable && !plan.watched && !plan.checkpoint};
     }
+    std::vector<Colour> colours() const { return palette(job_.board().states(), job_.plan.view); }
 
     void start() {
         if (!gif_)
-            return void(
-                stream_.emplace(file.path, palette(job_.board().states()), int{centiseconds_a_frame}));
+            return void(stream_.emplace(file.path, colours(), Film::centiseconds_a_frame(job_.plan.fps)));
         if (!job_.resumed) return gif_->file().start_unsaved();
         const std::filesystem::path name = partial_name(file.path, job_.generation());
         const bool had_frames = gif_->set_aside(saved_.frames, name);
@@ -124,34 +127,36 @@ private:
             file.path, job_.generation(), had_frames ? "; the earlier frames are in " + name.string() : ""));
     }
 
-    Framing framing(std::optional<Rect>& window) const {
-        return frame_moving_picture(job_.board(), box_to_frame(job_.board(), job_.plan.view), job_.plan.view,
-                                    window);
+    void write(const Raster& frame) { gif_ ? gif_->add_frame(frame) : stream_->add_frame(frame); }
+
+    void add_frame(bool is_last) {
+        std::optional<Raster> frame;
+        leader_.together([&] { frame = film_->shoot(*job_.simulation, is_last); });
+        leader_.conclude([&] { frame ? write(*frame) : void(); });
     }
 
-    void add_frame() {
-        constexpr int frames_at_one_speed = 100;
-        last_ = job_.generation();
-        if (++frames_ % frames_at_one_speed == 0 && settings_.first_every == 0)
-            due_.every += std::min(due_.every, UINT64_MAX - due_.every);
-        Raster picture;
-        leader_.together([&] { picture = render(job_.board(), framing(window_), job_.run().threads()); });
-        leader_.conclude([&] { gif_ ? gif_->add_frame(picture) : stream_->add_frame(picture); });
+    /// Of a copy, so that the job's other files are of the board that it was given.
+    void add_loop() {
+        const std::uint64_t loop = film_->loop(job_.board());
+        leader_.together([&] {
+            Simulation copy = job_.simulation->copy();
+            shoot_run(
+                *film_, copy, job_.generation() + loop,
+                [&](const Raster& frame) { leader_.attempt([&] { write(frame); }); }, job_.cancelled);
+        });
     }
 
     /// The last board gets a frame, unless it is lost.
     void end_as(const std::filesystem::path& name) {
-        if (!job_.run().universe.is_lost() && (frames_ == 0 || job_.generation() != last_)) add_frame();
+        if (!job_.run().universe.is_lost() && !has_looped_ && film_->is_due(job_.generation(), true))
+            add_frame(true);
         publish([&] { gif_ ? gif_->finish(name) : stream_->finish(); });
     }
 
-    AnimationState::Settings settings_ = settings_of(job_.plan);
     AnimationState saved_;
+    std::optional<Film> film_;
     bool goes_on_ = false;
-    Sampling due_;
-    std::uint64_t frames_ = 0;
-    std::uint64_t last_ = 0;
-    std::optional<Rect> window_;
+    bool has_looped_ = false;
     // On the leader, one of these.
     std::optional<AnimationFile> gif_;
     std::optional<GifWriter> stream_;
@@ -164,6 +169,7 @@ void add_animation(JobState& job) {
     if (plan.animate_every == 0U) refuse("`animate_every` must be at least 1");
     job.require("animate_every", plan.animate_every.has_value(), plan.animation || plan.watched,
                 compose("`animate`"));
+    job.require("fps", plan.fps.has_value(), plan.animation || plan.watched, compose("`animate` or `watch`"));
     if (plan.animation) job.outputs.push_back(std::make_unique<AnimationOutput>(job));
 }
 

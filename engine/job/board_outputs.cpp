@@ -37,9 +37,9 @@ public:
         const Board& board = job_.board();
         check_fits(kind_, board);
         check_holds_states(file.path, board.states());
-        if (kind_ == BoardFile::picture)
-            check_memory_for(board,
-                             frame_picture(board, box_to_frame(board, job_.plan.view), job_.plan.view));
+        if (kind_ != BoardFile::picture) return;
+        check_memory_for(board, framing());
+        if (!job_.resumed) check_room_for_grid(framing(), job_.plan.view);
     }
     Turn turn() const override {
         const bool expands =
@@ -63,8 +63,14 @@ public:
     }
 
 private:
+    Framing framing() const {
+        return frame_picture(job_.board(), box_to_frame(job_.board(), job_.plan.view), job_.plan.view);
+    }
+
     void write_as(const std::string& name) {
         write_board(name, *job_.simulation, job_.plan.view);
+        if (kind_ == BoardFile::picture && job_.plan.view.grid && !framing().has_lines)
+            job_.warn(compose("{} has no `grid`, since the pattern has outgrown the room for one", name));
         job_.has_kept_board |= kind_ != BoardFile::picture;
     }
 
@@ -83,6 +89,19 @@ public:
     Turn turn() const override { return stream; }
     void finish() override { print_rows(*job_.plan.print, job_.board()); }
     std::filesystem::path keep() override { return failure.empty() ? keep_board(job_, "board") : ""; }
+};
+
+class RleOutput final : public Output {
+public:
+    explicit RleOutput(JobState& job) : Output(job, {"print", ""}) {}
+
+    Turn turn() const override { return stream; }
+    void finish() override {
+        const Simulation& simulation = *job_.simulation;
+        print_rle(*job_.plan.rle, simulation.board(), simulation.rule(), simulation.generation(),
+                  simulation.notes());
+    }
+    std::filesystem::path keep() override { return keep_board(job_, "board"); }
 };
 
 class CensusOutput final : public Output {
@@ -109,6 +128,7 @@ void add_boards(JobState& job) {
     if (job.plan.census) job.refuse_distributed(compose("`census`"));
     if (job.plan.census) job.outputs.push_back(std::make_unique<CensusOutput>(job));
     if (job.plan.print) job.outputs.push_back(std::make_unique<PrintOutput>(job));
+    if (job.plan.rle) job.outputs.push_back(std::make_unique<RleOutput>(job));
 }
 
 }  // namespace life_hpc::detail

@@ -5,6 +5,7 @@
 #include "engine/base/memory.hpp"
 #include "engine/base/stopping.hpp"
 #include "engine/io/files/growing_file.hpp"
+#include "engine/io/pictures/shading.hpp"
 #include "engine/job/output.hpp"
 #include "engine/run/sources.hpp"
 
@@ -36,6 +37,11 @@ void read_plan(JobState& job) {
     job.require("view", plan.view.cells.has_value(), plan.makes_pictures() || plan.frames,
                 compose("{}; or `frames`", a_picture));
     job.require("image_size", plan.view.image_size != View().image_size, plan.makes_pictures(), a_picture);
+    job.require("grid", plan.view.grid, plan.makes_pictures(), a_picture);
+    job.require("colors", !plan.view.colours.empty(), plan.makes_pictures(), a_picture);
+    job.require("follow", plan.view.follow, plan.makes_pictures(), a_picture);
+    if (plan.view.follow) job.refuse_distributed(compose("`follow`"));
+    if (plan.makes_pictures()) check_view(plan.view);
     if (plan.until_stable) check_can_settle({.randomness = plan.source.randomness()});
     if (plan.until_stable) job.refuse_distributed(compose("`until_stable`"));
     if (plan.source.input && (plan.source.input == "-" || is_special(*plan.source.input)))
@@ -158,7 +164,8 @@ Job::Job(const JobPlan& plan, const WarningHook& warn, detail::Communicator* ran
     }
     start(job);
     if (plan.until_stable)
-        check_can_settle(job.run().universe.setup().model);  // which an input may have brought
+        check_can_settle(job.run().universe.setup().model);               // which an input may have brought
+    if (plan.makes_pictures()) palette(job.board().states(), plan.view);  // refuses colours that do not suit
     for (const auto& output : job.outputs) output->check_board();
     job.goal = {last_generation(job), plan.until_stable};
     job.was_over = job.resumed && (job.generation() == job.goal.generation || job.run().cycle());

@@ -1,3 +1,4 @@
+#include "engine/io/patterns/source.hpp"
 #include "engine/job/output.hpp"
 #include "engine/run/sources.hpp"
 
@@ -88,7 +89,7 @@ void resume_job(JobState& job) {
             refuse(
                 "{} contradicts the checkpoint {}, whose run began with another board or `at`; to resume, "
                 "`input` may be left out",
-                source.input.value_or("the soup"), path);
+                source.input ? name_of_source(*source.input) : "the soup", path);
         if (must_replay) {
             reader.verify(plan.options.threads);
             job.warn(

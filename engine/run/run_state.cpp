@@ -23,7 +23,37 @@ Universe::Recent recent_from(const std::vector<std::uint64_t>& values) {
     return {values[0], values[1], values.size() > 3 ? std::optional(values[3]) : std::nullopt, values[2]};
 }
 
+/// Each string's length, and then its bytes in whole words.
+std::vector<std::uint64_t> array_of(const Notes& notes) {
+    std::vector<std::uint64_t> words;
+    const auto add = [&](const std::string& text) {
+        words.push_back(text.size());
+        const std::size_t start = words.size();
+        words.resize(start + divide_up(std::ssize(text), sizeof(Word)));
+        text.copy(reinterpret_cast<char*>(words.data() + start), text.size());
+    };
+    add(notes.name);
+    add(notes.author);
+    std::ranges::for_each(notes.comments, add);
+    return words;
+}
+
 }  // namespace
+
+Notes notes_in(const NamedArrays& arrays) {
+    if (!arrays.contains(notes_array)) return {};
+    std::span<const std::uint64_t> words = arrays.at(notes_array);
+    const auto next = [&] {
+        if (words.empty() || words[0] > words.subspan(1).size_bytes())
+            throw InputError("the saved comments are damaged");
+        std::string text(reinterpret_cast<const char*>(words.data() + 1), words[0]);
+        words = words.subspan(1 + divide_up(std::ssize(text), sizeof(Word)));
+        return text;
+    };
+    Notes notes{next(), next()};
+    while (!words.empty()) notes.comments.push_back(next());
+    return notes;
+}
 
 RunState::RunState(Board board, const Origin& start, const Setup& setup, AlgorithmMaker make)
     : universe(std::move(board), start.generation, setup, std::move(make)), origin(start) {}
@@ -32,7 +62,8 @@ RunState::RunState(Board board, const CheckpointReader& checkpoint, const NamedA
                    const Options& options)
     : universe(std::move(board), checkpoint.header().generation,
                {checkpoint.header().model, options, arrays.contains(edge_array)}, make_algorithm),
-      origin(checkpoint.header().origin) {
+      origin(checkpoint.header().origin),
+      notes(notes_in(arrays)) {
     if (const auto saved = arrays.find(recent_array); saved != arrays.end())
         universe.recall(recent_from(saved->second));
     if (!arrays.contains(search_array)) return;
@@ -47,7 +78,8 @@ RunState::RunState(const RunState& other)
                 .reached_edge = other.universe.status().reached_edge,
                 .threads_are_default = other.universe.setup().threads_are_default},
                make_algorithm),
-      origin(other.origin) {
+      origin(other.origin),
+      notes(other.notes) {
     universe.recall(other.universe.recent());
     if (other.first_board_) first_board_ = copy_of(*other.first_board_);
     if (other.search)
@@ -117,6 +149,7 @@ void RunState::save(const std::filesystem::path& path, NamedArrays arrays) const
     if (search) arrays[search_array] = search->state();
     if (universe.recent().births) arrays[recent_array] = array_of(universe.recent());
     if (universe.status().reached_edge) arrays[edge_array] = {1};
+    if (notes != Notes()) arrays[notes_array] = array_of(notes);
     write_checkpoint(
         path,
         {universe.board(), universe.setup().model.rule, universe.generation(), origin, std::move(arrays),

@@ -12,6 +12,10 @@ inline constexpr auto search_array = "until_stable";
 inline constexpr auto goal_array = "goal";
 inline constexpr auto edge_array = "reached_edge";
 inline constexpr auto recent_array = "recent_turnover";
+inline constexpr auto notes_array = "notes";
+
+/// Throws InputError.
+Notes notes_in(const NamedArrays& arrays);
 
 /// What stands behind a Simulation: all that a checkpoint holds of it.
 ///
@@ -50,6 +54,7 @@ public:
 
     Universe universe;
     Origin origin;
+    Notes notes;
     std::optional<CycleSearch> search;
     bool running = false;
 

@@ -1,3 +1,5 @@
+#include <sstream>
+
 #include "engine/base/format.hpp"
 #include "engine/io/checkpoint/lock.hpp"
 #include "engine/io/patterns/writer.hpp"
@@ -33,7 +35,8 @@ void detail::write_board(const std::string& path, const Simulation& simulation, 
     const BoardFile kind = require_kind(path);
     if (kind == BoardFile::checkpoint) return state_of(simulation).save(path);
     if (kind != BoardFile::picture)
-        return write_pattern(path, simulation.board(), simulation.rule(), simulation.generation());
+        return write_pattern(path, simulation.board(), simulation.rule(), simulation.generation(),
+                             simulation.notes());
     if (const Quadtree* tree = tree_of(simulation.board());
         tree && !view.cells && !has_rect(tree->live_box()))
         refuse("cannot write {}: the pattern lies too far out to be framed, so choose a `view`", path);
@@ -41,11 +44,21 @@ void detail::write_board(const std::string& path, const Simulation& simulation, 
                   simulation.threads());
 }
 
+std::string to_rle(const Simulation& simulation) {
+    std::ostringstream text;
+    print_rle(text, simulation.board(), simulation.rule(), simulation.generation(), simulation.notes());
+    return std::move(text).str();
+}
+
 void save_simulation(const std::filesystem::path& path, const Simulation& simulation, const View& view,
                      bool overwrite) {
     using namespace detail;
     if ((view.cells || view.image_size != View().image_size) && require_kind(path) != BoardFile::picture)
         refuse("only a .png takes a view or an image size, not {}", path.string());
+    if (view != View() && require_kind(path) != BoardFile::picture)
+        refuse("only a .png takes `grid`, `colors` or `follow`, not {}", path.string());
+    if (const Board& board = simulation.board(); view.grid)
+        check_room_for_grid(frame_picture(board, box_to_frame(board, view), view), view);
     std::optional<CheckpointLock> lock;
     if (board_file_kind(path) == BoardFile::checkpoint) lock.emplace(path);
     if (!overwrite && !holds_earlier_state(path, state_of(simulation))) check_replaceable(path);

@@ -123,6 +123,7 @@ Activity Simulation::activity() const {
 const Board& Simulation::board() const { return state_->universe.board(); }
 const Rule& Simulation::rule() const { return state_->universe.setup().model.rule; }
 const Randomness& Simulation::randomness() const { return state_->universe.setup().model.randomness; }
+const Notes& Simulation::notes() const { return state_->notes; }
 std::uint64_t Simulation::generation() const { return state_->universe.generation(); }
 std::string Simulation::kernel() const { return std::string(state_->universe.status().kernel); }
 std::string Simulation::algorithm() const { return std::string(state_->universe.status().algorithm); }

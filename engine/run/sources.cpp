@@ -5,7 +5,7 @@
 #include "engine/base/threads.hpp"
 #include "engine/board/band.hpp"
 #include "engine/board/soup.hpp"
-#include "engine/io/patterns/builder.hpp"
+#include "engine/io/patterns/source.hpp"
 #include "engine/run/run_state.hpp"
 
 namespace life_hpc {
@@ -18,6 +18,7 @@ struct Start {
     Origin origin;
     bool reached_edge = false;
     Randomness randomness{};  ///< a checkpoint's
+    Notes notes{};
 };
 
 void refuse_alive(const std::optional<std::string>& alive) {
@@ -94,23 +95,32 @@ Start from_checkpoint(const std::string& input, const Placement& placement, int 
         refuse("{} cannot run under {}: {}", input, rule.to_string(), error.message());
     }
     const Origin origin{.input = input, .generation = header.generation};
+    const NamedArrays arrays = reader.arrays();
     // Cells that an edge has touched stay in doubt, wherever they are put.
-    return {inverted_if(is_inverted && saved.endless(), std::move(board)), rule, origin,
-            reader.arrays().contains(edge_array), header.model.randomness};
+    return {inverted_if(is_inverted && saved.endless(), std::move(board)),
+            rule,
+            origin,
+            arrays.contains(edge_array),
+            header.model.randomness,
+            notes_in(arrays)};
 }
 
 Start from_input(const Source& source, int threads, const WarningHook& warn, Communicator& ranks) {
     const std::string& input = *source.input;
     if (source.density) refuse("`density` cannot be used with `input`");
-    const bool is_saved_run = is_checkpoint(input);
+    const bool is_saved_run = !source.input_is_text && is_checkpoint(input);
     if (source.seed && !source.names_randomness() &&
         (!is_saved_run || CheckpointReader(input).header().model.randomness.is_none()))
         refuse(
             "`seed` cannot be used with `input`, unless there is `synchrony`, `chance` or `noise` to draw "
             "for");
     if (is_saved_run) return from_checkpoint(input, source.placement, threads, ranks);
-    Pattern pattern = read_source(input, {source.placement, warn, ranks});
-    return {std::move(pattern.board), pattern.rule, {.input = input, .generation = pattern.generation}};
+    Pattern pattern =
+        (source.input_is_text ? read_text : read_source)(input, {source.placement, warn, ranks});
+    return {.board = std::move(pattern.board),
+            .rule = pattern.rule,
+            .origin = {.input = name_of_source(input), .generation = pattern.generation},
+            .notes = std::move(pattern.notes)};
 }
 
 InputFacts with_cells(InputFacts facts, const Board& board) {
@@ -141,7 +151,9 @@ Simulation start_simulation(const Source& source, const Options& options, const 
     const Setup setup{{start.rule, topology_of(start.board), source.randomness(start.randomness)},
                       options,
                       start.reached_edge};
-    return make_simulation(std::move(start.board), start.origin, setup);
+    Simulation simulation = make_simulation(std::move(start.board), start.origin, setup);
+    SimulationAccess::state(simulation).notes = std::move(start.notes);
+    return simulation;
 }
 
 }  // namespace detail

@@ -2,6 +2,7 @@
 
 #include "engine/base/format.hpp"
 #include "engine/base/tuning.hpp"
+#include "life_hpc/job.hpp"
 #include "python/binding/binding.hpp"
 
 namespace life_hpc::python {
@@ -31,8 +32,9 @@ Simulation empty_simulation(const Placement& placement, const Source& draws, con
 }
 
 std::pair<Simulation, std::vector<nb::str>> load(const nb::bytes& name, const Placement& placement,
-                                                 Source source, const Options& options) {
+                                                 Source source, const Options& options, bool is_text) {
     source.input = path_of(name);
+    source.input_is_text = is_text;
     source.placement = placement;
     std::vector<Message> warnings;
     const auto start = [&] {
@@ -45,16 +47,49 @@ std::pair<Simulation, std::vector<nb::str>> load(const nb::bytes& name, const Pl
     return loaded;
 }
 
-RunResult run(Simulation& simulation, const RunGoal& goal, const Report& report, RunHooks hooks = {}) {
-    Unlocked unlocked;
-    const std::uint64_t first = simulation.generation();
-    hooks.patience = detail::tuning::prompt_patience;
-    hooks.cancelled = [&] {
+/// A `cancelled` hook that reports the generations from now on, and throws what a signal raises.
+std::function<bool()> attending(Unlocked& unlocked, const Simulation& simulation, const Report& report) {
+    return [&, first = simulation.generation()] {
         unlocked.attend(
             report, static_cast<double>(simulation.generation() - std::min(first, simulation.generation())));
         return false;
     };
+}
+
+RunResult run(Simulation& simulation, const RunGoal& goal, const Report& report, RunHooks hooks = {}) {
+    Unlocked unlocked;
+    hooks.patience = detail::tuning::prompt_patience;
+    hooks.cancelled = attending(unlocked, simulation, report);
     return simulation.run(goal, hooks);
+}
+
+void save_animation(Simulation& simulation, const nb::bytes& name, std::optional<std::uint64_t> generations,
+                    std::uint64_t every, double fps, const View& view, const Report& report) {
+    const std::string path = path_of(name);
+    Unlocked unlocked;
+    animate(path, simulation, {generations, every, fps, view}, attending(unlocked, simulation, report));
+}
+
+auto live_points(const Simulation& simulation) {
+    std::vector<std::int64_t> coordinates;
+    {
+        const Unlocked unlocked;
+        detail::require_memory(2.0 * sizeof(Point) * static_cast<double>(simulation.population()),
+                               "a list of the live cells");
+        const std::vector<Point> cells = simulation.board().live_cells();
+        coordinates.reserve(2 * cells.size());
+        for (const auto [x, y] : cells) coordinates.insert(coordinates.end(), {x, y});
+    }
+    return as_array(std::move(coordinates));
+}
+
+/// As bytes, since a comment need not be UTF-8.
+nb::bytes rle_of(const Simulation& simulation) {
+    const std::string text = [&] {
+        const Unlocked unlocked;
+        return to_rle(simulation);
+    }();
+    return nb::bytes(text.data(), text.size());
 }
 
 std::optional<std::pair<std::uint64_t, std::uint64_t>> until_stable(Simulation& simulation,
@@ -124,6 +159,15 @@ auto sample_columns(Simulation& simulation, std::uint64_t goal, std::uint64_t ev
 
 void bind_simulation(nb::module_& module) {
     using namespace nb::literals;
+    nb::class_<View>(module, "View")
+        .def(
+            "__init__",
+            [](View* self, const std::optional<Box>& cells, int image_size, bool grid,
+               const std::optional<std::string>& colours, bool follow) {
+                new (self) View{cells ? std::optional(rect_of(*cells)) : std::nullopt, image_size, grid,
+                                colours ? parse_colours(*colours) : std::vector<Colour>(), follow};
+            },
+            "cells"_a.none(), "image_size"_a, "grid"_a, "colors"_a.none(), "follow"_a);
     nb::class_<Simulation>(module, "Simulation")
         .def_static("empty", empty_simulation)
         .def_static(
@@ -141,16 +185,26 @@ void bind_simulation(nb::module_& module) {
                         const Unlocked unlocked;
                         return resume_simulation(path, options);
                     })
+        .def("save",
+             [](const Simulation& self, const nb::bytes& name, const View& view, bool overwrite) {
+                 const std::string path = path_of(name);
+                 const Unlocked unlocked;
+                 save_simulation(path, self, view, overwrite);
+             })
+        .def("animate", save_animation, "path"_a, "gens"_a.none(), "every"_a, "fps"_a, "view"_a,
+             "report"_a.none())
+        .def("to_rle", rle_of)
+        .def("points", live_points)
         .def(
-            "save",
-            [](const Simulation& self, const nb::bytes& name, const std::optional<Box>& view, int image_size,
-               bool overwrite) {
-                const std::string path = path_of(name);
-                const Unlocked unlocked;
-                save_simulation(path, self, {view ? std::optional(rect_of(*view)) : std::nullopt, image_size},
-                                overwrite);
+            "place",
+            [](Simulation& self, const Simulation& other, const Pair& at, int rotate,
+               const std::string& flip) {
+                self.place(other, {at.first, at.second}, rotate,
+                           flip == "x"   ? Flip::x
+                           : flip == "y" ? Flip::y
+                                         : Flip::none);
             },
-            "path"_a, "view"_a.none(), "image_size"_a, "overwrite"_a)
+            Release())
         .def("copy", &Simulation::copy, Release())
         .def(
             "advance",

@@ -9,13 +9,15 @@
 
 from ._engine import version as _version
 from ._objects import identify, search, search_soup
+from ._pictures import Animation
 from ._simulation import Cycle, Simulation
-from ._sources import devices, load, soup
+from ._sources import devices, load, parse, soup
 from ._stacks import evolve, soups
 from ._sweeps import sweep, sweep_census, sweep_stats
 from ._windows import Box
 
 __all__ = [
+    "Animation",
     "Box",
     "Cycle",
     "Simulation",
@@ -23,6 +25,7 @@ __all__ = [
     "evolve",
     "identify",
     "load",
+    "parse",
     "search",
     "search_soup",
     "soup",

@@ -34,10 +34,14 @@ def whole(name: str, value: object, least: int = 0, most: int = MOST) -> int:
     return number
 
 
-def fraction(name: str, value: object) -> float:
+def number(name: str, value: object, wanted: str = "a number") -> float:
     if not isinstance(value, numbers.Real):
-        raise TypeError(f"{name} must be a number from 0 to 1, not {value!r:.60}")
+        raise TypeError(f"{name} must be {wanted}, not {value!r:.60}")
     return float(value)
+
+
+def fraction(name: str, value: object) -> float:
+    return number(name, value, "a number from 0 to 1")
 
 
 def text(name: str, value: object) -> str:

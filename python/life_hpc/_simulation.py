@@ -11,10 +11,12 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _arguments, _cells, _engine
-from ._arguments import Chance, Count
+from ._arguments import Chance, Count, Pair
 from ._cells import Cells
+from ._pictures import Animation, Colors, view_of
 from ._progress import progress_line
 from ._selections import selection_of
+from ._stats import sample
 from ._windows import EVERY_CELL, Box, overlap, window_of
 
 
@@ -227,40 +229,8 @@ class Simulation:
         >>> life.load("xp2_7e").stats(3, columns=["births"])["births"]
         array([nan,  4.,  4.,  4.])
         """
-        stride = _arguments.every(every)
-        names = [
-            name for name in _arguments.names(columns) if name not in ("generation", "population", "density")
-        ]
         with self._lock:
-            goal = self._goal(gens)
-            of_states = [f"state_{state}" for state in range(1, self._states)]
-            headings = [one for name in names for one in (of_states if name == "states" else [name])]
-            row_bytes = 96 + 32 * len(headings)
-            _engine.require_memory(
-                row_bytes * (float(gens) / stride if stride else 0), "a table of so many samples"
-            )
-            with progress_line(progress, "stats", float(gens)) as report:
-                if names:
-                    rows = self._engine.sample_columns(goal, stride, names, report)
-                    generation, low, *added = rows.reshape(-1, 2 + len(headings)).T
-                    population: NDArray[Any] = _arguments.signed(low)
-                else:
-                    generation, low, high = self._engine.sample(goal, stride, report).reshape(-1, 3).T
-                    added = []
-                    population = (
-                        low.astype(object) + (high.astype(object) << 64)
-                        if high.any()
-                        else _arguments.signed(low)
-                    )
-        return {
-            "generation": generation.astype(np.int64 if goal < 2**63 else np.uint64),
-            "population": population,
-            "density": population.astype(float) / float(self._shape[0] * self._shape[1]),
-            **{
-                name: _arguments.signed(one) if name in of_states else _arguments.with_gaps(one)
-                for name, one in zip(headings, added, strict=True)
-            },
-        }
+            return sample(self._engine, self._goal(gens), every, columns, progress)
 
     def census(self) -> dict[str, int]:
         """The board's objects by apgcode, most common first. What does not repeat alone is "unsettled".
@@ -321,6 +291,21 @@ class Simulation:
         with self._lock:
             return self._read(self._array_box(), packed)
 
+    def points(self) -> NDArray[np.int64]:
+        """The live cells' x and y, in row order.
+
+        >>> import life_hpc as life
+        >>> life.parse("blinker").points().tolist()
+        [[-1, 0], [0, 0], [1, 0]]
+        """
+        with self._lock:
+            return self._engine.points().reshape(-1, 2)
+
+    def to_rle(self) -> str:
+        """What save() would write to an .rle, with the pattern's name, author and comments."""
+        with self._lock:
+            return self._engine.to_rle().decode(errors="replace")
+
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         if copy is False:
             raise ValueError("a simulation holds a bit a cell, so an array of it is always a copy")
@@ -370,6 +355,30 @@ class Simulation:
         cells = _cells.packed(block) if is_packed else np.array(_cells.as_states(block, self._states))
         self._engine.write(Box(x, y, block.shape[1], block.shape[0]), cells, is_packed)
 
+    def place(
+        self, other: "Simulation", at: Pair = (0, 0), rotate: Count = 0, flip: Literal["x", "y"] | None = None
+    ) -> None:
+        """Adds the live cells of `other`, with the top left of their box `at` (x, y).
+
+        First `flip` reverses their x or y, and then they `rotate` clockwise by 0, 90, 180 or 270 degrees.
+        After an error, nothing has changed.
+
+        >>> import life_hpc as life
+        >>> sim = life.parse("glider")
+        >>> sim.place(sim, at=(10, 0), rotate=90)
+        >>> sim.live_box
+        Box(x=-1, y=-1, width=14, height=4)
+        """
+        if not isinstance(other, Simulation):
+            raise TypeError(f"place takes a simulation, as from life.parse() or life.Simulation(), not {other!r:.60}")
+        if flip not in (None, "x", "y"):
+            raise ValueError(f'flip must be "x", "y" or None, not {flip!r:.60}')
+        x, y = _arguments.coordinates("at", at, "x, y", 2**63 - 1)
+        degrees = _arguments.whole("rotate", rotate, -(2**31), 2**31 - 1)
+        first, second = sorted((self._lock, other._lock), key=id)  # so that two threads cannot each hold one
+        with first, second:
+            self._engine.place(other._engine, (x, y), degrees, flip or "")
+
     __iter__ = None  # or Python would make rows of __getitem__, without end on the open plane
 
     def save(
@@ -378,18 +387,45 @@ class Simulation:
         *,
         view: Sequence[Count] | None = None,
         image_size: Count = 1024,
+        grid: bool = False,
+        colors: Colors | None = None,
+        follow: bool = False,
         overwrite: bool = False,
     ) -> None:
         """Writes any file that the command's -o does, by the extension. It ends up complete or untouched.
 
-        A .png shows the `view`, (x, y, width, height), in up to `image_size` pixels a side. The checkpoint of
-        another run that is not finished raises FileExistsError, unless you `overwrite` it.
+        A .png shows the `view`, (x, y, width, height), in up to `image_size` pixels a side, and takes the
+        command's `grid`, `colors` and `follow`. The checkpoint of another run that is not finished raises
+        FileExistsError, unless you `overwrite` it.
         """
-        parts, most = "x, y, width, height", 2**63 - 1
-        box = None if view is None else Box(*_arguments.coordinates("view", view, parts, most))
+        shown = view_of(view, image_size, grid, colors, follow)
         with self._lock:
-            pixels = _arguments.whole("image_size", image_size, 1, 2**31 - 1)
-            self._engine.save(_arguments.path(path), box, pixels, bool(overwrite))
+            self._engine.save(_arguments.path(path), shown, bool(overwrite))
+
+    def animate(
+        self,
+        path: _arguments.Path,
+        gens: Count | None = None,
+        every: Count = 1,
+        fps: Count = 20,
+        *,
+        view: Sequence[Count] | None = None,
+        image_size: Count = 1024,
+        grid: bool = False,
+        colors: Colors | None = None,
+        follow: bool = False,
+        progress: bool = False,
+    ) -> Animation:
+        """Advances, and saves that as the command's --animate does. A notebook plays the result.
+
+        Without `gens` it saves one period of an oscillator or a ship, and does not advance.
+        """
+        total = None if gens is None else _arguments.whole("gens", gens)
+        pace = _arguments.whole("every", every, 1), _arguments.number("fps", fps)
+        shown = view_of(view, image_size, grid, colors, follow)
+        with self._lock, progress_line(progress, "animate", total) as report:
+            self._engine.animate(_arguments.path(path), total, *pace, shown, report)
+        return Animation(path)
 
     def _saved_as(self, name: str, image_size: int = 1024) -> bytes:
         with tempfile.TemporaryDirectory() as folder:

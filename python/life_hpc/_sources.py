@@ -1,5 +1,6 @@
 """The ways to start a simulation without an array."""
 
+import os
 import warnings
 
 from . import _arguments, _engine
@@ -60,7 +61,7 @@ def load(
     memory: Count | None = None,
     device: Count | None = None,
 ) -> Simulation:
-    """Whatever the command takes as its INPUT: a pattern, matrix, image, checkpoint or apgcode.
+    """Whatever the command takes as its INPUT: a file of any format, RLE text, an apgcode or a name.
 
     `size`, `boundary`, `rule`, `at` (x, y), `alive` and the four of chance override the file, as the
     command's options do.
@@ -76,12 +77,42 @@ def load(
     )
 
 
-def _load(
-    source: _arguments.Path, placement: _engine.Placement, draws: _engine.Draws, speed: Speed
+def parse(
+    text: str | bytes,
+    *,
+    size: Count | Pair | None = None,
+    boundary: str | None = None,
+    rule: str | None = None,
+    at: Pair | None = None,
+    alive: str | float | None = None,
+    synchrony: Count | None = None,
+    chance: Chance | None = None,
+    noise: Count | None = None,
+    seed: Count | None = None,
+    threads: Count | None = None,
+    algorithm: str = "auto",
+    memory: Count | None = None,
+    device: Count | None = None,
 ) -> Simulation:
-    engine, doubts = _engine.Simulation.load(
-        _arguments.path(source), placement, draws, _arguments.options(*speed)
-    )
+    """Text in any format that is read, an apgcode or a common object's name. It never looks for a file.
+
+    It lies on the plane, unless the text or a keyword names a grid. The keywords are those of load().
+
+    >>> parse("bo$2bo$3o!").digest == parse("glider").digest
+    True
+    """
+    placement = _arguments.placement(size, boundary, rule, at, alive)
+    placement.as_pattern = True
+    data = text if isinstance(text, bytes) else _arguments.text("text", text).encode(errors="surrogateescape")
+    draws = _arguments.draws(synchrony, chance, noise, seed)
+    return _load(data, placement, draws, Speed(threads, algorithm, memory, device), is_text=True)
+
+
+def _load(
+    source: _arguments.Path, placement: _engine.Placement, draws: _engine.Draws, speed: Speed, is_text: bool = False
+) -> Simulation:
+    given = os.fsencode(source) if is_text else _arguments.path(source)
+    engine, doubts = _engine.Simulation.load(given, placement, draws, _arguments.options(*speed), is_text)
     for doubt in doubts:
         warnings.warn(doubt, stacklevel=3)
     return _wrap(engine, speed)

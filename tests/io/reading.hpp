@@ -6,7 +6,7 @@
 #include <sstream>
 
 #include "apps/cli/spelling.hpp"
-#include "engine/io/patterns/builder.hpp"
+#include "engine/io/patterns/source.hpp"
 #include "life_hpc/patterns.hpp"
 #include "tests/support/files.hpp"
 

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "engine/analysis/bitmaps/bitmap_stepper.hpp"
+#include "engine/model/object_names.hpp"
 
 namespace life_hpc::detail {
 
@@ -13,8 +14,5 @@ std::string apgcode_of(const Bitmap& bitmap, const Orbit& orbit, BitmapStepper& 
                        const Rect& bounds = everywhere);
 /// For one that is too large to be spelt out, such as "ov_s1200".
 std::string oversized_code(const Orbit& orbit, std::uint64_t population);
-
-/// Empty unless it is one of the common objects.
-std::string_view name_of(std::string_view apgcode);
 
 }  // namespace life_hpc::detail

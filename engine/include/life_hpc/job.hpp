@@ -28,6 +28,7 @@ struct LIFE_HPC_API JobPlan {
 
     std::vector<std::string> outputs{};  ///< as save_simulation() takes them
     std::ostream* print = nullptr;       ///< gets the final board as print_rows() writes it
+    std::ostream* rle = nullptr;         ///< and this, as print_rle() does
     View view{};
 
     std::optional<std::string> stats{};
@@ -35,6 +36,7 @@ struct LIFE_HPC_API JobPlan {
 
     std::optional<std::string> animation{};
     std::optional<std::uint64_t> animate_every{};
+    std::optional<double> fps{};  ///< of the animation, and for a caller that shows the run
 
     std::optional<std::string> checkpoint{};
     std::uint64_t checkpoint_every = 0;  ///< generations; 0 for never
@@ -54,6 +56,20 @@ struct LIFE_HPC_API JobPlan {
     /// All that it names. Throws InputError for settings that do not go together.
     std::vector<std::string> files() const;
 };
+
+/// The fields mean what a JobPlan's do.
+struct Animation {
+    /// If left out, it shows one period of what repeats, and the simulation stays where it is.
+    std::optional<std::uint64_t> generations{};
+    std::optional<std::uint64_t> every{};
+    std::optional<double> fps{};
+    View view{};
+};
+
+/// Advances the simulation, and saves that as a job's GIF, which ends up complete or untouched. `cancelled`
+/// is asked between slices, as a run's is. Throws InputError, ResourceError or CancelledError.
+LIFE_HPC_API void animate(const std::filesystem::path& path, Simulation& simulation,
+                          const Animation& animation = {}, const std::function<bool()>& cancelled = {});
 
 /// However often it is killed and resumed, a job ends with the board, statistics, frames and animation of an
 /// unbroken one.

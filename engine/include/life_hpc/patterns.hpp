@@ -32,27 +32,44 @@ struct Placement {
 /// Throws InputError, also if the placement has another size or boundary.
 LIFE_HPC_API void set_rule_and_grid(Placement& placement, std::string_view text);
 
+/// What a pattern's file says of it in words.
+struct Notes {
+    std::string name{};
+    std::string author{};
+    std::vector<std::string> comments{};  ///< a line each
+
+    bool operator==(const Notes&) const = default;
+};
+
 struct Pattern {
     Board board;
     Rule rule{};
     std::uint64_t generation = 0;
     std::string format{};  ///< such as "RLE" or "matrix": docs/formats.md has the names
     std::vector<std::string> warnings{};
+    Notes notes{};
 };
 
-/// Reads a file or pipe, gzipped or not, an apgcode, or "-" for standard input. The content decides the
-/// format. Throws InputError, naming the file and line, rather than guess or drop a cell. `warn` gets the
-/// warnings too, with the settings that they name.
+/// Reads a file or pipe, gzipped or not, or "-" for standard input. The content decides the format. Where
+/// there is no such file, the source may be RLE text, an apgcode or a common object's name. Throws
+/// InputError, naming the file and line, rather than guess or drop a cell. `warn` gets the warnings too, with
+/// the settings that they name.
 LIFE_HPC_API Pattern read_pattern(const std::string& source, const Placement& placement = {},
                                   const WarningHook& warn = {});
 /// Likewise; `name` stands for the stream in messages.
 LIFE_HPC_API Pattern read_pattern(std::istream& stream, const std::string& name,
                                   const Placement& placement = {}, const WarningHook& warn = {});
+/// Likewise from text in any format, or a name. It never looks for a file.
+LIFE_HPC_API Pattern parse_pattern(const std::string& text, const Placement& placement = {},
+                                   const WarningHook& warn = {});
 
 /// Writes .rle, .rle.gz, .mc, .mc.gz, .cells, .npy, .pbm or .pgm, by the extension. The file ends up complete
-/// or untouched. Throws InputError or ResourceError.
+/// or untouched. RLE, macrocell and .cells hold the notes. Throws InputError or ResourceError.
 LIFE_HPC_API void write_pattern(const std::filesystem::path& path, const Board& board, const Rule& rule = {},
-                                std::uint64_t generation = 0);
+                                std::uint64_t generation = 0, const Notes& notes = {});
+/// Prints what an .rle would hold, and throws likewise.
+LIFE_HPC_API void print_rle(std::ostream& stream, const Board& board, const Rule& rule = {},
+                            std::uint64_t generation = 0, const Notes& notes = {});
 
 /// Prints rows of '.' and 'O': the whole board, or on the open plane the live cells' box. More states are
 /// RLE's letters, from 'A' on. Throws InputError for more than 2^32 cells or 25 states, and ResourceError if

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "life_hpc/board.hpp"
+#include "life_hpc/patterns.hpp"
 #include "life_hpc/randomness.hpp"
 #include "life_hpc/rule.hpp"
 #include "life_hpc/stepping.hpp"
@@ -55,6 +56,9 @@ struct RunResult {
     double seconds = 0;            ///< spent stepping and searching, without the hooks between slices
 };
 
+/// The coordinate that a mirror reverses: x swaps left and right.
+enum class Flip { none, x, y };
+
 /// A board that advances under a rule. For one thread at a time; different simulations may run at once.
 class LIFE_HPC_API Simulation {
 public:
@@ -89,6 +93,10 @@ public:
     /// off the board throws InputError before any change.
     void read_points(std::span<const Point> points, std::span<std::uint8_t> into) const;
     void write_points(std::span<const Point> points, std::span<const std::uint8_t> from);
+    /// Adds the live cells of `other`, which may be this one, in their states. They are flipped, and then
+    /// rotated clockwise by 0, 90, 180 or 270 degrees. The top left of their box goes `at`. Throws InputError
+    /// before any change, as for a cell off the board or a state that the rule lacks.
+    void place(const Simulation& other, Point at = {}, int rotate = 0, Flip flip = Flip::none);
     std::uint64_t population() const;
     std::uint64_t digest() const;
     /// Under HashLife those two can throw TooLargeError. This is in decimal digits, however many.
@@ -103,6 +111,8 @@ public:
     const Board& board() const;
     const Rule& rule() const;
     const Randomness& randomness() const;
+    /// Those of the pattern that it began with.
+    const Notes& notes() const;
     std::uint64_t generation() const;
     std::string kernel() const;
     /// Those that have run: "tiles", "hashlife", "tiles+hashlife" or "gpu".

@@ -24,6 +24,8 @@ struct Source {
     std::optional<Chance> chance{};
     std::optional<double> noise{};
 
+    bool input_is_text = false;  ///< as parse_pattern() takes it, and so never a file
+
     bool names_randomness() const { return synchrony || chance || noise; }
     /// With what it leaves out taken from `saved`.
     Randomness randomness(const Randomness& saved = {}) const {
@@ -42,6 +44,9 @@ LIFE_HPC_API Simulation start_simulation(const Source& source, const Options& op
 /// and unless `overwrite` is set, for that of another run that is not finished.
 LIFE_HPC_API void save_simulation(const std::filesystem::path& path, const Simulation& simulation,
                                   const View& view = {}, bool overwrite = false);
+
+/// What save_simulation() would write to an .rle. Throws InputError.
+LIFE_HPC_API std::string to_rle(const Simulation& simulation);
 
 /// The run that a checkpoint holds, as it was. Throws InputError.
 LIFE_HPC_API Simulation resume_simulation(const std::filesystem::path& path, const Options& options = {});

@@ -274,6 +274,9 @@ Pattern PatternBuilder::finish(std::string format) {
     }
     convert_background(origin);
     pattern_.format = std::move(format);
+    pattern_.notes = std::move(note_taker_.notes);
+    if (note_taker_.is_full())
+        warn(0, fmt::format("only the first {} MiB of its comments are kept", NoteTaker::most_bytes >> 20));
     pattern_.warnings.assign(warnings_.begin(), warnings_.end());
     if (request_.warn) std::ranges::for_each(warnings_, std::cref(request_.warn));
     return std::move(pattern_);

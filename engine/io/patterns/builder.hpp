@@ -7,6 +7,7 @@
 
 #include "engine/board/tile_map.hpp"
 #include "engine/io/patterns/layout.hpp"
+#include "engine/io/patterns/notes.hpp"
 #include "engine/io/text/text_input.hpp"
 #include "life_hpc/patterns.hpp"
 
@@ -23,10 +24,6 @@ struct ReadRequest {
 struct MeasuredOnly {
     Extent extent;
 };
-
-/// read_pattern(), which checks the whole input whatever it stores. Under MPI a pattern that has to be
-/// centred by its own extent is read twice, so it cannot come from a pipe.
-Pattern read_source(const std::string& source, ReadRequest request);
 
 /// Turns what a format's reader finds into a Pattern. The reader first tells it the rule and the layout, then
 /// calls begin() and paints the live cells, in the file's own coordinates and in any order.
@@ -48,6 +45,8 @@ public:
     /// As in Golly's formats: under B0, the cells are those that differ from the background.
     void holds_difference() { holds_difference_ = true; }
     Layout& layout() { return layout_; }
+    /// Passes the rest of the input's line, and keeps it among the pattern's notes.
+    void take_note() { note_taker_.take_line(input_); }
     void warn(std::uint64_t line, const Message& message);
     /// What a file's state stands for under the rule. Fails if it has none such; `name` is its spelling.
     int state_for(std::int64_t state, std::string_view name);
@@ -89,6 +88,7 @@ private:
     const ReadRequest& request_;
     const Placement& placement_ = request_.placement;
     std::vector<Message> warnings_;
+    NoteTaker note_taker_;
     Layout layout_;
     Pattern pattern_{Board(1, 1)};
     std::optional<Rule> own_rule_;

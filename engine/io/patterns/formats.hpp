@@ -10,6 +10,10 @@
 
 namespace life_hpc::detail {
 
+/// Tells the formats apart, unless the stream is known to be RLE. `name` stands for it in messages.
+Pattern read_stream(std::istream& stream, const std::string& name, const ReadRequest& request,
+                    bool is_rle = false);
+
 bool is_rle_header(std::string_view line);
 /// Stricter, for a line among prose.
 bool states_rle_size(std::string_view line);
@@ -54,7 +58,7 @@ void read_npy(ByteInput& input, PatternBuilder& builder);
 void read_netpbm(ByteInput& input, PatternBuilder& builder);
 void read_png(ByteInput& input, PatternBuilder& builder);
 
-/// Passes a '#' line that stands among the cells. Fails if it is a rule, which comes too late there.
-void skip_late_comment(TextInput& input);
+/// Notes a '#' line that stands among the cells. Fails if it is a rule, which comes too late there.
+void take_late_comment(TextInput& input, PatternBuilder& builder);
 
 }  // namespace life_hpc::detail

@@ -77,8 +77,7 @@ public:
                     begins_drawing(input_, alive_is_chosen))
                     break;
                 may_be_row = symbols_in(line, 3).size() > 2;  // or each line of a banner would look ahead
-                read_hash_line(line);
-                input_.skip_line();
+                read_hash_line(line) ? input_.skip_line() : builder_.take_note();
             } else if (at_top_ && line.starts_with("[M2]")) {
                 top_.declared = Declared::macrocell;
                 // Up to version 1.1 it wrote this, and B0's true cells.
@@ -88,13 +87,12 @@ public:
                 input_.skip_line();
             } else if (line.starts_with('!') && !in_rle && !top_.has_hash_comment &&
                        top_.declared != Declared::macrocell) {
-                read_remark(line, input_.line(), builder_);
+                read_remark(line, input_.line(), builder_) ? input_.skip_line() : builder_.take_note();
                 top_.declared = Declared::plaintext;
                 top_.empty_rows = 0;
-                input_.skip_line();
             } else if (!in_rle && (header_follows_ || is_prose_above_header(line))) {
                 header_follows_ = true;
-                input_.skip_line();
+                builder_.take_note();
             } else {
                 break;
             }
@@ -113,12 +111,13 @@ private:
                std::ranges::any_of(split(input_.peek_sample(), '\n'), states_rle_size);
     }
 
-    void read_hash_line(std::string_view line) {
+    /// False for a mere comment.
+    bool read_hash_line(std::string_view line) {
         top_.has_hash_comment = true;
         const std::uint64_t number = input_.line();
         if (top_.hash_row == 0 && line.size() > 1 && made_of(line, "#.")) top_.hash_row = number;
         if (top_.drawn_hash_row == 0 && made_of(line, "#.-_, ")) top_.drawn_hash_row = number;
-        if (read_remark(line, number, builder_)) return;
+        if (read_remark(line, number, builder_)) return true;
         if (!top_.rule_remark && seems_to_hold_rule(line) && !tagged(line, "#r") && !tagged(line, "#R"))
             top_.rule_remark = Preamble::Line{std::string(line), number};
         top_.commented_columns = point_columns(line.substr(1));
@@ -129,7 +128,6 @@ private:
             top_.is_106 = line.ends_with('6');
         } else if (const auto rule = tagged(line, "#r")) {
             builder_.set_rule(*rule, number);
-
         } else if (const auto capital = tagged(line, "#R")) {
             top_.capital_rule = Preamble::Line{std::string(*capital), number};
             if (top_.declared == Declared::macrocell) builder_.set_rule(*capital, number);
@@ -144,7 +142,10 @@ private:
         } else if (const auto generation = tagged(line, "#G");
                    generation && top_.declared == Declared::macrocell) {
             builder_.set_generation(*generation, number);
+        } else {
+            return top_.commented_columns.has_value() && !line.starts_with("#C");
         }
+        return true;
     }
 
     void read_cxrle(std::string_view line) {
@@ -186,12 +187,12 @@ void refuse_if_foreign(TextInput& input, std::string_view line) {
     }
 }
 
-void skip_late_comment(TextInput& input) {
+void take_late_comment(TextInput& input, PatternBuilder& builder) {
     const std::string_view line = input.peek_line();
     const auto capital = tagged(line, "#R");
     if (tagged(line, "#r") || (capital && !made_of(*capital, "0123456789- \t")))
         input.fail("the rule must come before the cells");
-    input.skip_line();
+    capital || line.starts_with("#FRAME") ? input.skip_line() : builder.take_note();
 }
 
 }  // namespace life_hpc::detail

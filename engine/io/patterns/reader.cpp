@@ -1,11 +1,6 @@
-// Opens a source, and tells the formats apart.
+// Tells the formats apart.
 
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
-#include <fstream>
-#include <iostream>
-#include <sstream>
 
 #include "engine/base/format.hpp"
 #include "engine/io/patterns/drawings/grid_scanner.hpp"
@@ -36,7 +31,7 @@ public:
     Reader(TextInput& input, const ReadRequest& request)
         : input_(input), builder_(input, request), alive_(request.placement.alive) {}
 
-    Pattern read() {
+    Pattern read(bool is_rle) {
         const std::string_view start = input_.peek_bytes();
         if (start.starts_with("\x93NUMPY")) return read_with(read_npy, "npy");
         if (start.starts_with("\x89PNG")) return read_with(read_png, "PNG");
@@ -45,6 +40,7 @@ public:
             return read_with(read_netpbm, start[1] == '1' || start[1] == '4' ? "PBM" : "PGM");
         }
         top_ = read_preamble(input_, builder_, alive_.has_value());
+        if (is_rle) return read_rle();
         if (top_.declared == Declared::mcell) return read_with(read_mcell, "MCell");
         const std::string line(trim(input_.peek_line()));
         if (const auto header = builder_.layout().header)
@@ -154,43 +150,19 @@ private:
     Preamble top_;
 };
 
-Pattern read_stream(std::istream& stream, const std::string& name, const ReadRequest& request) {
+}  // namespace
+
+Pattern read_stream(std::istream& stream, const std::string& name, const ReadRequest& request, bool is_rle) {
     try {
         TextInput input(stream, name);
-        return Reader(input, request).read();
+        return Reader(input, request).read(is_rle);
     } catch (const std::bad_alloc&) {
     } catch (const ResourceError&) {
     }
     throw TooLargeError(name + ": too large: the pattern does not fit in memory");
 }
 
-Pattern read_once(const std::string& source, const ReadRequest& request) {
-    if (source == "-") return read_stream(std::cin, "standard input", request);
-    std::ifstream file(source, std::ios::binary);
-    if (file) return read_stream(file, source, request);
-    const int cause = errno;
-    if (!is_apgcode(source))
-        throw FileError(fmt::format("cannot read {}: {}", source, std::strerror(cause)), cause);
-    std::istringstream code(source);
-    return read_stream(code, excerpt(source), request);
-}
-
-}  // namespace
-
-Pattern read_source(const std::string& source, ReadRequest request) {
-    try {
-        return read_once(source, request);
-    } catch (const MeasuredOnly& first) {
-        request.extent = first.extent;
-        return read_once(source, request);
-    }
-}
-
 }  // namespace detail
-
-Pattern read_pattern(const std::string& source, const Placement& placement, const WarningHook& warn) {
-    return detail::read_source(source, {placement, warn});
-}
 
 Pattern read_pattern(std::istream& stream, const std::string& name, const Placement& placement,
                      const WarningHook& warn) {

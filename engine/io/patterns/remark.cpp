@@ -21,6 +21,30 @@ std::string_view rule_in(std::string_view text) {
     return {};
 }
 
+struct RemarkParts {
+    std::string_view generation{};
+    std::string_view rule{};  ///< empty if it is no remark
+    std::string_view place{};
+};
+
+RemarkParts parts_of_remark(std::string_view text) {
+    text = trim(text, " \t\n\r!#");
+    std::string_view generation;
+    if (take(text, "Generation ")) {
+        generation = text.substr(0, text.find(' '));
+        text.remove_prefix(generation.size());
+        // Or "Generation 5 of 23" would name a rule.
+        if (!read_whole(generation) || !take(text, "of ") ||
+            !(text.starts_with('B') || text.starts_with("MAP") ||
+              (text.starts_with('R') && has_any_of(text.substr(1, 1), "123456789"))))
+            return {};
+    } else if (!(take(text, "Rule") || take(text, "rule")) || !(take(text, ":") || take(text, "="))) {
+        return {};
+    }
+    const std::size_t at = std::min(text.find(" at "), text.size());
+    return {generation, rule_in(trim(text.substr(0, at))), text.substr(at)};
+}
+
 }  // namespace
 
 std::string remark_on(const Model& model, const Rect& cells, std::uint64_t generation, bool dated) {
@@ -35,28 +59,15 @@ std::string remark_on(const Model& model, const Rect& cells, std::uint64_t gener
                        corner.x, corner.y);
 }
 
+bool is_remark(std::string_view text) { return !parts_of_remark(text).rule.empty(); }
+
 bool read_remark(std::string_view text, std::uint64_t line, PatternBuilder& builder) {
-    text = trim(text, " \t\n\r!#");
-    std::string_view generation;
-    if (take(text, "Generation ")) {
-        generation = text.substr(0, text.find(' '));
-        text.remove_prefix(generation.size());
-        // Or "Generation 5 of 23" would name a rule.
-        if (!read_whole(generation) || !take(text, "of ") ||
-            !(text.starts_with('B') || text.starts_with("MAP") ||
-              (text.starts_with('R') && has_any_of(text.substr(1, 1), "123456789"))))
-            return false;
-    } else if (!(take(text, "Rule") || take(text, "rule")) || !(take(text, ":") || take(text, "="))) {
-        return false;
-    }
-    const std::size_t at = std::min(text.find(" at "), text.size());
-    const std::string_view rule = rule_in(trim(text.substr(0, at)));
+    auto [generation, rule, place] = parts_of_remark(text);
     if (rule.empty()) return false;
     builder.set_rule(rule, line);
     if (!generation.empty()) builder.set_generation(generation, line);
-    text.remove_prefix(at);
-    const auto x = take(text, "at") ? take_integer(text) : std::nullopt;
-    if (const auto y = take(text, ",") ? take_integer(text) : std::nullopt; x && y) {
+    const auto x = take(place, "at") ? take_integer(place) : std::nullopt;
+    if (const auto y = take(place, ",") ? take_integer(place) : std::nullopt; x && y) {
         builder.layout().position = Point{*x, *y};
         if (!generation.empty()) builder.holds_difference();
     }

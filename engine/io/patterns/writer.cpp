@@ -14,11 +14,12 @@ namespace life_hpc {
 namespace detail {
 namespace {
 
-std::string rle_header(const Model& model, const Rect& box, std::uint64_t generation) {
+/// Golly looks for the position only in the first line.
+std::string rle_header(const Model& model, const Rect& box, std::uint64_t generation, const Notes& notes) {
     const Rect middle = model.topology.centre({});
     const Point position = box.width == 0 ? Point{} : Point{box.x - middle.x, box.y - middle.y};
-    return fmt::format("#CXRLE Pos={},{} Gen={}\nx = {}, y = {}, rule = {}\n", position.x, position.y,
-                       generation, box.width, box.height, model.in_golly_notation());
+    return fmt::format("#CXRLE Pos={},{} Gen={}\n{}x = {}, y = {}, rule = {}\n", position.x, position.y,
+                       generation, tagged_lines(notes), box.width, box.height, model.in_golly_notation());
 }
 
 /// Padded, as NumPy does it, so that the cells begin at a multiple of 64 bytes.
@@ -97,7 +98,7 @@ void check_tree_for(BoardFile kind, const Board& board, std::string_view name) {
 
 /// A tree cannot be streamed, so the leader holds all of it.
 void write_as_tree(const std::filesystem::path& path, const Board& band, const Model& model,
-                   std::uint64_t generation) {
+                   std::uint64_t generation, const Notes& notes) {
     LeaderPart leader(ranks_of(band));
     const bool is_shared = ranks_of(band).size() > 1;
     TileMap whole(model.topology);
@@ -109,7 +110,26 @@ void write_as_tree(const std::filesystem::path& path, const Board& band, const M
         Quadtree tree;
         tree.assign(is_shared ? whole : BoardAccess::map(band).current());
         tree.move_by(0, -1);
-        write_macrocell(*file_output(path), tree, model, generation);
+        write_macrocell(*file_output(path), tree, model, generation, notes);
+    });
+}
+
+/// Golly's formats hold the difference from the background. Nothing if the board does too.
+std::optional<Board> as_difference(const Board& board, const Rule& rule, std::uint64_t generation) {
+    if (topology_of(board).endless() || !has_live_background(rule, generation)) return std::nullopt;
+    return inverse_of(board);
+}
+
+template <class Open>
+void write_rle(const Open& open, std::string_view name, const Board& cells, const Rule& rule,
+               std::uint64_t generation, const Notes& notes) {
+    check_has_states(cells, rule);
+    const std::optional<Board> difference = as_difference(cells, rule, generation);
+    const Board& board = difference ? *difference : cells;
+    check_tree_for(BoardFile::rle, board, name);
+    write_tiles(board, [&](const Rect& live_box) {
+        return rle_writer(open(), rle_header(model_of(board, rule), live_box, generation, notes), live_box,
+                          rule.states() > 2);
     });
 }
 
@@ -166,25 +186,22 @@ void check_size_for(BoardFile kind, Size size, std::string_view better) {
 
 }  // namespace detail
 
-void write_pattern(const std::filesystem::path& path, const Board& cells, const Rule& rule,
-                   std::uint64_t generation) {
+void write_pattern(const std::filesystem::path& path, const Board& board, const Rule& rule,
+                   std::uint64_t generation, const Notes& notes) {
     using namespace detail;
-    const Model model = model_of(cells, rule);
+    const Model model = model_of(board, rule);
     const BoardFile kind = require_kind(path, BoardFile::rle);
+    if (kind == BoardFile::rle)
+        return write_rle([&] { return file_output(path); }, path.string(), board, rule, generation, notes);
     const bool has_states = rule.states() > 2;
     check_holds_states(path, rule.states());
-    check_has_states(cells, rule);
-    // Golly's formats hold the difference from the background.
-    std::optional<Board> inverse;
-    if (kind <= BoardFile::macrocell && !model.topology.endless() && has_live_background(rule, generation))
-        inverse = inverse_of(cells);
-    const Board& board = inverse ? *inverse : cells;
-    if (kind == BoardFile::macrocell) return write_as_tree(path, board, model, generation);
+    check_has_states(board, rule);
+    if (kind == BoardFile::macrocell) {
+        const std::optional<Board> difference = as_difference(board, rule, generation);
+        return write_as_tree(path, difference ? *difference : board, model, generation, notes);
+    }
     check_tree_for(kind, board, path.string());
     write_tiles(board, [&](const Rect& live_box) {
-        if (kind == BoardFile::rle)
-            return rle_writer(file_output(path), rle_header(model, live_box, generation), live_box,
-                              has_states);
         const Rect area = written_area(kind, model.topology, live_box);
         const auto dense = [&](const std::string& header, const CellCoding& coding) {
             return dense_writer(file_output(path), header, area, coding);
@@ -195,8 +212,14 @@ void write_pattern(const std::filesystem::path& path, const Board& cells, const 
             return dense(netpbm_header("P4", model, area, generation), {.packed = true});
         if (kind == BoardFile::pgm)
             return dense(netpbm_header("P5", model, area, generation) + "255\n", {.alive = '\xff'});
-        return dense(fmt::format("!{}\n", remark_on(model, area, generation, true)), plaintext_coding);
+        return dense(fmt::format("{}!{}\n", plaintext_lines(notes), remark_on(model, area, generation, true)),
+                     plaintext_coding);
     });
+}
+
+void print_rle(std::ostream& stream, const Board& board, const Rule& rule, std::uint64_t generation,
+               const Notes& notes) {
+    detail::write_rle([&] { return detail::stream_output(stream); }, "RLE", board, rule, generation, notes);
 }
 
 void print_rows(std::ostream& stream, const Board& board) {

@@ -1,4 +1,5 @@
-// write_pattern() and print_rows() heed a StopScope. Under MPI all processes call them, with their bands.
+// write_pattern(), print_rle() and print_rows() heed a StopScope. Under MPI all processes call them, with
+// their bands.
 #pragma once
 
 #include <cstdint>
@@ -6,11 +7,13 @@
 
 #include "engine/board/expansion.hpp"
 #include "engine/io/text/text_output.hpp"
+#include "life_hpc/patterns.hpp"
 
 namespace life_hpc::detail {
 
 /// The tree's 0,0 is the corner of the file's south-east quarter.
-void write_macrocell(TextOutput& output, const Quadtree& tree, const Model& model, std::uint64_t generation);
+void write_macrocell(TextOutput& output, const Quadtree& tree, const Model& model, std::uint64_t generation,
+                     const Notes& notes);
 
 /// From `rle` on they are patterns, and from `cells` on they spell out every cell.
 enum class BoardFile { none, checkpoint, picture, rle, macrocell, cells, npy, pbm, pgm };

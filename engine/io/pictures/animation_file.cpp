@@ -1,10 +1,11 @@
 #include "engine/io/pictures/animation_file.hpp"
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 #include <zlib.h>
 
 #include "engine/io/files/atomic_file.hpp"
 #include "engine/io/files/receipt.hpp"
-#include "engine/io/pictures/shading.hpp"
 
 namespace life_hpc::detail {
 namespace {
@@ -16,8 +17,13 @@ void add_bytes(AnimationFile::Prefix& prefix, std::string_view bytes) {
 
 }  // namespace
 
-AnimationFile::AnimationFile(const std::string& path, int states, int centiseconds_a_frame)
-    : file_(path), encoder_(path, palette(states), centiseconds_a_frame) {}
+std::uint64_t fingerprint_of(std::span<const std::byte> bytes, std::uint64_t seed) {
+    return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
+}
+
+AnimationFile::AnimationFile(const std::string& path, std::span<const Colour> palette,
+                             int centiseconds_a_frame)
+    : file_(path), encoder_(path, palette, centiseconds_a_frame) {}
 
 bool AnimationFile::begins_with(const std::filesystem::path& file, const Prefix& prefix) {
     if (prefix.frames == 0 || !holds_result(file) || std::filesystem::file_size(file) < prefix.bytes)

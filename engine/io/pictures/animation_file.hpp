@@ -5,6 +5,9 @@
 
 namespace life_hpc::detail {
 
+/// A hash that checkpoints keep, and so the same in every release.
+std::uint64_t fingerprint_of(std::span<const std::byte> bytes, std::uint64_t seed = 0);
+
 /// A run's GIF, which outlives a kill: its partial file lacks only the trailer.
 class AnimationFile {
 public:
@@ -15,7 +18,7 @@ public:
         std::uint64_t checksum = 0;
     };
 
-    AnimationFile(const std::string& path, int states, int centiseconds_a_frame);
+    AnimationFile(const std::string& path, std::span<const Colour> palette, int centiseconds_a_frame);
 
     GrowingFile& file() { return file_; }
     static bool begins_with(const std::filesystem::path& file, const Prefix& prefix);

@@ -9,7 +9,6 @@ namespace life_hpc::detail {
 /// The bytes of a looping GIF, a frame at a time. Throws InputError or OutOfMemoryError.
 class GifEncoder {
 public:
-    using Colour = std::array<std::uint8_t, 3>;
     /// After the last frame.
     static constexpr std::string_view trailer = ";";
 

@@ -11,7 +11,7 @@ struct GifWriter::State {
     bool has_ended = false;  ///< after a failure too, so that a file with a gap is never committed
 };
 
-GifWriter::GifWriter(const std::filesystem::path& path, std::span<const std::array<std::uint8_t, 3>> palette,
+GifWriter::GifWriter(const std::filesystem::path& path, std::span<const Colour> palette,
                      int centiseconds_a_frame)
     : state_(new State{path, {path, palette, centiseconds_a_frame}, detail::AtomicFile(path)}) {}
 GifWriter::GifWriter(GifWriter&& other) noexcept = default;

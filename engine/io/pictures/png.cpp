@@ -23,8 +23,8 @@ std::string text_chunk(std::string_view text) {
     return chunk;
 }
 
-void encode_png(const std::filesystem::path& path, const Raster& picture, int states, std::string_view note) {
-    const auto colours = palette(states);
+void encode_png(const std::filesystem::path& path, const Raster& picture, std::span<const Colour> colours,
+                std::string_view note) {
     constexpr std::size_t signature_and_header = 33;
     AtomicFile file(path);
     png_image image{};
@@ -47,21 +47,35 @@ void encode_png(const std::filesystem::path& path, const Raster& picture, int st
     file.commit();
 }
 
+/// It comes first in the note, so that a release which does not know of it refuses the picture.
+std::string style_in_words(const View& view, const Framing& framing) {
+    std::string words = framing.has_lines ? std::string(png_grid_note) + " " : "";
+    if (view.colours.empty()) return words;
+    words += png_colours_note;
+    for (const auto [red, green, blue] : {view.colours[0], view.colours[1]})
+        words += fmt::format(" {} {} {}", red, green, blue);
+    return words + "; ";
+}
+
 }  // namespace
 
 void write_picture(const std::filesystem::path& path, const Board& board, const Rule& rule,
                    std::uint64_t generation, const View& view, int threads) {
     const Framing framing = frame_picture(board, box_to_frame(board, view), view);
+    const std::vector<Colour> colours = palette(board.states(), view);
     const Raster picture = render(board, framing, threads);
     const std::string note =
-        fmt::format("{}{}x{} cells. {}", png_note_key, framing.cells.width, framing.cells.height,
-                    remark_on(model_of(board, rule), framing.cells, generation));
-    LeaderPart(ranks_of(board)).conclude([&] { encode_png(path, picture, board.states(), note); });
+        fmt::format("{}{}{}x{} cells. {}", png_note_key, style_in_words(view, framing), framing.cells.width,
+                    framing.cells.height, remark_on(model_of(board, rule), framing.cells, generation));
+    LeaderPart(ranks_of(board)).conclude([&] { encode_png(path, picture, colours, note); });
 }
 
 }  // namespace detail
 
 void write_png(const std::filesystem::path& path, const Board& board, const View& view, int threads) {
+    if (view.grid)
+        detail::check_room_for_grid(detail::frame_picture(board, detail::box_to_frame(board, view), view),
+                                    view);
     detail::write_picture(path, board, Rule(), 0, view, threads);
 }
 

@@ -13,8 +13,6 @@ bool is_density_map(const Rect& cells, Size grid) {
     return cells.width > grid.width || cells.height > grid.height;
 }
 
-int dying_shades(int states) { return std::min(states - 2, 256 - shade_count); }
-
 /// One over the number of cells under each pixel of an axis.
 std::vector<float> weights(std::int64_t pixels, std::int64_t cells) {
     std::vector<float> result(pixels);
@@ -89,47 +87,41 @@ void add_halos(Raster& picture) {
     }
 }
 
+void draw_grid(Raster& picture, const Framing& framing) {
+    const auto [width, height] = picture.size;
+    const std::int64_t zoom = framing.zoom;
+    for (std::int64_t y = 0; y < height; ++y) {
+        std::uint8_t* row = &picture.pixels[y * width];
+        if ((y + framing.cut.y) % zoom == zoom - 1) std::fill_n(row, width, line_shade);
+        for (std::int64_t x = zoom - 1 - framing.cut.x; x < width; x += zoom) row[x] = line_shade;
+    }
+}
+
 Raster enlarged(Raster source, const Framing& framing) {
-    if (source.size == framing.pixels) return source;
+    if (source.size == framing.pixels && framing.zoom == 1) return source;
     const auto [width, height] = framing.pixels;
     const std::int64_t zoom = framing.zoom;
     Raster picture{framing.pixels, std::vector<std::uint8_t>(width * height, dead_shade)};
+    // Along one axis: the pixels of the count at this place.
+    const auto span_of = [zoom](std::int64_t place, std::int64_t cut, std::int64_t end) {
+        return std::pair(std::clamp<std::int64_t>(place * zoom - cut, 0, end),
+                         std::min((place + 1) * zoom - cut, end));
+    };
     for (std::int64_t y = 0; y < source.size.height; ++y) {
-        std::uint8_t* row = &picture.pixels[y * zoom * width];
+        const auto [top, bottom] = span_of(y, framing.cut.y, height);
+        if (top == bottom) break;
+        std::uint8_t* row = &picture.pixels[top * width];
         for (std::int64_t x = 0; x < source.size.width; ++x) {
-            std::fill_n(row + x * zoom, zoom, source.pixels[y * source.size.width + x]);
+            const auto [left, right] = span_of(x, framing.cut.x, width);
+            std::fill(row + left, row + right, source.pixels[y * source.size.width + x]);
         }
-        for (std::int64_t copy = 1; copy < zoom; ++copy) std::copy_n(row, width, row + copy * width);
+        for (std::int64_t copy = 1; copy < bottom - top; ++copy) std::copy_n(row, width, row + copy * width);
     }
+    if (framing.has_lines) draw_grid(picture, framing);
     return picture;
 }
 
 }  // namespace
-
-std::vector<std::array<std::uint8_t, 3>> palette(int states) {
-    std::vector<std::array<std::uint8_t, 3>> colours{{10, 12, 24}, {170, 70, 40}};  // dead, halo
-    const auto add_gradient = [&](int count, const std::array<std::array<int, 3>, 3>& stops) {
-        const int steps = std::max(count - 1, 1);
-        for (int step = 0; step < count; ++step) {
-            const int stop = 2 * step > steps ? 1 : 0;
-            const int along = 2 * step - stop * steps;
-            std::array<std::uint8_t, 3>& colour = colours.emplace_back();
-            for (int channel = 0; channel < 3; ++channel)
-                colour[channel] =
-                    (stops[stop][channel] * (steps - along) + stops[stop + 1][channel] * along) / steps;
-        }
-    };
-    // From blue through green to cream, ever lighter, so that it also reads in grey.
-    add_gradient(shade_count - faintest_shade, {{{60, 105, 200}, {60, 190, 160}, {255, 250, 205}}});
-    // Dying cells fade from orange through red to violet.
-    add_gradient(dying_shades(states), {{{250, 140, 40}, {200, 45, 85}, {75, 40, 135}}});
-    return colours;
-}
-
-std::uint8_t shade_of_state(int state, int states) {
-    if (state < 2) return state == 0 ? dead_shade : live_shade;
-    return shade_count + (state - 2) * dying_shades(states) / (states - 2);
-}
 
 Raster shade(const CountImage& image) {
     Raster picture{image.size, std::vector<std::uint8_t>(image.counts.size())};

@@ -1,5 +1,4 @@
 #include "engine/board/expansion.hpp"
-#include "engine/board/states.hpp"
 #include "engine/io/pictures/shading.hpp"
 
 namespace life_hpc {
@@ -16,30 +15,43 @@ Size filling(Size room, Wide width, Wide height) {
     return room;
 }
 
+Rect moved_onto(const Board& finite, Rect cells) {
+    cells.width = std::min(cells.width, finite.width());
+    cells.height = std::min(cells.height, finite.height());
+    return {std::clamp<std::int64_t>(cells.x, 0, finite.width() - cells.width),
+            std::clamp<std::int64_t>(cells.y, 0, finite.height() - cells.height), cells.width, cells.height};
+}
+
 }  // namespace
+
+Rect Viewfinder::cells_to_show(const Board& board, bool resized) {
+    const bool is_endless = topology_of(board).endless();
+    if (view_.cells) {
+        if (steered_ && !is_endless) view_.cells = moved_onto(board, *view_.cells);
+        return *view_.cells;
+    }
+    if (!is_endless && !view_.follow) return board.area();
+    const Rect live = board.live_box();
+    if (resized && !steered_) window_.reset();
+    if (!window_) window_ = around(live, filling(room_, live.width, live.height));
+    if (view_.follow && live.width != 0) {
+        // It zooms back in, as after a ship has crossed a torus's edge, but not for every small change.
+        const Size ample = filling(room_, Wide{live.width} * 2, Wide{live.height} * 2);
+        if (!steered_ && ample.width < window_->width) window_ = around(live, ample);
+        window_ = trailing(*window_, live);
+    }
+    // Unless it follows, it holds still for as long as the pattern stays in sight, so that motion shows.
+    if (!steered_ && live.width != 0 && !contains(*window_, live))
+        window_ = around(live, filling(room_, std::max(live.width, window_->width), live.height));
+    return is_endless ? *window_ : moved_onto(board, *window_);
+}
 
 Raster Viewfinder::look(const Board& board, Size room) {
     for (const std::int64_t side : {room.width, room.height})
         check_view({.image_size = static_cast<int>(std::clamp<std::int64_t>(side, -1, INT32_MAX))});
     const Topology& topology = topology_of(board);
     const bool resized = std::exchange(room_, room) != room;
-    if (topology.endless() && !view_.cells) {
-        // It holds still for as long as the pattern stays in sight, so that motion shows.
-        const Rect live = board.live_box();
-        if (!window_ || resized || (live.width != 0 && !contains(*window_, live))) {
-            const bool grows = window_ && !resized;
-            window_ =
-                around(live, filling(room, std::max(live.width, grows ? window_->width : 0), live.height));
-        }
-    } else if (steered_ && !topology.endless()) {
-        Rect& cells = *view_.cells;
-        cells.width = std::min(cells.width, board.width());
-        cells.height = std::min(cells.height, board.height());
-        cells = {std::clamp<std::int64_t>(cells.x, 0, board.width() - cells.width),
-                 std::clamp<std::int64_t>(cells.y, 0, board.height() - cells.height), cells.width,
-                 cells.height};
-    }
-    const Rect cells = frame_picture(board, {}, {view_.cells ? view_.cells : window_}).cells;
+    const Rect cells = frame_picture(board, {}, {cells_to_show(board, resized)}).cells;
     shown_ = topology.to_user(cells);
     Raster picture = shade(count_cells(board, cells, fit_into(cells, room), threads_));
     for (std::uint8_t& pixel : picture.pixels)
@@ -49,11 +61,6 @@ Raster Viewfinder::look(const Board& board, Size room) {
     if (board.states() > 2 && picture.size.width >= cells.width && picture.size.height >= cells.height)
         states_ = states_under(board, cells, picture.size, threads_);
     return picture;
-}
-
-std::array<std::uint8_t, 3> colour_of_state(int state, int states) {
-    if (state < 0 || state >= states || states < 2 || states > Rule::most_states) refuse_state(state, states);
-    return palette(states)[shade_of_state(state, states)];
 }
 
 void Viewfinder::pan(int right, int down) {
@@ -84,7 +91,7 @@ void Viewfinder::zoom(bool in) {
         size = in ? Size{size.width / 2, size.height / 2} : filling(size, Wide{size.width} + 1, 0);
     }
     steered_ = true;
-    view_.cells = shown_ = around(shown_, size);
+    (view_.follow && !view_.cells ? window_ : view_.cells) = shown_ = around(shown_, size);
 }
 
 void Viewfinder::fit() {

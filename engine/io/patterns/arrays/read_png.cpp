@@ -61,6 +61,9 @@ public:
     }
 
 private:
+    /// Of dead and of live cells.
+    using OwnColours = std::array<std::array<int, 3>, 2>;
+
     static void fail(png_structp png, png_const_charp cause) {
         static_cast<ByteInput*>(png_get_error_ptr(png))->fail_at(0, "damaged PNG: {}", excerpt(cause, 80));
     }
@@ -100,6 +103,8 @@ private:
             if (chunk.name[0] == 'a' && (chunk.size < 4 || png_get_uint_32(chunk.data) != 1))
                 input_.fail_at(0, "this PNG is an animation: save one of its frames");
             if (!take(text, png_note_key)) continue;
+            has_grid_ = take(text, png_grid_note);
+            if (take(text, png_colours_note)) read_colours(text, builder);
             cells =
                 Size{take_integer(text).value_or(0), take(text, "x") ? take_integer(text).value_or(0) : 0};
             const std::int64_t side = size_.width / std::max<std::int64_t>(cells->width, 1);
@@ -118,6 +123,15 @@ private:
         return cells;
     }
 
+    void read_colours(std::string_view& note, PatternBuilder& builder) {
+        OwnColours colours{};
+        for (auto& colour : colours) {
+            for (int& channel : colour) channel = static_cast<int>(take_integer(note).value_or(0) & 0xff);
+        }
+        take(note, ";");
+        if (!builder.alive()) own_colours_ = colours;
+    }
+
     std::int32_t white() const { return level_bytes_ == 1 ? 255 : 65535; }
 
     std::int32_t level_of(std::int64_t pixel) const {
@@ -126,6 +140,15 @@ private:
             return level_bytes_ == 1 ? bytes[0] : bytes[0] << 8 | bytes[1];
         };
         if (channels_ % 2 == 0 && channel(channels_ - 1) <= white() / 2) return PixelPainter::transparent;
+        if (own_colours_) {
+            const auto distance = [&](const std::array<int, 3>& colour) {
+                int sum = 0;
+                for (std::size_t i = 0; i < 3; ++i)
+                    sum += std::abs(channel(channels_ < 3 ? 0 : i) * 255 / white() - colour[i]);
+                return sum;
+            };
+            return distance((*own_colours_)[1]) < distance((*own_colours_)[0]) ? white() : 0;
+        }
         return channels_ < 3 ? channel(0)
                              : (299 * channel(0) + 587 * channel(1) + 114 * channel(2) + 500) / 1000;
     }
@@ -145,6 +168,13 @@ private:
 
     /// In an enlarged picture, such as `-o x.png` writes of a small board, all edges lie on a coarser grid.
     void note_edges(std::int64_t y) {
+        if (has_grid_ && cell_side_ > 1) {
+            // Its lines are each cell's last pixels.
+            if (y % cell_side_ == cell_side_ - 1) return;
+            const std::size_t bytes = channels_ * level_bytes_;
+            for (std::int64_t x = cell_side_ - 1; x < size_.width; x += cell_side_)
+                std::copy_n(&row_[(x - 1) * bytes], bytes, &row_[x * bytes]);
+        }
         if (y > 0 && row_ == row_above_) return;
         zoom_ = std::gcd(zoom_, y);
         has_edges_ |= y > 0;
@@ -166,6 +196,8 @@ private:
     std::int64_t cell_side_ = 1;  // in pixels
     std::int64_t zoom_ = 1;
     bool has_edges_ = false;
+    bool has_grid_ = false;
+    std::optional<OwnColours> own_colours_;
 };
 
 }  // namespace

@@ -10,19 +10,17 @@ namespace {
 
 bool is_one_of(char c, std::string_view set) { return std::ranges::find(set, c) != set.end(); }
 
-bool skip_comment(TextInput& input, const GridSyntax& syntax) {
+bool is_at_comment(TextInput& input, const GridSyntax& syntax) {
     const std::string_view line = trim(input.peek_line());
     if (!has_any_of(line.substr(0, 1), syntax.comments) || is_spreadsheet_error(line)) return false;
-    if (line[0] != '!' && is_digit(line.back()) && made_of(line, "01#%, \t"))
-        return false;  // a row drawn on 0
-    input.skip_line();
-    return true;
+    return line[0] == '!' || !is_digit(line.back()) ||
+           !made_of(line, "01#%, \t");  // or it is a row drawn on 0
 }
 
 void scan_characters(TextInput& input, const GridSyntax& syntax, GridSink& sink) {
     while (!input.peek().empty()) {
-        if (skip_comment(input, syntax)) {
-            sink.comment();
+        if (is_at_comment(input, syntax)) {
+            sink.comment(input);
             continue;
         }
         for (std::string_view text; !(text = input.peek()).empty() && text[0] != '\n';) {
@@ -69,8 +67,8 @@ public:
 
     void scan() {
         while (!input_.peek().empty() && !closed_) {
-            if (skip_comment(input_, syntax_)) {
-                sink_.comment();
+            if (is_at_comment(input_, syntax_)) {
+                sink_.comment(input_);
                 continue;
             }
             if (trim(input_.peek_line(), " ").empty() && depth_ == 0) sink_.end_row();

@@ -41,7 +41,8 @@ public:
     virtual void characters(std::string_view text);
     /// Also after an empty line.
     virtual void end_row() = 0;
-    virtual void comment() {}
+    /// Passes the line.
+    virtual void comment(TextInput& input) { input.skip_line(); }
 };
 
 /// Reads to the end of the input.

@@ -80,7 +80,8 @@ public:
         ++block_rows_;
     }
 
-    void comment() override {
+    void comment(TextInput& /*input*/) override {
+        builder_.take_note();
         if (!rules_.ragged) end_block();
     }
 

@@ -35,7 +35,7 @@ public:
             const std::string_view line = trim(input_.peek_line());
             if (line.starts_with('#')) {
                 if (line.starts_with("#FRAME ")) read_frame(line.substr(6));
-                skip_late_comment(input_);
+                take_late_comment(input_, builder_);
                 continue;
             }
             if (nodes_.size() > most_nodes) input_.fail("too large: the limit is {} nodes", most_nodes);

@@ -33,7 +33,7 @@ public:
             }
             if (tag == "#div" && lower_case(line).find("#system,act=1") != std::string::npos)
                 builder_.warn(input_.line(), "MCell's diversities, such as its noise, are left out");
-            input_.skip_line();
+            tag == "#d" || tag == "#n" || tag == "#c" ? builder_.take_note() : input_.skip_line();
         }
         if (!has_begun_) begin();
         if (count_ != 0 || prefix_ != 0)

@@ -91,8 +91,8 @@ void read_dblife(TextInput& input, PatternBuilder& builder) {
     builder.begin();
     Size drawn;
     for (std::int64_t y = 0; !input.peek().empty(); input.take_line()) {
+        while (trim(input.peek_line()).starts_with('!')) builder.take_note();
         std::string_view line = trim(input.peek_line());
-        if (line.starts_with('!')) continue;
         if (is_dblife_offset(line)) {
             if (drawn.width != 0) input.fail("a dblife offset must come before the cells");
             continue;
@@ -132,7 +132,7 @@ void read_life_105(TextInput& input, PatternBuilder& builder, Point first_corner
         } else if (trim(line) == "#N" && builder.rule() != Rule()) {
             input.fail("the rule must come before the cells");
         } else if (line.starts_with('#')) {
-            skip_late_comment(input);
+            take_late_comment(input, builder);
         } else {
             require_indent(input, blanks_before, indent);
             read_row(input, builder, next);
@@ -146,7 +146,7 @@ void read_life_106(TextInput& input, PatternBuilder& builder) {
     for (input.skip_blanks(); !input.peek().empty(); input.skip_blanks()) {
         const std::string_view line = input.peek_line();
         if (line.starts_with('#')) {
-            skip_late_comment(input);
+            take_late_comment(input, builder);
         } else if (line.empty()) {
             input.skip_line();
         } else {

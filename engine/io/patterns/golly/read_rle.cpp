@@ -76,7 +76,7 @@ private:
     void end() {
         flush();
         bool is_led_up_to = false;
-        for (input_.skip(1); !input_.peek().empty(); input_.skip_line()) {
+        for (input_.skip(1); !input_.peek().empty(); builder_.take_note()) {
             const std::string_view line = trim(input_.peek_line());
             if (states_rle_size(line)) {
                 if (!is_led_up_to) input_.fail("a second pattern begins here: give one at a time");
@@ -124,7 +124,7 @@ private:
         } else if (c == '\n') {
             input_.skip(1);
             for (input_.skip_blanks(); input_.peek().starts_with('#'); input_.skip_blanks())
-                skip_late_comment(input_);
+                take_late_comment(input_, builder_);
             return;
         } else if (c >= 'B' && c <= 'X') {
             add_run(builder_.state_for(c - 'A' + 1, {&c, 1}));

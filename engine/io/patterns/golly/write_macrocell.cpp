@@ -82,10 +82,11 @@ private:
 
 }  // namespace
 
-void write_macrocell(TextOutput& output, const Quadtree& tree, const Model& model, std::uint64_t generation) {
+void write_macrocell(TextOutput& output, const Quadtree& tree, const Model& model, std::uint64_t generation,
+                     const Notes& notes) {
     // The format has no end mark, so the root's level tells whether the last line is there.
-    output.write(fmt::format("{}{})\n#R {}\n#G {}\n", own_macrocell_header, tree.level,
-                             model.in_golly_notation(), generation));
+    output.write(fmt::format("{}{})\n#R {}\n#G {}\n{}", own_macrocell_header, tree.level,
+                             model.in_golly_notation(), generation, tagged_lines(notes)));
     MacrocellWriter writer(*tree.squares, output, model.rule.states() > 2);
     if (writer.write(tree.root, tree.level) == 0) output.write(fmt::format("{} 0 0 0 0\n", tree.level));
     writer.flush();
