@@ -35,7 +35,7 @@ endif()
 life_hpc_test(analysis_test analysis/census_test.cpp analysis/identify_test.cpp analysis/search_test.cpp analysis/sums_test.cpp)
 
 life_hpc_test(cli_test cli/answers_test.cpp cli/chance_test.cpp cli/cluster_test.cpp cli/frames_test.cpp cli/hashlife_test.cpp cli/interruption_test.cpp cli/earlier_work_test.cpp cli/losses_test.cpp
-    cli/run_test.cpp cli/release_test.cpp cli/states_test.cpp)
+    cli/run_test.cpp cli/release_test.cpp cli/states_test.cpp cli/building_test.cpp cli/showing_test.cpp)
 target_link_libraries(cli_test PRIVATE nlohmann_json::nlohmann_json)
 add_dependencies(cli_test life-hpc life-hpc-mpi)
 
@@ -54,7 +54,7 @@ target_include_directories(checkpoint_test SYSTEM PRIVATE ${HDF5_C_INCLUDE_DIRS}
 target_link_options(checkpoint_test PRIVATE LINKER:--wrap=fcntl)
 
 life_hpc_test(formats_test io/arrays_test.cpp io/grid_reading_test.cpp io/pattern_reading_test.cpp
-    io/pattern_exchange_test.cpp io/pictures_test.cpp io/rule_test.cpp io/states_test.cpp)
+    io/pattern_exchange_test.cpp io/notes_test.cpp io/pictures_test.cpp io/rule_test.cpp io/states_test.cpp)
 target_link_libraries(formats_test PRIVATE PNG::PNG ZLIB::ZLIB)
 
 # Another build links this. Here it gets the compiler's warnings and clang-tidy.

@@ -28,6 +28,12 @@ Size window_size() {
     return {window.ws_col, window.ws_row};
 }
 
+/// Standard input may be the pattern, and a process need not have a terminal of its own.
+int open_keyboard() {
+    return isatty(STDIN_FILENO) != 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                     : open("/dev/tty", O_RDONLY | O_CLOEXEC);
+}
+
 }  // namespace
 
 void Watch::check_terminal() {
@@ -40,7 +46,7 @@ Watch::Watch(const JobPlan& plan, const Simulation& simulation)
       painter_(plan.view, simulation.rule().states()),
       stride_(plan.animate_every.value_or(1)),
       frame_seconds_(1 / plan.fps.value_or(default_fps)),
-      keyboard_(open("/dev/tty", O_RDONLY | O_CLOEXEC)) {
+      keyboard_(open_keyboard()) {
     if (tcgetattr(keyboard_, &old_settings_) == 0) {
         termios settings = old_settings_;
         settings.c_lflag &= ~(ICANON | ECHO);

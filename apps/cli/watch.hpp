@@ -38,7 +38,7 @@ private:
     bool paused_ = false;
     bool stepping_ = false;
     double last_frame_ = 0;
-    int keyboard_;  // the terminal itself, since stdin may be the pattern
+    int keyboard_;
     termios old_settings_{};
 };
 

@@ -101,7 +101,7 @@ public:
         print_rle(*job_.plan.rle, simulation.board(), simulation.rule(), simulation.generation(),
                   simulation.notes());
     }
-    std::filesystem::path keep() override { return keep_board(job_, "board"); }
+    std::filesystem::path keep() override { return failure.empty() ? keep_board(job_, "board") : ""; }
 };
 
 class CensusOutput final : public Output {

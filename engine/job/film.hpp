@@ -18,7 +18,7 @@ public:
         bool wants_one_loop = false;
     };
 
-    /// What a checkpoint keeps, word for word. Up to release 1.2 it ended with `window`.
+    /// What a checkpoint keeps, word for word. Older ones end with `window`.
     struct State {
         std::uint64_t first_every = 0;  ///< 0 if it speeds up
         std::uint64_t image_size = 0;

@@ -39,7 +39,9 @@ def _color(value: str | Sequence[Count]) -> str:
 def view_of(
     view: Sequence[Count] | None, image_size: Count, grid: bool, colors: Colors | None, follow: bool
 ) -> _engine.View:
-    box = None if view is None else Box(*_arguments.coordinates("view", view, "x, y, width, height", 2**63 - 1))
+    box = (
+        None if view is None else Box(*_arguments.coordinates("view", view, "x, y, width, height", 2**63 - 1))
+    )
     if colors is not None and not isinstance(colors, Iterable):
         raise TypeError(f'colors must be as "white,navy", or a list of colours, not {colors!r:.60}')
     names = colors if colors is None or isinstance(colors, str) else ",".join(map(_color, colors))

@@ -370,7 +370,9 @@ class Simulation:
         Box(x=-1, y=-1, width=14, height=4)
         """
         if not isinstance(other, Simulation):
-            raise TypeError(f"place takes a simulation, as from life.parse() or life.Simulation(), not {other!r:.60}")
+            raise TypeError(
+                f"place takes a simulation, as from life.parse() or life.Simulation(), not {other!r:.60}"
+            )
         if flip not in (None, "x", "y"):
             raise ValueError(f'flip must be "x", "y" or None, not {flip!r:.60}')
         x, y = _arguments.coordinates("at", at, "x, y", 2**63 - 1)

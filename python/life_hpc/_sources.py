@@ -109,7 +109,11 @@ def parse(
 
 
 def _load(
-    source: _arguments.Path, placement: _engine.Placement, draws: _engine.Draws, speed: Speed, is_text: bool = False
+    source: _arguments.Path,
+    placement: _engine.Placement,
+    draws: _engine.Draws,
+    speed: Speed,
+    is_text: bool = False,
 ) -> Simulation:
     given = os.fsencode(source) if is_text else _arguments.path(source)
     engine, doubts = _engine.Simulation.load(given, placement, draws, _arguments.options(*speed), is_text)

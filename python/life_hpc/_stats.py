@@ -15,7 +15,9 @@ def sample(
 ) -> dict[str, NDArray[Any]]:
     """Advances to the goal, and gives the columns of Simulation.stats()."""
     stride, gens = _arguments.every(every), float(goal - engine.generation())
-    names = [name for name in _arguments.names(columns) if name not in ("generation", "population", "density")]
+    names = [
+        name for name in _arguments.names(columns) if name not in ("generation", "population", "density")
+    ]
     of_states = [f"state_{state}" for state in range(1, engine.states())]
     headings = [one for name in names for one in (of_states if name == "states" else [name])]
     row_bytes = 96 + 32 * len(headings)
@@ -28,7 +30,9 @@ def sample(
         else:
             generation, low, high = engine.sample(goal, stride, report).reshape(-1, 3).T
             added = []
-            population = low.astype(object) + (high.astype(object) << 64) if high.any() else _arguments.signed(low)
+            population = (
+                low.astype(object) + (high.astype(object) << 64) if high.any() else _arguments.signed(low)
+            )
     width, height = engine.size()
     return {
         "generation": generation.astype(np.int64 if goal < 2**63 else np.uint64),

@@ -44,6 +44,13 @@ TEST_F(Promises, StatisticsAndFramesThatAnEarlierReleaseLeftUnfinishedEndAsUnbro
     EXPECT_EQ(output("h5diff frames.h5 whole/frames.h5"), "");
 }
 
+TEST_F(Promises, AnAnimationOfAnEarlierReleaseGoesOn) {
+    fs::copy(source_file("tests/fixtures/early-animation"), folder_.path());
+    const std::string job = "life-hpc xq4_153 --gens 200 --animate-every 3 --image-size 64 --animate ";
+    output(job + "a.gif --checkpoint run.h5 --resume; " + job + "whole.gif");
+    EXPECT_TRUE(file("a.gif") == file("whole.gif"));
+}
+
 TEST_F(Promises, ACensusOnStandardOutputComesBeforeTheRows) {
     EXPECT_EQ(output("life-hpc xs4_33 --print --census /dev/stdout"),
               "apgcode,name,count\nxs4_33,block,1\nOO\nOO\n");

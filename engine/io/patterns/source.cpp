@@ -35,15 +35,25 @@ bool is_rle_text(std::string text) {
     std::string cells;
     for (const std::string_view line : split(text, '\n')) {
         if (states_rle_size(line)) return has_any_of(text, "!$\n");
-        if (!trim(line).starts_with('#')) cells += line;
+        if (!trim(line).starts_with('#')) (cells += line) += ' ';
     }
     const std::size_t end = cells.find('!');
     if (end == std::string::npos) return false;
+    // A name such as "bo!.rle" goes on after its '!'.
+    const bool ends_there = trim(cells).ends_with('!');
+    const bool has_gap = cells[end + 1] == ' ';
     cells.resize(end);
     const bool is_plain = made_of(cells, "0123456789bo.A$ \t") && has_any_of(cells, "oA");
-    // A name such as "bo!.rle" goes on after its '!'.
-    return has_any_of(cells, "$") ? is_plain || trim(text, spacing).ends_with('!')
-                                  : is_plain && trim(text, spacing).ends_with('!');
+    return has_any_of(cells, "$") ? ends_there || (is_plain && has_gap) : ends_there && is_plain;
+}
+
+/// The readers of rows would make a drawing of a word such as "zzz".
+bool is_mere_words(std::string_view line) {
+    const auto is_no_cell = [](char c) {
+        return std::isalpha(c & 0xff) != 0 && !has_any_of({&c, 1}, "OoXx");
+    };
+    return !has_any_of(line, "$[") && !is_apgcode(line) && !is_rle_header(line) &&
+           std::ranges::any_of(line, is_no_cell);
 }
 
 Pattern read_string(std::string_view text, const std::string& name, const ReadRequest& request,
@@ -82,13 +92,8 @@ Pattern read_any_text(const std::string& source, const ReadRequest& request) {
     const std::string text = with_line_breaks(source);
     const bool is_one_line = !has_any_of(trim(text, spacing), "\r\n");
     const bool is_rle = is_one_line && is_rle_text(text);
-    // The readers of rows would make a drawing of a word with two letters in it.
-    const bool is_word = is_one_line && !is_rle && !is_apgcode(line) && !is_rle_header(line) &&
-                         !has_any_of(line, "$[") &&
-                         (line.empty() || std::ranges::any_of(line, [](char c) {
-                              return std::isalpha(c & 0xff) != 0 && !has_any_of({&c, 1}, "OoXx");
-                          }));
-    if (is_word) refuse("{} is neither a pattern nor the name of a common object", excerpt(line));
+    if (is_one_line && !is_rle && is_mere_words(line))
+        refuse("{} is neither a pattern nor the name of a common object", excerpt(line));
     return read_string(text, "the text " + excerpt(line), request, is_rle);
 }
 
