@@ -156,7 +156,9 @@ std::string summary_of(const RunFacts& run, bool json) {
 std::string info(const Arguments& arguments) {
     Parser parser("life-hpc info", "Describes a pattern or checkpoint, verifying all of it.", "");
     std::string input;
-    parser.value("FILE", " ", "A pattern, matrix, image, checkpoint, apgcode or -", input, as_it_is);
+    parser.value("FILE", " ",
+                 "A pattern, matrix, image or checkpoint, or -; else RLE text, an apgcode or a name", input,
+                 as_it_is);
     std::optional<std::string> alive;
     add_alive_option(parser, alive);
     parser.flag("--json", "As JSON");

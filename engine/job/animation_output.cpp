@@ -75,7 +75,10 @@ public:
             job_.warn(compose("{} gets one frame, since no loop was found to show: give `gens`", file.path));
     }
 
-    std::uint64_t next_due() const override { return is_finished ? UINT64_MAX : film_->next_due(); }
+    std::uint64_t next_due() const override {
+        // A frame that is still due has failed, and so will the rest.
+        return is_finished || film_->next_due() <= job_.generation() ? UINT64_MAX : film_->next_due();
+    }
     void record() override {
         // A last frame that repeats the first is left out, but stays due for a run that is resumed to go
         // further.

@@ -31,3 +31,4 @@ example/build/manual_3
 prefix/bin/life-hpc --checkpoint job.h5 --resume --gens 5001 --stats decay.csv
 [[ $(example/build/manual_4 | wc -l) == 100 ]]
 [[ $(example/build/manual_6 | tail -n 1) == '[stats_every] needs [stats]' ]]
+[[ $(example/build/manual_7 | tail -n 1) == *10b3o! && -s crash.gif ]]

@@ -5,10 +5,9 @@ import pickle
 import runpy
 from pathlib import Path
 
+import life_hpc as life
 import numpy as np
 import pytest
-
-import life_hpc as life
 
 GLIDER = [[0, 1, 0], [0, 0, 1], [1, 1, 1]]
 
@@ -122,9 +121,8 @@ def test_the_manuals_script_finds_the_71_collisions(capsys):
 
 
 def test_animate_writes_the_commands_gif_and_a_notebook_plays_it(command):
-    command(
-        "lwss --gens 8 --animate-every 2 --fps 10 --image-size 80 --grid --follow --colors fff,navy --animate a.gif"
-    )
+    style = "--fps 10 --image-size 80 --grid --follow --colors fff,navy"
+    command(f"lwss --gens 8 --animate a.gif --animate-every 2 {style}")
     sim = life.parse("lwss")
     shown = sim.animate(
         "b.gif", 8, every=2, fps=10, image_size=80, grid=True, follow=True, colors=[(255, 255, 255), "navy"]

@@ -67,7 +67,7 @@ Pattern read_file_or_text(const std::string& source, const ReadRequest& request)
     std::error_code ignored;
     const bool is_folder = std::filesystem::is_directory(source, ignored);
     std::ifstream file(source, std::ios::binary);
-    const int cause = is_folder ? EISDIR : errno == ENAMETOOLONG ? ENOENT : errno;
+    const int cause = errno == ENAMETOOLONG ? ENOENT : errno;
     const std::string name = name_of_source(source);
     if (file && !is_folder) return read_stream(file, name, request);
     const std::string failure = fmt::format("cannot read {}: {}", name, std::strerror(cause));
@@ -79,6 +79,8 @@ Pattern read_file_or_text(const std::string& source, const ReadRequest& request)
     if (const std::string text = with_line_breaks(source); is_rle_text(text))
         return read_string(text, "the RLE text " + excerpt(source), request, true);
     if (is_apgcode(source)) return read_string(source, excerpt(source), request);
+    if (is_folder)
+        throw FileError(fmt::format("{}: cannot be read: {}", name, std::strerror(EISDIR)), EISDIR);
     throw FileError(failure +
                         "; so it is no file, nor a pattern (RLE text that ends in '!', or an apgcode), nor "
                         "the name of a common object",
