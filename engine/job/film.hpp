@@ -53,8 +53,7 @@ public:
     std::uint64_t next_due() const;
     /// Whether this generation gets a frame, at the end of the run or before.
     bool is_due(std::uint64_t generation, bool is_last) const;
-    /// The next frame, which only the leader's has pixels of. None for a last one that would repeat the
-    /// first.
+    /// The next frame; only the leader's has pixels. None for a last one that would repeat the first.
     std::optional<Raster> shoot(const Simulation& simulation, bool is_last);
 
 private:

@@ -13,11 +13,11 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from . import _arguments, _cells, _engine
 from ._arguments import Chance, Count, Pair
 from ._cells import Cells
+from ._indexing import read_box, read_index, write_block, write_index
 from ._pictures import Animation, Colors, view_of
 from ._progress import progress_line
-from ._selections import selection_of
 from ._stats import sample
-from ._windows import EVERY_CELL, Box, overlap, window_of
+from ._windows import Box
 
 
 class Cycle(NamedTuple):
@@ -92,7 +92,7 @@ class Simulation:
         left, top = left * is_endless_x, top * is_endless_y
         for y, x, block in _cells.blocks(cells):
             _cells.check_values(block, self._states, (y, x))  # while it is in the cache
-            self._write(left + x, top + y, block)
+            write_block(self._engine, left + x, top + y, block)
 
     def _adopt(self, engine: _engine.Simulation, speed: Speed) -> "Simulation":
         self._engine = engine
@@ -276,11 +276,6 @@ class Simulation:
         y, height = (live.y, live.height) if is_endless_y else (0, height)
         return Box(x, y, width, height)
 
-    def _read(self, box: Box, packed: bool = False) -> Cells:
-        cells = _cells.allocate(box.height, (box.width + 7) // 8 if packed else box.width)
-        self._engine.read(box, cells, packed)
-        return cells
-
     def to_numpy(self, packed: bool = False) -> Cells:
         """A new uint8 array of the board; along an endless axis, of the `live_box`.
 
@@ -289,7 +284,7 @@ class Simulation:
         if packed and self._states > 2:
             raise ValueError(f"packed=True holds two states, and the rule has {self._states}")
         with self._lock:
-            return self._read(self._array_box(), packed)
+            return read_box(self._engine, self._array_box(), packed)
 
     def points(self) -> NDArray[np.int64]:
         """The live cells' x and y, in row order.
@@ -320,40 +315,12 @@ class Simulation:
         (1, array([0, 1, 1, 0], dtype=uint8))
         """
         with self._lock:
-            live_box = self._array_box if self._open else None
-            if selection := selection_of(key, self._shape, live_box):
-                return selection.read(self._engine)
-            box, steps, shape = window_of(key, self._shape, live_box)
-            cells = self._read(box)[steps].reshape(shape)
-        return cells if shape else int(cells)
+            return read_index(self._engine, key, self._array_box if self._open else None)
 
     def __setitem__(self, key: object, value: ArrayLike) -> None:
         """Sets the cells of an index, to one value or to an array. After a bad value, nothing has changed."""
         with self._lock:
-            live_box = self._array_box if self._open else None
-            if selection := selection_of(key, self._shape, live_box):
-                cells = _cells.as_array(value, *range(len(selection.shape) + 2))
-                return selection.write(self._engine, _cells.fitted(cells, selection.shape, self._states))
-            cells = _cells.as_array(value, 0, 1, 2)
-            box, steps, shape = window_of(key, self._shape, live_box)
-            is_zero = cells.ndim == 0 and cells.dtype != object and cells == 0
-            if is_zero and steps == EVERY_CELL and box.width * box.height > 2**24:
-                box = overlap(box, self.live_box)  # so that clearing a huge board costs what is alive
-                shape = box.height, box.width
-            _cells.require_tiles(box.width, box.height, self._states)
-            cells = _cells.fitted(cells, shape, self._states)
-            if cells.size == box.width * box.height:
-                whole = cells.reshape(box.height, box.width)[steps]
-            else:
-                whole = self._read(box)
-                whole[steps] = _cells.as_states(cells, self._states).reshape(whole[steps].shape)
-            for y, x, block in _cells.blocks(whole):
-                self._write(box.x + x, box.y + y, block)
-
-    def _write(self, x: int, y: int, block: NDArray[Any]) -> None:
-        is_packed = self._states == 2
-        cells = _cells.packed(block) if is_packed else np.array(_cells.as_states(block, self._states))
-        self._engine.write(Box(x, y, block.shape[1], block.shape[0]), cells, is_packed)
+            write_index(self._engine, key, value, self._array_box if self._open else None)
 
     def place(
         self, other: "Simulation", at: Pair = (0, 0), rotate: Count = 0, flip: Literal["x", "y"] | None = None

@@ -47,7 +47,7 @@ void check(const Pattern& pattern) {
     require(detail::intersect(box, pattern.board.area()) == box);
 
     const auto path = std::filesystem::temp_directory_path() / ("fuzz-" + std::to_string(getpid()) + ".rle");
-    write_pattern(path, pattern.board, pattern.rule, pattern.generation);
+    write_pattern(path, pattern.board, pattern.rule, pattern.generation, pattern.notes);
     const Pattern again = read_pattern(path);
     std::filesystem::remove(path);
     require(again.board == pattern.board && again.rule == pattern.rule &&

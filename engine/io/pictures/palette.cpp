@@ -85,7 +85,7 @@ std::vector<Colour> chosen_palette(int states, std::span<const Colour> chosen) {
 std::vector<Colour> palette(int states, const View& view) {
     std::vector<Colour> colours =
         view.colours.empty() ? own_palette(states) : chosen_palette(states, view.colours);
-    if (view.grid) colours[line_shade] = between(colours[dead_shade], colours[live_shade], 1, 5);
+    if (view.grid) colours[line_shade] = between(colours[dead_shade], colours[live_shade], 1, 4);
     return colours;
 }
 
