@@ -7,6 +7,7 @@
 
 #include "engine/analysis/character.hpp"
 #include "engine/analysis/growth/growth.hpp"
+#include "engine/analysis/large_ash.hpp"
 #include "engine/analysis/objects/apgcode.hpp"
 #include "engine/analysis/objects/ash.hpp"
 #include "engine/analysis/objects/counts.hpp"
@@ -37,11 +38,13 @@ public:
         for (Snapshot earlier{first_}; fits_limits();) {
             const std::int64_t now = generation();
             const Ash::Look look = now == cap ? Ash::Look::patient : look_after(earlier);
-            if (std::optional<Ash> ash =
-                    Ash::of(tiles_of(run_.board()), tools_.stepper, tools_.catalogue, look))
-                return describe(*ash, std::move(earlier));
+            if (std::optional<Ash> ash = find_ash(look)) return describe(*ash, std::move(earlier));
             if (const std::optional<Growth> growth = find_growth(now == cap)) return describe(*growth);
-            if (const std::optional<Orbit> orbit = find_repetition()) return describe_becoming(*orbit);
+            if (std::optional<LargeAsh> large = find_large_ash()) {
+                // Unlike that, Ash tells the objects apart.
+                std::optional<Ash> ash = find_ash(Ash::Look::patient);
+                return ash ? describe(*ash, std::move(earlier)) : describe(*large);
+            }
             earlier = {run_.board(), now};
             // Stages are multiples of the common periods, but the proof may have failed in this phase alone.
             const std::int64_t stage =
@@ -71,23 +74,19 @@ private:
                                                                                    : Ash::Look::quick;
     }
 
-    /// The present board's orbit, if it is one object that is too large for Ash.
-    std::optional<Orbit> find_repetition() {
+    std::optional<Ash> find_ash(Ash::Look look) {
+        return Ash::of(tiles_of(run_.board()), tools_.stepper, tools_.catalogue, look);
+    }
+
+    std::optional<LargeAsh> find_large_ash() {
         const std::int64_t hint = log_.repetition_hint();
-        if (hint == 0) return std::nullopt;
-        Universe later = tools_.start(run_.board());
-        for (std::int64_t period = hint; period <= limits::most_turns * hint; period += hint) {
-            run_to(later, period);
-            if (const std::optional<Point> shift = shift_between(run_.board(), later.board()))
-                return least_orbit(run_.board(), {period, *shift}, tools_);
-        }
-        return std::nullopt;
+        return hint == 0 ? std::nullopt : LargeAsh::of(run_.board(), hint, tools_);
     }
 
     /// The whole pattern's orbit, if it has come round.
     std::optional<Orbit> find_return(std::int64_t cap) {
         may_return_ =
-            may_return_ && run_.population() <= limits::swing_of_population * (first_population_ + 128);
+            may_return_ && run_.population() <= limits::swing_of_population * (first_population_ + limits::least_cells);
         if (!may_return_) return std::nullopt;
         for (const std::int64_t period : log_.possible_returns()) {
             if (period > cap) break;
@@ -164,36 +163,35 @@ private:
                 .emitters = growth.emitters.size()};
     }
 
-    Identity describe_becoming(const Orbit& orbit) {
-        const auto [lifespan, population] = find_first({first_}, [&](const Board& board, std::int64_t) {
-            Universe later = tools_.start(board);
-            run_to(later, orbit.period);
-            return shift_between(board, later.board()).has_value();
+    Identity describe(LargeAsh& ash) {
+        const Sample beginning = find_first({first_}, [&, now = generation()](const Board& board, std::int64_t time) {
+            return ash.has_begun_by(board, time - now, tools_);
         });
-        if (lifespan == 0) return describe(orbit);
-        return {.kind = Kind::settles,
-                .generations = run_.generation(),
-                .lifespan = lifespan,
-                .final_population = population,
-                .census = {{code_of(run_.board(), orbit), "", 1, saturated(run_.population())}}};
+        if (beginning.generation == 0 && ash.ships().empty()) return describe(ash.orbit());
+        const Verdict large{{}, {{code_of(ash.object(), ash.orbit()), ash.object().population()}}};
+        return describe_end(beginning, ash.ships(), large);
     }
 
     Identity describe(Ash& ash, Snapshot earlier) {
         const std::int64_t now = generation();
         // From here on the ash obeys the rule, so a board that equals it goes on to do so.
         const std::int64_t earliest = now + ash.undisturbed_since(-now);
-        const auto [lifespan, population] =
-            find_first(std::move(earlier), [&](const Board& board, std::int64_t time) {
-                return time >= earliest && ash.matches(tiles_of(board), time - now);
-            });
-        if (const std::optional<Orbit> orbit = ash.common_orbit(); orbit && lifespan == 0)
+        const Sample beginning = find_first(std::move(earlier), [&](const Board& board, std::int64_t time) {
+            return time >= earliest && ash.matches(tiles_of(board), time - now);
+        });
+        if (const std::optional<Orbit> orbit = ash.common_orbit(); orbit && beginning.generation == 0)
             return describe(*orbit);
+        return describe_end(beginning, ash.objects());
+    }
+
+    Identity describe_end(const Sample& beginning, std::span<const PeriodicObject> objects, const Verdict& more = {}) const {
         ObjectCounts counts;
-        for (const PeriodicObject& periodic : ash.objects()) counts.add(*periodic.verdict);
-        return {.kind = population == 0 ? Kind::dies : Kind::settles,
+        counts.add(more);
+        for (const PeriodicObject& periodic : objects) counts.add(*periodic.verdict);
+        return {.kind = beginning.population == 0 ? Kind::dies : Kind::settles,
                 .generations = run_.generation(),
-                .lifespan = lifespan,
-                .final_population = population,
+                .lifespan = beginning.generation,
+                .final_population = beginning.population,
                 .census = counts.rows()};
     }
 

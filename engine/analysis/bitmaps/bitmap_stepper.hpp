@@ -12,6 +12,11 @@ struct Orbit {
     Rect reach{};  ///< holds it throughout the period; counted from its corner
 
     bool moves() const { return shift != Point{}; }
+    /// How far it gets in that time, to within a cell.
+    Point way_in(std::int64_t time) const {
+        return {static_cast<std::int64_t>(__int128_t{shift.x} * time / period),
+                static_cast<std::int64_t>(__int128_t{shift.y} * time / period)};
+    }
     /// Those of the same speed whose periods divide this one, from the shortest. They have no reach.
     std::vector<Orbit> fractions() const;
 };

@@ -19,6 +19,11 @@ public:
         reader_.read(map_, corner.x, corner.y, 64, std::ssize(rows), rows.data());
     }
     Bitmap read(const Rect& cells);
+    /// Whether all of the cells, moved so, are alive.
+    bool has(Bitmap cells, Point shift = {}) {
+        cells.move_by(shift);
+        return (cells -= read(cells.box())).empty();
+    }
     /// The clusters of cells that were read from it.
     std::vector<Bitmap> clusters_in(const Bitmap& cells, std::size_t most = SIZE_MAX);
 

@@ -1,5 +1,6 @@
 #include "engine/analysis/growth/emitter.hpp"
 
+#include "engine/analysis/growth/machine.hpp"
 #include "engine/analysis/objects/ash.hpp"
 #include "engine/analysis/objects/limits.hpp"
 #include "engine/board/measure.hpp"
@@ -7,18 +8,7 @@
 namespace life_hpc::detail {
 namespace {
 
-/// How far it gets in that time, to within a cell.
-Point way_in(const Orbit& orbit, std::int64_t time) {
-    return {static_cast<std::int64_t>(Wide{orbit.shift.x} * time / orbit.period),
-            static_cast<std::int64_t>(Wide{orbit.shift.y} * time / orbit.period)};
-}
-
 Point times(std::int64_t count, Point shift) { return {count * shift.x, count * shift.y}; }
-
-/// The empty rows or columns between two boxes; less than 0 if they overlap.
-std::int64_t gap_between(const Rect& a, const Rect& b) {
-    return std::max({a.x - b.x - b.width, b.x - a.x - a.width, a.y - b.y - b.height, b.y - a.y - a.height});
-}
 
 /// If the map is ash, or repeats as a whole, as a close row of sprawling ships does.
 std::optional<std::vector<PeriodicObject>> objects_of(const TileMap& map, PlaneTools& tools) {
@@ -39,26 +29,6 @@ Board moved_board(const Board& board, Point shift) {
 
 }  // namespace
 
-bool lies_on(ClusterReader& board, Bitmap cells, Point shift) {
-    cells.move_by(shift);
-    return (cells -= board.read(cells.box())).empty();
-}
-
-bool take_off(TileMap& map, const TileMap& cells, Point shift) {
-    TileMap there(map.topology());
-    there.paste(shift, cells);
-    Word missing = 0;
-    there.for_each_tile([&](TilePos pos, const Tile& tile) {
-        Tile rest = map.at(pos);
-        for (int y = 0; y < tile_side; ++y) {
-            missing |= tile.rows[y] & ~rest.rows[y];
-            rest.rows[y] &= ~tile.rows[y];
-        }
-        map.put(pos, rest);
-    });
-    return missing == 0;
-}
-
 std::optional<Emitter> Emitter::of(const Board& cells, const Orbit& longest, PlaneTools& tools) {
     Universe alone = tools.start(cells);
     for (const auto& [period, shift, reach] : longest.fractions()) {
@@ -74,7 +44,7 @@ std::optional<Emitter> Emitter::of(const Board& cells, const Orbit& longest, Pla
 }
 
 std::optional<std::int64_t> Emitter::age_of_clearance(PlaneTools& tools) {
-    hull_ = find_hull(tools);
+    hull_ = hull_of(cells_, orbit_, tools);
     std::int64_t clear = 1;
     while (!is_clear_from(clear)) {
         clear += clear / 4 + 1;
@@ -83,27 +53,15 @@ std::optional<std::int64_t> Emitter::age_of_clearance(PlaneTools& tools) {
     std::vector<PeriodicObject> young;
     for (std::int64_t age = 0; age < clear; ++age)
         std::ranges::move(emissions_of_age(age, tools), std::back_inserter(young));
-    return is_undisturbed_by(std::move(young), tools) ? std::optional(clear) : std::nullopt;
-}
-
-/// Between two looks, no cell gets further than light would.
-Rect Emitter::find_hull(PlaneTools& tools) const {
-    const std::int64_t stride = orbit_.period / 64 + 1;
-    Universe alone = tools.start(cells_);
-    Rect hull;
-    for (std::int64_t time = 0; time < orbit_.period + stride; time += stride) {
-        run_to(alone, time);
-        const Rect box = grown(live_box_of(tiles_of(alone.board())), stride + 1);
-        hull = enclose(hull, moved(box, times(-1, way_in(orbit_, time))));
-    }
-    return hull;
+    std::erase_if(young, [&](const PeriodicObject& object) { return !may_meet(Track::of(object), {hull_, orbit_}); });
+    return leave_each_other_alone(cells_, young, orbit_.period, tools) ? std::optional(clear) : std::nullopt;
 }
 
 /// Each later emission repeats what that of age 0 does, so only this is tried against the row of old ones.
 bool Emitter::is_clear_from(std::int64_t age) const {
     return std::ranges::none_of(emissions_, [&](const PeriodicObject& old) {
         const Rect box =
-            moved(moved(old.hull(), way_in(old.orbit(), age * orbit_.period)), times(-age, orbit_.shift));
+            moved(moved(old.hull(), old.orbit().way_in(age * orbit_.period)), times(-age, orbit_.shift));
         const Track track{grown(box, 1), old.orbit()};
         const Point row = drift(old.orbit(), orbit_);
         return may_meet(track, {hull_, orbit_}, row) ||
@@ -121,42 +79,6 @@ std::vector<PeriodicObject> Emitter::emissions_of_age(std::int64_t age, PlaneToo
         aged.push_back({cells, tools.catalogue.judge(cells, emission.orbit().period, everywhere)});
     }
     return aged;
-}
-
-/// For one period. It skips the generations in which nothing can have come close.
-bool Emitter::is_undisturbed_by(std::vector<PeriodicObject> objects, PlaneTools& tools) const {
-    constexpr std::int64_t sight = 16;
-    std::erase_if(objects, [&](const PeriodicObject& object) {
-        return !may_meet(Track::of(object), {hull_, orbit_});
-    });
-    Universe alone = tools.start(cells_);
-    const auto all_in = [&](const Rect& window) {
-        Bitmap all = ClusterReader(tiles_of(alone.board()), tools.stepper).read(window);
-        for (PeriodicObject& object : objects)
-            all |= object.cells_at(static_cast<std::int64_t>(alone.generation()), tools.stepper);
-        return all;
-    };
-    for (std::int64_t time = 0; time < orbit_.period;) {
-        ClusterReader reader(tiles_of(alone.board()), tools.stepper);
-        const Rect own = live_box_of(reader.map());
-        std::int64_t safe = orbit_.period - time;
-        std::vector<Bitmap> outcomes;
-        for (PeriodicObject& object : objects) {
-            const Rect box = object.cells_at(time, tools.stepper).box();
-            std::int64_t gap = gap_between(box, own);
-            for (std::int64_t margin = sight; margin > std::max<std::int64_t>(gap, 1); margin /= 2)
-                gap = reader.read(grown(box, margin)).empty() ? margin : gap;
-            safe = std::min(safe, std::max<std::int64_t>(gap / 2, 1));
-            if (gap >= 2) continue;
-            Bitmap near = all_in(grown(box, 2));
-            tools.stepper.step(near, 0);
-            outcomes.push_back(near.within(grown(box, 1)));
-        }
-        run_to(alone, time += safe);
-        if (std::ranges::any_of(outcomes, [&](const Bitmap& next) { return all_in(next.box()) != next; }))
-            return false;
-    }
-    return true;
 }
 
 std::vector<Track> Emitter::tracks() const {

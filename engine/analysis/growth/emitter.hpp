@@ -1,6 +1,5 @@
 #pragma once
 
-#include "engine/analysis/bitmaps/cluster_reader.hpp"
 #include "engine/analysis/growth/track.hpp"
 #include "engine/analysis/plane_tools.hpp"
 
@@ -35,19 +34,12 @@ private:
     Emitter(Board cells, const Orbit& orbit, std::vector<PeriodicObject> emissions)
         : cells_(std::move(cells)), orbit_(orbit), emissions_(std::move(emissions)) {}
 
-    Rect find_hull(PlaneTools& tools) const;
     bool is_clear_from(std::int64_t age) const;
-    bool is_undisturbed_by(std::vector<PeriodicObject> objects, PlaneTools& tools) const;
 
     Board cells_;
     Orbit orbit_;
     std::vector<PeriodicObject> emissions_;  // of age 0
     Rect hull_;                              // as a PeriodicObject's
 };
-
-/// Whether all of the cells, moved so, are alive on the board.
-bool lies_on(ClusterReader& board, Bitmap cells, Point shift = {});
-/// Takes the cells, moved so, off the map. False if one was not there.
-bool take_off(TileMap& map, const TileMap& cells, Point shift = {});
 
 }  // namespace life_hpc::detail

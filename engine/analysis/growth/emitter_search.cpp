@@ -52,7 +52,7 @@ public:
             explained.paste({}, tiles_of(emitter->cells()));
             if (emitter->emissions().empty()) continue;
             ClusterReader taken(tiles_of(emitter->cells()), tools_.stepper);
-            std::erase_if(pieces_, [&](const Bitmap& piece) { return lies_on(taken, piece); });
+            std::erase_if(pieces_, [&](const Bitmap& piece) { return taken.has(piece); });
             emitters.push_back(std::move(*emitter));
         }
         return emitters;
@@ -98,7 +98,7 @@ private:
         std::multimap<std::size_t, Point, std::greater<>> shifts;
         for (const Point shift : shifts_of(anchor)) {
             StopScope::check();
-            const auto has_moved = [&](const Bitmap& piece) { return lies_on(later_, piece, shift); };
+            const auto has_moved = [&](const Bitmap& piece) { return later_.has(piece, shift); };
             shifts.emplace(std::ranges::find_if_not(pieces_, has_moved) - pieces_.begin(), shift);
         }
         constexpr std::size_t most_shifts = 2;

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "engine/analysis/growth/emitter_search.hpp"
+#include "engine/analysis/growth/machine.hpp"
 #include "engine/analysis/growth/populations.hpp"
 #include "engine/analysis/objects/ash.hpp"
 #include "engine/analysis/objects/limits.hpp"
@@ -19,7 +20,7 @@ std::int64_t take_emissions(Emitter& emitter, TileMap& map, std::vector<Periodic
         const std::vector<PeriodicObject> emissions = emitter.emissions_of_age(age, tools);
         ClusterReader reader(map, tools.stepper);
         if (!std::ranges::all_of(emissions,
-                                 [&](const PeriodicObject& one) { return lies_on(reader, one.cells); }))
+                                 [&](const PeriodicObject& one) { return reader.has(one.cells); }))
             return age;
         for (const PeriodicObject& emission : emissions) paint(map, emission.cells, false);
         taken.insert(taken.end(), emissions.begin(), emissions.end());

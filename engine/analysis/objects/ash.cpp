@@ -162,9 +162,9 @@ bool Ash::matches(const TileMap& map, std::int64_t time) {
     ClusterReader reader(map, *stepper_);
     std::uint64_t population = 0;
     for (PeriodicObject& periodic : objects_) {
-        Bitmap cells = periodic.cells_at(time, *stepper_);
+        const Bitmap cells = periodic.cells_at(time, *stepper_);
         population += cells.population();
-        if (!(cells -= reader.read(cells.box())).empty()) return false;
+        if (!reader.has(cells)) return false;
     }
     return population == measure(map, 1).population;
 }

@@ -46,24 +46,38 @@ struct Counter {
         counts.add(*verdict);
         if (verdict->calm()) return;
         if (!verdict->repeats()) restlessness.note_cluster();
-        if (verdict->orbit.moves() && !restlessness.has_many_ships() &&
-            heads_for_something(reader, cluster, verdict->orbit))
-            restlessness.note_ship();
+        const bool is_ship = verdict->orbit.moves();
+        if (is_ship && (restlessness.has_many_ships() || !heads_for_something(reader, cluster, verdict->orbit)))
+            return add_group(cluster, *verdict, {});
+        if (is_ship) restlessness.note_ship();
         // Until all are counted, only boiling is certain.
-        restlessness.boils() ? seek_group(cluster) : waiting.push_back(cluster);
+        restlessness.boils() ? seek_group(cluster, false) : waiting.push_back(cluster);
     }
 
-    void seek_group(const Bitmap& cluster) {
-        StopScope::check();
+    void seek_group(const Bitmap& cluster, bool is_second_try) {
         const auto verdict = judge(cluster);
         const bool boils = restlessness.boils();
         if (boils && !verdict->repeats() && !comes_back_soon(reader, cluster)) return;
-        const bool is_patient =
-            !boils && (!verdict->orbit.moves() || (!restlessness.has_many_ships() &&
-                                                   heads_for_something(reader, cluster, verdict->orbit)));
-        if (std::optional<Bitmap> group =
-                find_group(reader, catalogue, cluster, *verdict, {.defers = true, .is_patient = is_patient}))
+        add_group(cluster, *verdict,
+                  {.defers = !is_second_try, .looks_wide = is_second_try, .is_patient = !boils && !(verdict->orbit.moves() && restlessness.has_many_ships())});
+    }
+
+    void add_group(const Bitmap& cluster, const Verdict& verdict, GroupSearch search) {
+        StopScope::check();
+        if (std::optional<Bitmap> group = find_group(reader, catalogue, cluster, verdict, search))
             groups.push_back(std::move(*group));
+    }
+
+    /// Those in no group, or if they are many, those near one: they may be of an object that was seen in part.
+    void keep_those_left_out(std::vector<Bitmap>& clusters) {
+        TileMap grouped(reader.map().topology());
+        for (const Bitmap& group : groups) paint(grouped, group);
+        ClusterReader near(grouped, stepper);
+        std::erase_if(clusters, [&](const Bitmap& cluster) { return near.has(cluster); });
+        if (clusters.size() <= limits::few_clusters) return;
+        std::erase_if(clusters, [&](const Bitmap& cluster) {
+            return near.read(grown(cluster.box(), limits::wide_margin)).empty();
+        });
     }
 
     void count_oversized(std::uint64_t population, int period) {
@@ -153,12 +167,18 @@ Census count_objects(const Board& board, const Rule& rule, const kernels::Kernel
     clusters.clear();
     for (const auto& counter : counters)
         clusters.insert(clusters.end(), counter->waiting.begin(), counter->waiting.end());
-    share(clusters.size(), [&](std::size_t index, Counter& counter) { counter.seek_group(clusters[index]); });
-
-    for (const auto& other : std::span(counters).subspan(1)) {
-        first.counts.add(other->counts.rows());
-        first.groups.insert(first.groups.end(), other->groups.begin(), other->groups.end());
+    const auto others = std::span(counters).subspan(1);
+    const auto seek_groups = [&](bool is_second_try) {
+        share(clusters.size(), [&](std::size_t index, Counter& counter) { counter.seek_group(clusters[index], is_second_try); });
+        for (auto& other : others) std::ranges::move(std::exchange(other->groups, {}), std::back_inserter(first.groups));
+    };
+    seek_groups(false);
+    if (!restlessness.boils()) {
+        first.keep_those_left_out(clusters);
+        seek_groups(true);
     }
+
+    for (const auto& other : others) first.counts.add(other->counts.rows());
     first.count_groups();
     return first.counts.rows();
 }

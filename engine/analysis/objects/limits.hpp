@@ -18,6 +18,9 @@ inline constexpr std::size_t restless_clusters = 1000;
 inline constexpr std::size_t tiles_a_restless_cluster = 64;
 /// Most of those are then chaos, and one is followed further only if it comes back to its place this soon.
 inline constexpr std::int64_t boiling_period = 64;
+/// So many that are left over get a second try, with a window that is this much wider than they are.
+inline constexpr std::size_t few_clusters = 32;
+inline constexpr std::int64_t wide_margin = 64;
 /// With more ships that head for something, none is followed to see if it goes round a loop.
 inline constexpr std::size_t followed_ships = 256;
 /// Of the search for a way to divide islands that need each other.

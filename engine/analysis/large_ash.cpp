@@ -1,0 +1,69 @@
+#include "engine/analysis/large_ash.hpp"
+
+#include "engine/analysis/character.hpp"
+#include "engine/analysis/growth/machine.hpp"
+#include "engine/analysis/growth/track.hpp"
+#include "engine/analysis/objects/limits.hpp"
+
+namespace life_hpc::detail {
+namespace {
+
+/// The ships in whose place the later board has none.
+TileMap strays_of(const TileMap& map, const TileMap& later, PlaneTools& tools) {
+    TileMap strays(map.topology());
+    ClusterReader reader(map, tools.stepper), afterwards(later, tools.stepper);
+    LargeClusters ignored(map.topology());
+    const ClusterVisit add = [&](const Bitmap& cluster) {
+        if (!afterwards.has(cluster) && tools.catalogue.judge(cluster, limits::lone_period, everywhere)->orbit.moves())
+            paint(strays, cluster);
+    };
+    map.for_each_tile([&](TilePos pos, const Tile&) { find_clusters(reader, pos, add, ignored); });
+    return strays;
+}
+
+/// How far the board moves in that time, if it comes back.
+std::optional<Point> shift_after(const Board& board, std::int64_t period, PlaneTools& tools) {
+    Universe later = tools.start(board);
+    run_to(later, period);
+    return shift_between(board, later.board());
+}
+
+}  // namespace
+
+std::optional<LargeAsh> LargeAsh::of(const Board& board, std::int64_t hint, PlaneTools& tools) {
+    Universe later = tools.start(board);
+    for (std::int64_t period = hint; period <= limits::most_turns * hint; period += hint) {
+        run_to(later, period);
+        std::optional<Point> shift = shift_between(board, later.board());
+        const TileMap strays =
+            shift ? TileMap(topology_of(board)) : strays_of(tiles_of(board), tiles_of(later.board()), tools);
+        Board object = board;
+        take_off(tiles_of(object), strays);
+        if (strays.tile_count() != 0) shift = shift_after(object, period, tools);
+        if (!shift || object.population() == 0) continue;
+
+        std::optional<Ash> ships = Ash::of(strays, tools.stepper, tools.catalogue, Ash::Look::thorough);
+        if (!ships) break;
+        const Orbit orbit = least_orbit(object, {period, *shift}, tools);
+        const Track track{hull_of(object, orbit, tools), orbit};
+        if (std::ranges::any_of(ships->objects(), [&](const PeriodicObject& ship) { return may_meet(Track::of(ship), track); }))
+            break;
+        return LargeAsh(std::move(object), orbit, std::move(*ships));
+    }
+    return std::nullopt;
+}
+
+bool LargeAsh::has_begun_by(const Board& board, std::int64_t time, PlaneTools& tools) {
+    if (ships_.undisturbed_since(time) > time) return false;
+    Board rest = board;
+    std::vector<PeriodicObject> ships = ships_.objects();
+    for (PeriodicObject& ship : ships) {
+        ship.since -= time;
+        const Bitmap cells = ship.cells_at(0, tools.stepper);
+        if (!ClusterReader(tiles_of(rest), tools.stepper).has(cells)) return false;
+        paint(tiles_of(rest), cells, false);
+    }
+    return shift_after(rest, orbit_.period, tools) && leave_each_other_alone(rest, ships, -time, tools);
+}
+
+}  // namespace life_hpc::detail
