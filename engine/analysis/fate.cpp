@@ -39,10 +39,14 @@ public:
             const std::int64_t now = generation();
             const Ash::Look look = now == cap ? Ash::Look::patient : look_after(earlier);
             if (std::optional<Ash> ash = find_ash(look)) return describe(*ash, std::move(earlier));
-            if (const std::optional<Growth> growth = find_growth(now == cap)) return describe(*growth);
-            if (std::optional<LargeAsh> large = find_large_ash()) {
-                // Unlike that, Ash tells the objects apart.
-                std::optional<Ash> ash = find_ash(Ash::Look::patient);
+            for (const std::int64_t hint : log_.growth_hints(now == cap)) {
+                if (const std::optional<Growth> growth = Growth::of(run_.board(), hint, tools_))
+                    return describe(*growth);
+            }
+            for (const std::int64_t hint : log_.repetition_hints(now == cap)) {
+                std::optional<LargeAsh> large = LargeAsh::of(run_.board(), hint, tools_);
+                if (!large) continue;
+                std::optional<Ash> ash = find_ash(Ash::Look::patient);  // which would tell the objects apart
                 return ash ? describe(*ash, std::move(earlier)) : describe(*large);
             }
             earlier = {run_.board(), now};
@@ -78,15 +82,10 @@ private:
         return Ash::of(tiles_of(run_.board()), tools_.stepper, tools_.catalogue, look);
     }
 
-    std::optional<LargeAsh> find_large_ash() {
-        const std::int64_t hint = log_.repetition_hint();
-        return hint == 0 ? std::nullopt : LargeAsh::of(run_.board(), hint, tools_);
-    }
-
     /// The whole pattern's orbit, if it has come round.
     std::optional<Orbit> find_return(std::int64_t cap) {
-        may_return_ =
-            may_return_ && run_.population() <= limits::swing_of_population * (first_population_ + limits::least_cells);
+        may_return_ = may_return_ && run_.population() <= limits::swing_of_population *
+                                                              (first_population_ + limits::least_cells);
         if (!may_return_) return std::nullopt;
         for (const std::int64_t period : log_.possible_returns()) {
             if (period > cap) break;
@@ -96,16 +95,6 @@ private:
                 return Orbit{period, *shift};
         }
         return std::nullopt;
-    }
-
-    /// A proof that fails is costly, so the same period is tried again only at twice the age.
-    std::optional<Growth> find_growth(bool is_last_chance) {
-        const std::int64_t period = log_.growth_hint();
-        if (period == 0 || (period == tried_period_ && generation() < 2 * tried_at_ && !is_last_chance))
-            return std::nullopt;
-        tried_period_ = period;
-        tried_at_ = generation();
-        return Growth::of(run_.board(), period, tools_);
     }
 
     std::string code_of(const Board& board, const Orbit& orbit) {
@@ -164,9 +153,10 @@ private:
     }
 
     Identity describe(LargeAsh& ash) {
-        const Sample beginning = find_first({first_}, [&, now = generation()](const Board& board, std::int64_t time) {
-            return ash.has_begun_by(board, time - now, tools_);
-        });
+        const Sample beginning =
+            find_first({first_}, [&, now = generation()](const Board& board, std::int64_t time) {
+                return ash.has_begun_by(board, time - now, tools_);
+            });
         if (beginning.generation == 0 && ash.ships().empty()) return describe(ash.orbit());
         const Verdict large{{}, {{code_of(ash.object(), ash.orbit()), ash.object().population()}}};
         return describe_end(beginning, ash.ships(), large);
@@ -184,7 +174,8 @@ private:
         return describe_end(beginning, ash.objects());
     }
 
-    Identity describe_end(const Sample& beginning, std::span<const PeriodicObject> objects, const Verdict& more = {}) const {
+    Identity describe_end(const Sample& beginning, std::span<const PeriodicObject> objects,
+                          const Verdict& more = {}) const {
         ObjectCounts counts;
         counts.add(more);
         for (const PeriodicObject& periodic : objects) counts.add(*periodic.verdict);
@@ -223,8 +214,6 @@ private:
     PopulationLog log_;
     std::optional<Universe> follower_;  // goes to the generations in which the first board may be back
     bool may_return_ = true;
-    std::int64_t tried_period_ = 0;  // of growth
-    std::int64_t tried_at_ = 0;
 };
 
 }  // namespace

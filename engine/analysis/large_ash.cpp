@@ -9,13 +9,14 @@ namespace life_hpc::detail {
 namespace {
 
 /// The ships in whose place the later board has none.
-TileMap strays_of(const TileMap& map, const TileMap& later, PlaneTools& tools) {
-    TileMap strays(map.topology());
+std::vector<PeriodicObject> strays_of(const TileMap& map, const TileMap& later, PlaneTools& tools) {
+    std::vector<PeriodicObject> strays;
     ClusterReader reader(map, tools.stepper), afterwards(later, tools.stepper);
     LargeClusters ignored(map.topology());
     const ClusterVisit add = [&](const Bitmap& cluster) {
-        if (!afterwards.has(cluster) && tools.catalogue.judge(cluster, limits::lone_period, everywhere)->orbit.moves())
-            paint(strays, cluster);
+        if (afterwards.has(cluster)) return;
+        auto verdict = tools.catalogue.judge(cluster, limits::lone_period, everywhere);
+        if (verdict->orbit.moves()) strays.push_back({cluster, std::move(verdict)});
     };
     map.for_each_tile([&](TilePos pos, const Tile&) { find_clusters(reader, pos, add, ignored); });
     return strays;
@@ -35,20 +36,21 @@ std::optional<LargeAsh> LargeAsh::of(const Board& board, std::int64_t hint, Plan
     for (std::int64_t period = hint; period <= limits::most_turns * hint; period += hint) {
         run_to(later, period);
         std::optional<Point> shift = shift_between(board, later.board());
-        const TileMap strays =
-            shift ? TileMap(topology_of(board)) : strays_of(tiles_of(board), tiles_of(later.board()), tools);
+        std::vector<PeriodicObject> strays;
+        if (!shift) strays = strays_of(tiles_of(board), tiles_of(later.board()), tools);
         Board object = board;
-        take_off(tiles_of(object), strays);
-        if (strays.tile_count() != 0) shift = shift_after(object, period, tools);
+        for (const PeriodicObject& ship : strays) paint(tiles_of(object), ship.cells, false);
+        if (!strays.empty()) shift = shift_after(object, period, tools);
         if (!shift || object.population() == 0) continue;
 
-        std::optional<Ash> ships = Ash::of(strays, tools.stepper, tools.catalogue, Ash::Look::thorough);
-        if (!ships) break;
         const Orbit orbit = least_orbit(object, {period, *shift}, tools);
-        const Track track{hull_of(object, orbit, tools), orbit};
-        if (std::ranges::any_of(ships->objects(), [&](const PeriodicObject& ship) { return may_meet(Track::of(ship), track); }))
+        const Track track{strays.empty() ? Rect{} : hull_of(object, orbit, tools), orbit};
+        if (std::ranges::any_of(strays,
+                                [&](const PeriodicObject& ship) { return may_meet(Track::of(ship), track); }))
             break;
-        return LargeAsh(std::move(object), orbit, std::move(*ships));
+        std::optional<Ash> ships =
+            Ash::of(TileMap(topology_of(board)), tools.stepper, tools.catalogue, Ash::Look::quick, strays);
+        return ships ? std::optional(LargeAsh(std::move(object), orbit, std::move(*ships))) : std::nullopt;
     }
     return std::nullopt;
 }

@@ -6,17 +6,25 @@
 namespace life_hpc::detail {
 
 PopulationLog::PopulationLog(const Board& first, PlaneTools& tools)
-    : early_run_(tools.start(first)),
+    : tools_(tools),
+      early_run_(tools.start(first)),
       early_{static_cast<std::int64_t>(first.population())},
       counts_(early_) {}
 
 void PopulationLog::follow(Universe& run, std::int64_t goal) {
-    const auto now = static_cast<std::int64_t>(run.generation());
-    cell_generations_ +=
-        static_cast<double>(counts_.back() + limits::least_cells) * static_cast<double>(goal - now);
+    const auto cells = static_cast<double>(counts_.back() + limits::least_cells);
+    cell_generations_ += cells * static_cast<double>(goal - age_);
     // The early generations and the strides then cost about the same.
     while (cell_generations_ > limits::counted_cell_generations && stride_ < goal / stride_) double_stride();
     run_counting(run, goal, counts_, stride_);
+    const bool has_doubled = (goal ^ age_) > age_;
+    age_ = goal;
+    if (stride_ == 1 || !has_doubled) return;
+    Universe copy = tools_.start(run.board());
+    stretch_.clear();
+    run_counting(copy,
+                 std::min(age_ / 4, static_cast<std::int64_t>(limits::counted_cell_generations / 2 / cells)),
+                 stretch_);
 }
 
 void PopulationLog::double_stride() {
@@ -41,7 +49,25 @@ std::vector<std::int64_t> PopulationLog::possible_returns() {
     return returns;
 }
 
-std::int64_t PopulationLog::growth_hint() const { return stride_ * period_of_growth(counts_); }
-std::int64_t PopulationLog::repetition_hint() const { return stride_ * period_of_repetition(counts_); }
+std::vector<std::int64_t> PopulationLog::growth_hints(bool even_if_named) {
+    return those_due({period_of_growth(stretch_), stride_ * period_of_growth(counts_)}, even_if_named);
+}
+
+std::vector<std::int64_t> PopulationLog::repetition_hints(bool even_if_named) {
+    return those_due({period_of_repetition(stretch_), stride_ * period_of_repetition(counts_)},
+                     even_if_named);
+}
+
+std::vector<std::int64_t> PopulationLog::those_due(std::initializer_list<std::int64_t> periods,
+                                                   bool even_if_named) {
+    std::vector<std::int64_t> due;
+    for (const std::int64_t period : periods) {
+        std::int64_t& named_at = age_of_hint_[period];
+        if (period == 0 || (age_ < 2 * named_at && !even_if_named)) continue;
+        named_at = age_;
+        due.push_back(period);
+    }
+    return due;
+}
 
 }  // namespace life_hpc::detail

@@ -2,8 +2,11 @@
 //
 // Counting every generation would keep HashLife from leaping. So once that has grown costly, only every
 // `stride`th is counted, and the first three strides are counted in full. A return to the first board then
-// shows as three successive counts that match three early ones, a stride apart.
+// shows as three successive counts that match three early ones, a stride apart. For short periods that begin
+// late, a copy is counted in full for a stretch whenever the age has doubled.
 #pragma once
+
+#include <map>
 
 #include "engine/analysis/plane_tools.hpp"
 
@@ -19,18 +22,24 @@ public:
     std::int64_t delay() const { return 3 * stride_; }
     /// The generations, not named before, in which the first board may have come back. From the earliest.
     std::vector<std::int64_t> possible_returns();
-    /// Multiples of period_of_growth() and period_of_repetition().
-    std::int64_t growth_hint() const;
-    std::int64_t repetition_hint() const;
+    /// Periods of growth and of repetition that the counts suggest. One that was named before comes again
+    /// only at twice the age, since a proof that fails is costly.
+    std::vector<std::int64_t> growth_hints(bool even_if_named);
+    std::vector<std::int64_t> repetition_hints(bool even_if_named);
 
 private:
     void double_stride();
+    std::vector<std::int64_t> those_due(std::initializer_list<std::int64_t> periods, bool even_if_named);
 
+    PlaneTools& tools_;
+    std::int64_t age_ = 0;
     Universe early_run_;
     std::vector<std::int64_t> early_;  // in every generation
     std::int64_t stride_ = 1;
-    std::vector<std::int64_t> counts_;  // in its multiples
+    std::vector<std::int64_t> counts_;   // in its multiples
+    std::vector<std::int64_t> stretch_;  // in every generation, from the latest doubling of the age on
     double cell_generations_ = 0;
+    std::map<std::int64_t, std::int64_t> age_of_hint_;
     std::int64_t named_ = 0;  // the last generation that was thought of for a return
 };
 

@@ -53,7 +53,9 @@ std::optional<std::int64_t> Emitter::age_of_clearance(PlaneTools& tools) {
     std::vector<PeriodicObject> young;
     for (std::int64_t age = 0; age < clear; ++age)
         std::ranges::move(emissions_of_age(age, tools), std::back_inserter(young));
-    std::erase_if(young, [&](const PeriodicObject& object) { return !may_meet(Track::of(object), {hull_, orbit_}); });
+    std::erase_if(young, [&](const PeriodicObject& object) {
+        return !may_meet(Track::of(object), {hull_, orbit_});
+    });
     return leave_each_other_alone(cells_, young, orbit_.period, tools) ? std::optional(clear) : std::nullopt;
 }
 

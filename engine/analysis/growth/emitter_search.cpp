@@ -88,6 +88,9 @@ private:
         }
         std::vector<Point> anchors;
         for (const auto& [deaths, anchor] : by_deaths) anchors.push_back(anchor);
+        // For now, a gun of still lifes may have all its gliders in free flight.
+        if (anchors.empty() && !pieces_.empty())
+            anchors.push_back(std::ranges::max(pieces_, {}, &Bitmap::population).first_cell());
         return anchors;
     }
 

@@ -19,8 +19,7 @@ std::int64_t take_emissions(Emitter& emitter, TileMap& map, std::vector<Periodic
         StopScope::check();
         const std::vector<PeriodicObject> emissions = emitter.emissions_of_age(age, tools);
         ClusterReader reader(map, tools.stepper);
-        if (!std::ranges::all_of(emissions,
-                                 [&](const PeriodicObject& one) { return reader.has(one.cells); }))
+        if (!std::ranges::all_of(emissions, [&](const PeriodicObject& one) { return reader.has(one.cells); }))
             return age;
         for (const PeriodicObject& emission : emissions) paint(map, emission.cells, false);
         taken.insert(taken.end(), emissions.begin(), emissions.end());

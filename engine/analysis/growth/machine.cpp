@@ -27,7 +27,8 @@ Rect hull_of(const Board& machine, const Orbit& orbit, PlaneTools& tools) {
 }
 
 /// It skips the generations in which nothing can have come close.
-bool leave_each_other_alone(const Board& machine, std::span<PeriodicObject> objects, std::int64_t generations, PlaneTools& tools) {
+bool leave_each_other_alone(const Board& machine, std::span<PeriodicObject> objects, std::int64_t generations,
+                            PlaneTools& tools) {
     constexpr std::int64_t sight = 16;
     Universe alone = tools.start(machine);
     const auto all_in = [&](const Rect& window) {

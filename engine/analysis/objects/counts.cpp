@@ -47,7 +47,8 @@ struct Counter {
         if (verdict->calm()) return;
         if (!verdict->repeats()) restlessness.note_cluster();
         const bool is_ship = verdict->orbit.moves();
-        if (is_ship && (restlessness.has_many_ships() || !heads_for_something(reader, cluster, verdict->orbit)))
+        if (is_ship &&
+            (restlessness.has_many_ships() || !heads_for_something(reader, cluster, verdict->orbit)))
             return add_group(cluster, *verdict, {});
         if (is_ship) restlessness.note_ship();
         // Until all are counted, only boiling is certain.
@@ -59,7 +60,9 @@ struct Counter {
         const bool boils = restlessness.boils();
         if (boils && !verdict->repeats() && !comes_back_soon(reader, cluster)) return;
         add_group(cluster, *verdict,
-                  {.defers = !is_second_try, .looks_wide = is_second_try, .is_patient = !boils && !(verdict->orbit.moves() && restlessness.has_many_ships())});
+                  {.defers = !is_second_try,
+                   .looks_wide = is_second_try,
+                   .is_patient = !boils && !(verdict->orbit.moves() && restlessness.has_many_ships())});
     }
 
     void add_group(const Bitmap& cluster, const Verdict& verdict, GroupSearch search) {
@@ -68,7 +71,8 @@ struct Counter {
             groups.push_back(std::move(*group));
     }
 
-    /// Those in no group, or if they are many, those near one: they may be of an object that was seen in part.
+    /// Those in no group, or if they are many, those near one: they may be of an object that was seen in
+    /// part.
     void keep_those_left_out(std::vector<Bitmap>& clusters) {
         TileMap grouped(reader.map().topology());
         for (const Bitmap& group : groups) paint(grouped, group);
@@ -169,8 +173,11 @@ Census count_objects(const Board& board, const Rule& rule, const kernels::Kernel
         clusters.insert(clusters.end(), counter->waiting.begin(), counter->waiting.end());
     const auto others = std::span(counters).subspan(1);
     const auto seek_groups = [&](bool is_second_try) {
-        share(clusters.size(), [&](std::size_t index, Counter& counter) { counter.seek_group(clusters[index], is_second_try); });
-        for (auto& other : others) std::ranges::move(std::exchange(other->groups, {}), std::back_inserter(first.groups));
+        share(clusters.size(), [&](std::size_t index, Counter& counter) {
+            counter.seek_group(clusters[index], is_second_try);
+        });
+        for (auto& other : others)
+            std::ranges::move(std::exchange(other->groups, {}), std::back_inserter(first.groups));
     };
     seek_groups(false);
     if (!restlessness.boils()) {

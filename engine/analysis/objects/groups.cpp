@@ -91,7 +91,8 @@ std::optional<Bitmap> find_group(ClusterReader& reader, Catalogue& catalogue, co
         return std::nullopt;
 
     // Its partners may be as large as it is.
-    const std::int64_t margin = (search.looks_wide ? limits::wide_margin : window_margin) + std::max(cluster.box().width, cluster.box().height);
+    const std::int64_t margin = (search.looks_wide ? limits::wide_margin : window_margin) +
+                                std::max(cluster.box().width, cluster.box().height);
     Bitmap window = reader.read(grown(reach, margin));
     Bitmap known = verdict.repeats() ? cluster : Bitmap();  // the most that repeats so far
     for (std::int64_t generations = std::max<std::int64_t>(verdict.orbit.period, 16);

@@ -8,7 +8,7 @@
 namespace life_hpc::detail {
 
 struct GroupSearch {
-    bool defers = false;  ///< it leaves long periods to a larger cluster that it has joined
+    bool defers = false;      ///< it leaves long periods to a larger cluster that it has joined
     bool looks_wide = false;  ///< for partners that come from afar
     /// What repeats already is watched until its surroundings do too, since it may be part of something more.
     bool is_patient = false;
