@@ -9,7 +9,7 @@ namespace {
 double volatility_of(const Board& board, std::int64_t period, PlaneTools& tools) {
     const TileMap& first = tiles_of(board);
     TileMap rotor(first.topology());
-    Universe universe = tools.start(board);
+    Universe universe = tools.start_on_tiles(board);
     for (std::int64_t generation = 1; generation < period; ++generation) {
         run_to(universe, generation);
         const TileMap& now = tiles_of(universe.board());
@@ -65,9 +65,7 @@ std::int64_t mod_of(const Board& board, std::int64_t period, PlaneTools& tools) 
 }
 
 Identity::Phases phases_of(const Board& board, const Orbit& orbit, PlaneTools& tools) {
-    Setup setup = tools.setup;
-    setup.options.algorithm = "tiles";  // HashLife counts no births
-    Universe universe(board, 0, setup, make_algorithm);
+    Universe universe = tools.start_on_tiles(board);
     Identity::Phases phases{.min_population = UINT64_MAX};
     std::uint64_t flips = 0;
     constexpr std::int64_t samples_at_once = 1 << 16;

@@ -7,7 +7,7 @@ namespace life_hpc::detail {
 
 PopulationLog::PopulationLog(const Board& first, PlaneTools& tools)
     : tools_(tools),
-      early_run_(tools.start(first)),
+      early_run_(tools.start_on_tiles(first)),
       early_{static_cast<std::int64_t>(first.population())},
       counts_(early_) {}
 
@@ -20,7 +20,7 @@ void PopulationLog::follow(Universe& run, std::int64_t goal) {
     const bool has_doubled = (goal ^ age_) > age_;
     age_ = goal;
     if (stride_ == 1 || !has_doubled) return;
-    Universe copy = tools_.start(run.board());
+    Universe copy = tools_.start_on_tiles(run.board());
     stretch_.clear();
     run_counting(copy,
                  std::min(age_ / 4, static_cast<std::int64_t>(limits::counted_cell_generations / 2 / cells)),

@@ -157,6 +157,20 @@ std::vector<SearchRow> run_search(const Search& search, const SearchHooks& hooks
     return haul.rows();
 }
 
+std::vector<SearchRow> rarest_finds(std::vector<SearchRow> rows, std::size_t most) {
+    const auto commonness = [](const SearchRow& row) {
+        const std::string_view code = row.apgcode;
+        const std::size_t digits = std::min(code.find_first_of("0123456789"), code.size());
+        const std::string_view kind = code.substr(0, digits);
+        const std::string_view number = code.substr(digits, code.find('_', digits) - digits);
+        const int rank = kind.ends_with('s') ? 3 : kind.ends_with('p') ? 2 : kind.ends_with('q') ? 1 : 0;
+        return std::tuple(row.count, rank, -detail::read_whole<std::int64_t>(number).value_or(0));
+    };
+    std::ranges::stable_sort(rows, {}, commonness);
+    rows.resize(std::min(rows.size(), most));
+    return rows;
+}
+
 std::vector<SearchRow> write_search(const std::filesystem::path& path, const Search& search,
                                     EarlierWork earlier_work, const SearchHooks& hooks) {
     using namespace detail;

@@ -32,6 +32,8 @@ def identify(
     'c/2 orthogonal'
     >>> identify([[0, 1, 1], [1, 1, 0], [0, 1, 0]])["lifespan"]
     1103
+    >>> identify("gosper glider gun")["emits"]
+    {'xq4_153': 1}
     """
     cap, options = _arguments.whole("gens", gens), _arguments.options(threads, algorithm)
     if boundary not in (None, "open"):
@@ -60,10 +62,13 @@ def search(
     soups: Count,
     rule: str = "B3/S23",
     *,
+    symmetry: str = "C1",
     threads: Count | None = None,
     progress: bool = False,
 ) -> dict[str, NDArray[Any]]:
     """The objects that apgsearch's soups 0 to `soups` - 1 leave, in the columns of the command's search.
+
+    `symmetry` is one of apgsearch's names, such as "D2_+1" or "C4_4".
 
     >>> search("hello", 1000)["name"][:3].tolist()
     ['block', 'blinker', 'beehive']
@@ -71,11 +76,11 @@ def search(
     count = _arguments.whole("soups", soups, 1)
     text, options = os.fsencode(_arguments.text("seed", seed)), _arguments.options(threads, "auto")
     with progress_line(progress, "search", count) as report:
-        rows = _engine.search(text, count, _arguments.text("rule", rule), options, report)
+        rows = _engine.search(text, count, _arguments.text("rule", rule), _arguments.text("symmetry", symmetry), options, report)
     return _arguments.table(rows, apgcode=str, name=str, count=int, first_soup=int)
 
 
-def search_soup(seed: str, number: Count, rule: str = "B3/S23") -> Simulation:
+def search_soup(seed: str, number: Count, rule: str = "B3/S23", *, symmetry: str = "C1") -> Simulation:
     """One of a search's soups, on the open plane.
 
     >>> search_soup("hello", 7).live_box
@@ -84,5 +89,5 @@ def search_soup(seed: str, number: Count, rule: str = "B3/S23") -> Simulation:
     speed = Speed(None, "auto")
     text, index = os.fsencode(_arguments.text("seed", seed)), _arguments.whole("number", number)
     return _wrap(
-        _engine.search_soup(text, index, _arguments.text("rule", rule), _arguments.options(*speed)), speed
+        _engine.search_soup(text, index, _arguments.text("rule", rule), _arguments.text("symmetry", symmetry), _arguments.options(*speed)), speed
     )

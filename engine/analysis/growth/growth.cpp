@@ -109,7 +109,7 @@ std::string growth_code_of(std::span<const Emitter> emitters, PlaneTools& tools)
     }
     std::vector<std::int64_t> sums(3 * period);
     for (const Emitter& emitter : emitters) {
-        Universe alone = tools.start(emitter.cells());
+        Universe alone = tools.start_on_tiles(emitter.cells());
         std::vector<std::int64_t> populations;
         run_counting(alone, 3 * period, populations);
         std::ranges::transform(sums, populations, sums.begin(), std::plus());

@@ -1,35 +1,21 @@
-// `identify` and `search` under the user's eyes.
+// `identify` under the user's eyes.
 #include <nlohmann/json.hpp>
 
 #include "apps/cli/commands.hpp"
 #include "apps/cli/console.hpp"
+#include "apps/cli/object_table.hpp"
 #include "apps/cli/options.hpp"
 #include "apps/cli/signals.hpp"
-#include "engine/base/clock.hpp"
 #include "engine/base/format.hpp"
-#include "life_hpc/search.hpp"
+#include "life_hpc/census.hpp"
 
 namespace life_hpc::cli {
 namespace {
 
 constexpr auto identify_examples = R"(Examples:
   life-hpc identify xq4_6frc                  a spaceship, and its speed
-  life-hpc identify acorn.rle --json          a methuselah's lifespan and ash)";
-
-constexpr auto search_examples = R"(Examples:
-  life-hpc search --seed hello --soups 1e6 -o found.csv --resume
-  life-hpc search --seed hello --soup 4711 -o soup.rle      look at an object's first soup)";
-
-template <class Row>
-std::string table_of_objects(const std::vector<Row>& rows, std::size_t most) {
-    std::string text;
-    for (const Row& row : std::span(rows).first(std::min(most, rows.size()))) {
-        text += fmt::format("{:>{}}  {}\n", with_commas(row.count),
-                            std::max<std::size_t>(with_commas(rows[0].count).size(), 10),
-                            row.name.empty() ? row.apgcode : fmt::format("{} ({})", row.name, row.apgcode));
-    }
-    return text;
-}
+  life-hpc identify 'gosper glider gun'       a gun's period, and what it emits
+  life-hpc identify acorn --json              a methuselah's lifespan and ash)";
 
 std::string json_of(const Identity& identity, const Rule& rule) {
     nlohmann::ordered_json json;
@@ -92,7 +78,7 @@ std::string identify(const Arguments& arguments) {
     std::uint64_t cap = Identity::default_cap;
     Options options;
     Placement& placement = source.placement;
-    parser.value("INPUT", " ", "A pattern, matrix, image, checkpoint, apgcode or -", source.input, as_it_is);
+    parser.value("INPUT", " ", "A pattern, matrix, image or checkpoint, or -; else RLE text, an apgcode or a name", source.input, as_it_is);
     parser.value("--rule", "RULE", "Default: the file's", placement.rule, as_rule);
     parser.value("--boundary", "open", "Cut open the board that the file names", placement.boundary,
                  as_boundary);
@@ -117,60 +103,6 @@ std::string identify(const Arguments& arguments) {
     const Identity identity = life_hpc::identify(start.board(), start.rule(), cap, options, cancelled);
     bar.clear();
     return parser.given("--json") ? json_of(identity, start.rule()) : text_of(identity, start.rule(), cap);
-}
-
-std::string search(const Arguments& arguments) {
-    Parser parser("life-hpc search",
-                  "Counts the objects that apgsearch's 16x16 soups leave. Nothing is sent anywhere.",
-                  search_examples);
-    Search search;
-    std::optional<std::uint64_t> soup;
-    std::string output;
-    parser.group("The soups");
-    parser.value("--seed", "TEXT", "Any text; required", search.seed, as_it_is);
-    parser.value("--soups", "N", "Runs soups 0 to N-1", search.soups, count_within(1));
-    parser.value("--soup", "I", "Instead writes this one, as a pattern", soup, count_within(0));
-    parser.value("--rule", "RULE", "Default B3/S23", search.rule, as_rule);
-    parser.value("--symmetry", "NAME", detail::one_of(available_symmetries()) + "; default C1",
-                 search.symmetry, as_it_is);
-    parser.group("Results");
-    parser.value("-o,--output", "FILE", "A .csv with a row for each object, or the soup's file; required",
-                 output, as_it_is);
-    parser.flag("--resume", "Keep the counts of an earlier search, and do the rest");
-    parser.flag("--overwrite", "Discard the counts of an earlier search");
-    parser.flag("--quiet", "No progress bar and no closing table");
-    add_speed_options(parser, search.options, false);
-    if (arguments.empty() || !parser.parse(arguments)) return parser.help();
-    for (const auto* option : {"--soups", "--resume"}) parser.excludes("--soup", option);
-    if (!parser.given("--seed") || !parser.given("--output") || (search.soups == 0 && !soup))
-        throw InputError("search needs --seed TEXT, -o FILE, and --soups N or --soup I");
-    const EarlierWork earlier = earlier_work(parser);
-
-    if (soup) {
-        save_simulation(
-            output, Simulation(search_soup(search.seed, *soup, search.symmetry), search.rule, search.options),
-            {}, earlier == EarlierWork::overwrite);
-        return "";
-    }
-    ProgressBar bar(!parser.given("--quiet"));
-    std::optional<std::uint64_t> kept;
-    const auto progress = [&](std::uint64_t done) {
-        if (!kept) kept = done;
-        if (bar.due())
-            bar.show(done - *kept, search.soups - *kept,
-                     fmt::format("soup {} of {}", with_commas(done), with_commas(search.soups)));
-    };
-    note_stop_signals();
-    const double start = detail::now();
-    const std::vector<SearchRow> rows = write_search(output, search, earlier, {progress, told_to_stop});
-    bar.clear();
-    if (parser.given("--quiet")) return "";
-    const double rate = static_cast<double>(search.soups - *kept) / (detail::now() - start);
-    const std::string pace =
-        *kept == search.soups ? "all done already"
-                              : fmt::format("at {} a second", with_commas(static_cast<std::uint64_t>(rate)));
-    return table_of_objects(rows, 10) +
-           fmt::format("{} soups, {}. The whole census is in {}.\n", with_commas(search.soups), pace, output);
 }
 
 }  // namespace life_hpc::cli
