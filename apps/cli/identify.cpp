@@ -78,7 +78,9 @@ std::string identify(const Arguments& arguments) {
     std::uint64_t cap = Identity::default_cap;
     Options options;
     Placement& placement = source.placement;
-    parser.value("INPUT", " ", "A pattern, matrix, image or checkpoint, or -; else RLE text, an apgcode or a name", source.input, as_it_is);
+    parser.value("INPUT", " ",
+                 "A pattern, matrix, image or checkpoint, or -; else RLE text, an apgcode or a name",
+                 source.input, as_it_is);
     parser.value("--rule", "RULE", "Default: the file's", placement.rule, as_rule);
     parser.value("--boundary", "open", "Cut open the board that the file names", placement.boundary,
                  as_boundary);

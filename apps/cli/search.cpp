@@ -16,7 +16,9 @@ constexpr auto search_examples = R"(Examples:
   life-hpc search --seed hello --soup 4711 -o soup.rle      look at an object's first soup)";
 
 std::string for_a_shell(std::string_view text) {
-    const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '+' || c == '/' || c == '-'; };
+    const auto is_plain = [](unsigned char c) {
+        return std::isalnum(c) != 0 || c == '_' || c == '+' || c == '/' || c == '-';
+    };
     if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
     std::string quoted = "'";
     for (const char c : text) quoted += c == '\'' ? std::string("'\\''") : std::string{c};
@@ -26,15 +28,18 @@ std::string for_a_shell(std::string_view text) {
 std::string command_for(const Search& search, std::uint64_t soup) {
     return fmt::format("life-hpc search --seed {}{}{} --soup {} -o soup{}.rle", for_a_shell(search.seed),
                        search.rule == Rule() ? "" : " --rule " + for_a_shell(search.rule.to_string()),
-                       search.symmetry == Search().symmetry ? "" : " --symmetry " + search.symmetry, soup, soup);
+                       search.symmetry == Search().symmetry ? "" : " --symmetry " + search.symmetry, soup,
+                       soup);
 }
 
 std::string closing_table(const Search& search, const std::vector<SearchRow>& rows) {
     constexpr std::size_t commonest = 10, rarest = 5;
     if (rows.empty()) return "";
-    std::string text = "Commonest:\n" + table_of_objects(rows, commonest) + "Rarest, and how to write the first soup with each:\n";
+    std::string text = "Commonest:\n" + table_of_objects(rows, commonest) +
+                       "Rarest, and how to write the first soup with each:\n";
     for (const SearchRow& row : rarest_finds(rows, rarest))
-        text += table_of_objects(std::vector{row}, 1) + fmt::format("{:14}{}\n", "", command_for(search, row.first_soup));
+        text += table_of_objects(std::vector{row}, 1) +
+                fmt::format("{:14}{}\n", "", command_for(search, row.first_soup));
     return text;
 }
 
@@ -55,8 +60,8 @@ std::string search(const Arguments& arguments) {
     parser.value("--symmetry", "NAME", detail::one_of(available_symmetries()) + "; default C1",
                  search.symmetry, as_it_is);
     parser.group("Results");
-    parser.value("-o,--output", "FILE", "A .csv with a row for each object, or the soup's file or -; required",
-                 output, as_it_is);
+    parser.value("-o,--output", "FILE",
+                 "A .csv with a row for each object, or the soup's file or -; required", output, as_it_is);
     parser.flag("--resume", "Keep the counts of an earlier search, and do the rest");
     parser.flag("--overwrite", "Discard the counts of an earlier search");
     parser.flag("--quiet", "No progress bar and no closing table");
@@ -68,7 +73,8 @@ std::string search(const Arguments& arguments) {
     const EarlierWork earlier = earlier_work(parser);
 
     if (soup) {
-        const Simulation simulation(search_soup(search.seed, *soup, search.symmetry), search.rule, search.options);
+        const Simulation simulation(search_soup(search.seed, *soup, search.symmetry), search.rule,
+                                    search.options);
         if (output == "-") return to_rle(simulation);
         save_simulation(output, simulation, {}, earlier == EarlierWork::overwrite);
         return "";

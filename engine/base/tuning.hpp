@@ -42,9 +42,10 @@ inline constexpr std::int64_t common_bitmap_cells = 256;  ///< a larger one that
 inline constexpr std::int64_t stage_unit = 60;            ///< of identify(), in generations
 inline constexpr std::int64_t stages_a_doubling = 4;
 inline constexpr std::int64_t age_for_patient_looks = 32'768;  ///< one in each doubling
-inline constexpr std::uint64_t soups_a_batch = 32;
-inline constexpr std::int64_t generations_in_soup_stepper = 16'384;
-inline constexpr std::int64_t generations_between_lifts = 64;  ///< of ships from the arena
+inline constexpr std::uint64_t fewest_soups_a_batch = 8;
+inline constexpr std::uint64_t most_soups_a_batch = 1024;
+inline constexpr double seconds_a_batch = 0.05;
+inline constexpr std::int64_t generations_between_lifts = 64;  ///< of ships from a SoupStepper
 
 // Sweeps and stacks.
 inline constexpr std::int64_t most_cells_for_a_thread = 2048 * 2048;  ///< larger boards keep all threads busy

@@ -3,6 +3,7 @@
 #include "engine/analysis/objects/apgcode.hpp"
 #include "engine/analysis/objects/counts.hpp"
 #include "engine/backends/table.hpp"
+#include "engine/base/clock.hpp"
 #include "engine/base/stopping.hpp"
 #include "engine/base/threads.hpp"
 #include "engine/base/tuning.hpp"
@@ -24,10 +25,9 @@ struct Haul {
     std::uint64_t end = 0;  ///< the first soup that it lacks
     std::unordered_map<std::string, SearchRow> found{};
 
-    /// In the order of the soups.
     void add(const std::string& apgcode, std::uint64_t count, std::uint64_t soup) {
         SearchRow& row = found[apgcode];
-        if (row.count == 0) row.first_soup = soup;
+        row.first_soup = row.count == 0 ? soup : std::min(row.first_soup, soup);
         row.count += count;
     }
 
@@ -62,21 +62,23 @@ public:
     explicit Runners(const Search& search)
         : search_(search), setup_(setup_of(search)), symmetry_(find_symmetry(search.symmetry)) {}
 
-    /// Returns how many it has done before it was cancelled.
+    std::uint64_t soups_a_batch() const { return soups_a_batch_; }
+
+    /// Returns how many it has done: all, or none if it was cancelled.
     std::uint64_t run(std::uint64_t first, std::uint64_t count, Haul& batch,
                       const std::function<bool()>& cancelled) {
         std::unique_ptr<SoupRunner> runner = borrow();
         const StopScope scope(cancelled);
-        std::uint64_t soup = first;
+        const double start = now();
         try {
-            for (; soup < first + count; ++soup)
-                runner->run(soup_of(search_.seed, soup, symmetry_),
-                            [&](const std::string& apgcode, std::uint64_t found) {
-                                batch.add(apgcode, found, soup);
-                            });
+            runner->run(first, count, [&](std::uint64_t soup) { return soup_of(search_.seed, soup, symmetry_); },
+                        std::bind_front(&Haul::add, &batch));
         } catch (const CancelledError&) {
-            return soup - first;
+            return 0;
         }
+        // A batch ends with few soups in the arena, so it had better be long, unless they are slow.
+        soups_a_batch_ = std::clamp(now() - start < tuning::seconds_a_batch ? 2 * count : count / 2,
+                                    tuning::fewest_soups_a_batch, tuning::most_soups_a_batch);
         const std::lock_guard lock(mutex_);
         idle_.push_back(std::move(runner));
         return count;
@@ -94,6 +96,7 @@ private:
     const Search& search_;
     const Setup setup_;
     const Symmetry& symmetry_;
+    std::atomic<std::uint64_t> soups_a_batch_ = tuning::fewest_soups_a_batch;
     std::mutex mutex_;
     std::vector<std::unique_ptr<SoupRunner>> idle_;
 };
@@ -109,7 +112,7 @@ void extend(Haul& haul, const Search& search, const SearchHooks& hooks) {
     haul.end = run_batches<Haul>(
         haul.end, search.soups, threads,
         {.most_waiting = tuning::batches_a_thread * threads,
-         .length = [](std::uint64_t) { return tuning::soups_a_batch; },
+         .length = [&](std::uint64_t) { return runners.soups_a_batch(); },
          .run = [&](std::uint64_t first, std::uint64_t count,
                     Haul& batch) { return runners.run(first, count, batch, hooks.cancelled); },
          .deliver = deliver,

@@ -1,94 +1,64 @@
 #include "engine/batch/soup_runner.hpp"
 
-#include <utility>
-
-#include "engine/analysis/growth/growth.hpp"
-#include "engine/analysis/growth/populations.hpp"
-#include "engine/analysis/objects/ash.hpp"
 #include "engine/analysis/objects/limits.hpp"
-#include "engine/base/tuning.hpp"
-#include "life_hpc/census.hpp"
+#include "engine/analysis/soups/soup_end.hpp"
 
 namespace life_hpc::detail {
-namespace {
 
-void count(const PeriodicObject& periodic, const SoupRunner::Found& found, std::uint64_t times = 1) {
-    for (const Object& object : periodic.verdict->objects) found(object.apgcode, times);
+SoupRunner::SoupRunner(const Setup& setup) : tools_(setup) {
+    for (int patch = 0; patch < SoupArena::patches; ++patch)
+        seats_.push_back({{arena_, patch, tools_.stepper, tools_.catalogue}});
 }
 
-}  // namespace
-
-void SoupRunner::run(const Bitmap& soup, const Found& found) {
-    StopScope::check();
-    soup_stepper_.start(soup);
-    for (;;) {
-        const SoupStepper::Pause pause = soup_stepper_.run(tuning::generations_in_soup_stepper);
-        Board board = Board::open_plane();
-        TileMap& map = tiles_of(board);
-        if (pause == SoupStepper::Pause::asleep) {
-            soup_stepper_.copy_to(map, false);
-            if (count_if_ash(map, found)) {
-                for (const SoupStepper::Leaver& leaver : soup_stepper_.leavers())
-                    count(leaver.periodic, found);
-                return;
+void SoupRunner::run(std::uint64_t first, std::uint64_t count, const std::function<Bitmap(std::uint64_t)>& soup_of,
+                     const Found& found) {
+    for (std::uint64_t next = first;;) {
+        bool is_busy = false;
+        for (Seat& seat : seats_) {
+            if (seat.soup && conclude(seat, found)) seat.soup.reset();
+            if (!seat.soup && next - first < count) {
+                StopScope::check();
+                seat.soup = next;
+                seat.stepper.start(soup_of(next++));
             }
+            is_busy |= seat.soup.has_value();
         }
-        soup_stepper_.copy_to(map, true);
-        if (pause != SoupStepper::Pause::may_be_ash)
-            return finish_on_tiles(std::move(board), soup_stepper_.generation(), found);
-        if (count_if_ash(map, found)) return;
+        if (!is_busy) return;
+        std::uint16_t* end = arena_.list();
+        for (Seat& seat : seats_) {
+            if (seat.soup) seat.stepper.list_groups(end);
+        }
+        const kernels::GroupChange* change = arena_.step(end);
+        for (Seat& seat : seats_) {
+            if (seat.soup) seat.state = seat.stepper.take_changes(change);
+        }
     }
 }
 
-bool SoupRunner::count_if_ash(const TileMap& map, const Found& found) {
-    const std::optional<Ash> ash = Ash::of(map, tools_.stepper, tools_.catalogue, Ash::Look::thorough);
-    if (!ash) return false;
-    for (const PeriodicObject& periodic : ash->objects()) count(periodic, found);
+bool SoupRunner::conclude(Seat& seat, const Found& of_any_soup) {
+    using State = SoupStepper::State;
+    SoupStepper& stepper = seat.stepper;
+    const bool is_old = stepper.generation() >= limits::generations_in_soup_stepper;
+    if (seat.state == State::active && !is_old) return false;
+    const SoupFinds found = [&](const std::string& apgcode, std::uint64_t count) { of_any_soup(apgcode, count, *seat.soup); };
+    const auto with_leavers = [&] {
+        for (const SoupStepper::Leaver& leaver : stepper.leavers()) count_objects(*leaver.periodic.verdict, found);
+        return true;
+    };
+    if (seat.state == State::asleep && stepper.read_both_phases(now_, next_) && calm_ash_.take_apart(now_, next_)) {
+        for (const Verdict* verdict : calm_ash_.verdicts()) count_objects(*verdict, found);
+        return with_leavers();
+    }
+    Board board = Board::open_plane();
+    TileMap& map = tiles_of(board);
+    if (seat.state == State::asleep) {
+        stepper.copy_to(map, false);
+        if (count_if_ash(map, tools_, found)) return with_leavers();
+    }
+    stepper.copy_to(map, true);
+    if (seat.state == State::may_be_ash && !is_old) return count_if_ash(map, tools_, found);
+    finish_on_tiles(std::move(board), stepper.generation(), tools_, found);
     return true;
-}
-
-bool SoupRunner::count_if_growing(const Board& board, std::int64_t generation, std::int64_t period,
-                                  const Found& found) {
-    const std::optional<Growth> growth = Growth::of(board, period, tools_);
-    if (!growth) return false;
-    for (const PeriodicObject& periodic : growth->objects) count(periodic, found);
-    for (const Emitter& emitter : growth->emitters) {
-        found(growth_code_of({&emitter, 1}, tools_), 1);
-        const std::int64_t periods =
-            (limits::debris_generation - generation - growth->time) / emitter.orbit().period;
-        for (const PeriodicObject& emission : emitter.emissions()) {
-            if (periods > 0) count(emission, found, periods);
-        }
-    }
-    return true;
-}
-
-/// A proof costs most where it fails, so it waits for a sign in the population, and then for a greater age.
-void SoupRunner::finish_on_tiles(Board board, std::int64_t generation, const Found& found) {
-    constexpr std::int64_t stage = limits::soup_stage;
-    Universe universe(std::move(board), generation, tools_.setup, make_algorithm);
-    std::vector<std::int64_t> populations;
-    std::int64_t halfway_population = 0;
-    std::uint64_t steady_stages = 0;
-    std::int64_t next_try = tuning::generations_in_soup_stepper;
-    std::int64_t next_try_at_growth = 0;
-    while (generation < limits::soup_generations) {
-        run_counting(universe, generation += stage, populations);
-        const std::int64_t population = populations.back();
-        if (population > limits::soup_population) return found(growing_code, 1);
-        if (2 * generation <= limits::soup_generations) halfway_population = population;
-        const bool is_steady = std::ssize(populations) > stage && population == populations.end()[-1 - stage];
-        steady_stages = is_steady ? steady_stages + 1 : 0;
-        const bool is_due =
-            generation >= next_try || (steady_stages > 1 && std::has_single_bit(steady_stages));
-        if (generation >= next_try) next_try = std::min(2 * next_try, limits::soup_generations);
-        if (is_due && count_if_ash(tiles_of(universe.board()), found)) return;
-        if (const std::int64_t period = generation < next_try_at_growth ? 0 : period_of_growth(populations)) {
-            if (count_if_growing(universe.board(), generation, period, found)) return;
-            next_try_at_growth = generation + generation / 2;
-        }
-    }
-    found(4 * populations.back() > 5 * halfway_population ? growing_code : unsettled_code, 1);
 }
 
 }  // namespace life_hpc::detail

@@ -1,6 +1,8 @@
 // The caller's own boards, a byte a cell.
 #include <variant>
 
+#include <utility>
+
 #include "engine/base/format.hpp"
 #include "engine/base/threads.hpp"
 #include "engine/base/tuning.hpp"

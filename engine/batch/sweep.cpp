@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "engine/batch/sweep.hpp"
 
 #include "engine/analysis/cycle_search.hpp"

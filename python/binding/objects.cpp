@@ -42,8 +42,8 @@ Facts identity_of(const Simulation& simulation, const std::optional<std::string>
     return facts;
 }
 
-auto search(const nb::bytes& seed, std::uint64_t soups, const std::string& rule, const std::string& symmetry, const Options& options,
-            const Report& report) {
+auto search(const nb::bytes& seed, std::uint64_t soups, const std::string& rule, const std::string& symmetry,
+            const Options& options, const Report& report) {
     const Search plan{{seed.c_str(), seed.size()}, soups, Rule::parse(rule), options, symmetry};
     std::vector<std::tuple<std::string, std::string, std::uint64_t, std::uint64_t>> rows;
     supervise(report, [&](Task& task) {
@@ -65,7 +65,8 @@ void bind_objects(nb::module_& module) {
     module.def("search", search, "seed"_a, "soups"_a, "rule"_a, "symmetry"_a, "options"_a, "report"_a.none());
     module.def("search_soup", [](const nb::bytes& seed, std::uint64_t number, const std::string& rule,
                                  const std::string& symmetry, const Options& options) {
-        return Simulation(search_soup({seed.c_str(), seed.size()}, number, symmetry), Rule::parse(rule), options);
+        return Simulation(search_soup({seed.c_str(), seed.size()}, number, symmetry), Rule::parse(rule),
+                          options);
     });
 }
 

@@ -76,7 +76,9 @@ def search(
     count = _arguments.whole("soups", soups, 1)
     text, options = os.fsencode(_arguments.text("seed", seed)), _arguments.options(threads, "auto")
     with progress_line(progress, "search", count) as report:
-        rows = _engine.search(text, count, _arguments.text("rule", rule), _arguments.text("symmetry", symmetry), options, report)
+        rows = _engine.search(
+            text, count, _arguments.text("rule", rule), _arguments.text("symmetry", symmetry), options, report
+        )
     return _arguments.table(rows, apgcode=str, name=str, count=int, first_soup=int)
 
 
@@ -89,5 +91,12 @@ def search_soup(seed: str, number: Count, rule: str = "B3/S23", *, symmetry: str
     speed = Speed(None, "auto")
     text, index = os.fsencode(_arguments.text("seed", seed)), _arguments.whole("number", number)
     return _wrap(
-        _engine.search_soup(text, index, _arguments.text("rule", rule), _arguments.text("symmetry", symmetry), _arguments.options(*speed)), speed
+        _engine.search_soup(
+            text,
+            index,
+            _arguments.text("rule", rule),
+            _arguments.text("symmetry", symmetry),
+            _arguments.options(*speed),
+        ),
+        speed,
     )

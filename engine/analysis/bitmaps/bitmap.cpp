@@ -87,20 +87,22 @@ Bitmap& Bitmap::operator-=(const Bitmap& other) {
     return combine(other, [](Word kept, Word gone) { return kept & ~gone; });
 }
 
-Rect Bitmap::live_box() const {
+Rect Bitmap::live_box(const Rect& wanted) const {
+    const Rect part = moved(intersect(box_, wanted), {-box_.x, -box_.y});
     Rect live;
-    for (std::int64_t x = 0; x < box_.width; x += 64) {
-        const Word* rows = &words_[x / 64 * box_.height];
+    for (std::int64_t x = part.x & -64; part.width != 0 && x < part.x + part.width; x += 64) {
+        const Word* rows = column(x / 64);
+        const Word inside = low_bits(part.x + part.width - x) & ~low_bits(part.x - x);
+        std::int64_t top = part.y;
+        std::int64_t bottom = part.y + part.height;
         Word columns = 0;
-        for (std::int64_t y = 0; y < box_.height; ++y) columns |= rows[y];
-        if (columns == 0) continue;
-        std::int64_t top = 0;
-        std::int64_t bottom = box_.height;
-        while (rows[top] == 0) ++top;
-        while (rows[bottom - 1] == 0) --bottom;
-        Rect part = box_of_bits(box_.x + x, box_.y + top, columns, 1);
-        part.height = bottom - top;
-        live = enclose(live, part);
+        for (std::int64_t y = top; y < bottom; ++y) columns |= rows[y];
+        if ((columns &= inside) == 0) continue;
+        while ((rows[top] & inside) == 0) ++top;
+        while ((rows[bottom - 1] & inside) == 0) --bottom;
+        Rect found = box_of_bits(box_.x + x, box_.y + top, columns, 1);
+        found.height = bottom - top;
+        live = enclose(live, found);
     }
     return live;
 }

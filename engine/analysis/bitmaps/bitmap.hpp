@@ -20,6 +20,7 @@ public:
     void move_by(Point shift) { box_ = moved(box_, shift); }
     /// A word for each row, of the box's columns from 64 * index on. Bits beyond the box stay 0.
     Word* column(std::int64_t index) { return &words_[index * box_.height]; }
+    const Word* column(std::int64_t index) const { return &words_[index * box_.height]; }
 
     bool at(Point cell) const;
     bool empty() const;
@@ -44,8 +45,9 @@ public:
     Bitmap& operator&=(const Bitmap& other);
     Bitmap& operator-=(const Bitmap& other);
 
-    /// The smallest box around the cells; all zeros without any.
-    Rect live_box() const;
+    /// The smallest box around the cells, or those in a part; all zeros without any.
+    Rect live_box() const { return live_box(box_); }
+    Rect live_box(const Rect& part) const;
     Bitmap within(const Rect& box) const { return std::move(Bitmap(box) |= *this); }
     Bitmap trimmed() const { return within(live_box()); }
     /// All cells that are no further from one of these.

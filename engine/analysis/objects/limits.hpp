@@ -62,7 +62,8 @@ inline constexpr std::int64_t periods_to_get_clear = 1024;
 // A search's soups.
 inline constexpr std::int64_t soup_generations = 122'880;
 inline constexpr std::int64_t soup_population = 20'000;
-/// One that has left the soup stepper is looked at so often.
+inline constexpr std::int64_t generations_in_soup_stepper = 16'384;
+/// One that has left that is looked at so often.
 inline constexpr std::int64_t soup_stage = 120;
 /// An emitter's debris is counted as it lies then, which is about when apgsearch counts it.
 inline constexpr std::int64_t debris_generation = 20'000;

@@ -42,7 +42,8 @@ LIFE_HPC_API std::vector<SearchRow> run_search(const Search& search, const Searc
 /// Up to so many, rarest first. Of those that are equally rare, what grows comes first, then what moves, and
 /// then what has the longer period or more cells.
 LIFE_HPC_API std::vector<SearchRow> rarest_finds(std::vector<SearchRow> rows, std::size_t most);
-/// As run_search(), into a CSV file, whose counts so far outlive a kill. `progress` first gets those that are kept.
+/// As run_search(), into a CSV file, whose counts so far outlive a kill. `progress` first gets those that are
+/// kept.
 LIFE_HPC_API std::vector<SearchRow> write_search(const std::filesystem::path& path, const Search& search,
                                                  EarlierWork earlier_work = EarlierWork::refuse,
                                                  const SearchHooks& hooks = {});

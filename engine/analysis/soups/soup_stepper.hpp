@@ -6,6 +6,7 @@
 #pragma once
 
 #include "engine/analysis/objects/periodic_object.hpp"
+#include "engine/analysis/soups/soup_arena.hpp"
 
 namespace life_hpc::detail {
 
@@ -18,57 +19,66 @@ public:
         std::int64_t rear;  ///< of its hull, along that way
     };
 
-    SoupStepper(BitmapStepper& stepper, Catalogue& catalogue) : stepper_(stepper), catalogue_(catalogue) {}
+    SoupStepper(SoupArena& arena, int patch, BitmapStepper& stepper, Catalogue& catalogue);
 
     /// With some cells near 0,0.
     void start(const Bitmap& soup);
-    /// Once it is asleep, the leavers can meet nothing any more.
-    enum class Pause { asleep, may_be_ash, out_of_room, out_of_time };
-    Pause run(std::int64_t last_generation);
+
+    /// Its two parts of a step of the arena, in the order of the patches. Each moves its pointer on.
+    void list_groups(std::uint16_t*& end);
+    /// Once it is asleep, the leavers can meet nothing any more. Out of room, it can take no more steps.
+    enum class State { active, asleep, may_be_ash, out_of_room };
+    State take_changes(const kernels::GroupChange*& change);
 
     std::int64_t generation() const { return generation_; }
     const std::vector<Leaver>& leavers() const { return leavers_; }
     /// Adds the cells to an open plane.
     void copy_to(TileMap& map, bool with_leavers);
+    /// Once it is asleep, and between the arena's steps: reads this generation and the next, but for the
+    /// leavers, in one box. False if its period is more than 2.
+    bool read_both_phases(Bitmap& now, Bitmap& next);
 
 private:
-    static constexpr int columns = 16;  // the outer two are spare
-    static constexpr int stride = 192;  // row groups: three words of bits, with the soup in the middle one
+    static constexpr int columns = SoupArena::columns;
+    static constexpr int stride = SoupArena::stride;
     /// Life within this is far enough from the edges for another sparse step.
     static constexpr Rect room = grown(
         {kernels::sparse_columns, 0, (columns - 2) * kernels::sparse_columns, stride* kernels::group_rows},
         -16);
 
-    /// Where 0,0 is, so that a 16 x 16 soup lies in the middle of a column.
+    /// Where 0,0 is, so that a 16 x 16 soup lies in the middle of a column, and of a word of its marks.
     static constexpr Point origin{(columns + 1) * kernels::sparse_columns / 2 - 8,
                                   stride* kernels::group_rows / 2 - 8};
 
-    Bitmap read() const;
+    /// Calls visit(x, the first row's index) for each column whose words have any of these cells.
+    template <class Visit>
+    void for_each_column(const Rect& box, const Visit& visit) const;
+    void read(Bitmap& cells) const;
     /// Flips the cells, which must be within the room, and notes that they are active.
     void flip(const Bitmap& cells);
-    /// Returns a hash of the changes, which is 0 without any.
-    std::uint64_t sparse_step();
-    std::span<const std::uint16_t> list_groups();
+    /// Returns a hash of them, which is 0 without any.
+    std::uint64_t note_changes(const kernels::GroupChange*& change);
 
     void lift_leavers();
     bool is_clear(const Leaver& leaver, const Rect& cells) const;
     /// False if there is no room for one.
     bool put_back_the_threatened();
 
+    SoupArena& arena_;
     BitmapStepper& stepper_;
     Catalogue& catalogue_;
+    const unsigned first_group_;
+    Word* const cells_;
+    std::uint8_t* const marks_;
+
     std::int64_t generation_ = 0;
     std::vector<Leaver> leavers_;
     Rect used_;    // holds all life
     Rect active_;  // holds what a leaver has not been shown to be clear of
     std::uint64_t remembered_hash_ = 0;
-
-    std::vector<Word> cells_ = std::vector<Word>(columns * stride * kernels::group_rows);
     std::array<Word, columns * stride / 64> active_groups_{};
     Word marked_words_ = 0;  // those whose row groups may have marks
-    std::array<std::uint16_t, columns * stride + 8> groups_;
-    std::array<kernels::GroupChange, columns * stride> changes_;
-    std::array<std::uint8_t, columns * stride> marks_{};
+    Bitmap spare_;
 };
 
 }  // namespace life_hpc::detail

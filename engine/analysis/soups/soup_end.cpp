@@ -1,0 +1,69 @@
+#include "engine/analysis/soups/soup_end.hpp"
+
+#include "engine/analysis/growth/growth.hpp"
+#include "engine/analysis/growth/populations.hpp"
+#include "engine/analysis/objects/ash.hpp"
+#include "engine/analysis/objects/limits.hpp"
+#include "life_hpc/census.hpp"
+
+namespace life_hpc::detail {
+namespace {
+
+bool count_if_growing(const Board& board, std::int64_t generation, std::int64_t period,
+                                  PlaneTools& tools, const SoupFinds& found) {
+    const std::optional<Growth> growth = Growth::of(board, period, tools);
+    if (!growth) return false;
+    for (const PeriodicObject& periodic : growth->objects) count_objects(*periodic.verdict, found);
+    for (const Emitter& emitter : growth->emitters) {
+        found(growth_code_of({&emitter, 1}, tools), 1);
+        const std::int64_t periods =
+            (limits::debris_generation - generation - growth->time) / emitter.orbit().period;
+        for (const PeriodicObject& emission : emitter.emissions()) {
+            if (periods > 0) count_objects(*emission.verdict, found, periods);
+        }
+    }
+    return true;
+}
+
+}  // namespace
+
+void count_objects(const Verdict& verdict, const SoupFinds& found, std::uint64_t times) {
+    for (const Object& object : verdict.objects) found(object.apgcode, times);
+}
+
+bool count_if_ash(const TileMap& map, PlaneTools& tools, const SoupFinds& found) {
+    const std::optional<Ash> ash = Ash::of(map, tools.stepper, tools.catalogue, Ash::Look::thorough);
+    if (!ash) return false;
+    for (const PeriodicObject& periodic : ash->objects()) count_objects(*periodic.verdict, found);
+    return true;
+}
+
+/// A proof costs most where it fails, so it waits for a sign in the population, and then for a greater age.
+void finish_on_tiles(Board board, std::int64_t generation, PlaneTools& tools, const SoupFinds& found) {
+    constexpr std::int64_t stage = limits::soup_stage;
+    Universe universe(std::move(board), generation, tools.setup, make_algorithm);
+    std::vector<std::int64_t> populations;
+    std::int64_t halfway_population = 0;
+    std::uint64_t steady_stages = 0;
+    std::int64_t next_try = limits::generations_in_soup_stepper;
+    std::int64_t next_try_at_growth = 0;
+    while (generation < limits::soup_generations) {
+        run_counting(universe, generation += stage, populations);
+        const std::int64_t population = populations.back();
+        if (population > limits::soup_population) return found(growing_code, 1);
+        if (2 * generation <= limits::soup_generations) halfway_population = population;
+        const bool is_steady = std::ssize(populations) > stage && population == populations.end()[-1 - stage];
+        steady_stages = is_steady ? steady_stages + 1 : 0;
+        const bool is_due =
+            generation >= next_try || (steady_stages > 1 && std::has_single_bit(steady_stages));
+        if (generation >= next_try) next_try = std::min(2 * next_try, limits::soup_generations);
+        if (is_due && count_if_ash(tiles_of(universe.board()), tools, found)) return;
+        if (const std::int64_t period = generation < next_try_at_growth ? 0 : period_of_growth(populations)) {
+            if (count_if_growing(universe.board(), generation, period, tools, found)) return;
+            next_try_at_growth = generation + generation / 2;
+        }
+    }
+    found(4 * populations.back() > 5 * halfway_population ? growing_code : unsettled_code, 1);
+}
+
+}  // namespace life_hpc::detail
