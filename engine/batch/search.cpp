@@ -71,8 +71,9 @@ public:
         const StopScope scope(cancelled);
         const double start = now();
         try {
-            runner->run(first, count, [&](std::uint64_t soup) { return soup_of(search_.seed, soup, symmetry_); },
-                        std::bind_front(&Haul::add, &batch));
+            runner->run(
+                first, count, [&](std::uint64_t soup) { return soup_of(search_.seed, soup, symmetry_); },
+                std::bind_front(&Haul::add, &batch));
         } catch (const CancelledError&) {
             return 0;
         }

@@ -10,8 +10,8 @@ SoupRunner::SoupRunner(const Setup& setup) : tools_(setup) {
         seats_.push_back({{arena_, patch, tools_.stepper, tools_.catalogue}});
 }
 
-void SoupRunner::run(std::uint64_t first, std::uint64_t count, const std::function<Bitmap(std::uint64_t)>& soup_of,
-                     const Found& found) {
+void SoupRunner::run(std::uint64_t first, std::uint64_t count,
+                     const std::function<Bitmap(std::uint64_t)>& soup_of, const Found& found) {
     for (std::uint64_t next = first;;) {
         bool is_busy = false;
         for (Seat& seat : seats_) {
@@ -40,12 +40,16 @@ bool SoupRunner::conclude(Seat& seat, const Found& of_any_soup) {
     SoupStepper& stepper = seat.stepper;
     const bool is_old = stepper.generation() >= limits::generations_in_soup_stepper;
     if (seat.state == State::active && !is_old) return false;
-    const SoupFinds found = [&](const std::string& apgcode, std::uint64_t count) { of_any_soup(apgcode, count, *seat.soup); };
+    const SoupFinds found = [&](const std::string& apgcode, std::uint64_t count) {
+        of_any_soup(apgcode, count, *seat.soup);
+    };
     const auto with_leavers = [&] {
-        for (const SoupStepper::Leaver& leaver : stepper.leavers()) count_objects(*leaver.periodic.verdict, found);
+        for (const SoupStepper::Leaver& leaver : stepper.leavers())
+            count_objects(*leaver.periodic.verdict, found);
         return true;
     };
-    if (seat.state == State::asleep && stepper.read_both_phases(now_, next_) && calm_ash_.take_apart(now_, next_)) {
+    if (seat.state == State::asleep && stepper.read_both_phases(now_, next_) &&
+        calm_ash_.take_apart(now_, next_)) {
         for (const Verdict* verdict : calm_ash_.verdicts()) count_objects(*verdict, found);
         return with_leavers();
     }

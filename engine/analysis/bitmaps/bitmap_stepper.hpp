@@ -38,10 +38,9 @@ public:
     /// kernels::step_once(), from generation 0.
     void step_rows(std::span<Word> rows, std::int64_t generation = 0);
     /// kernels::SparseStep, on a background that does not flash. Returns the number of changes.
-    std::size_t sparse_step(std::span<const std::uint16_t> groups, int generations, Word* cells, std::ptrdiff_t stride,
-                            std::uint8_t* marks, kernels::GroupChange* changes) {
-        return kernel_
-            .sparse_step({*rules_[0], generations, groups, cells, stride, marks, changes}, scratch_)
+    std::size_t sparse_step(std::span<const std::uint16_t> groups, int generations, Word* cells,
+                            std::ptrdiff_t stride, std::uint8_t* marks, kernels::GroupChange* changes) {
+        return kernel_.sparse_step({*rules_[0], generations, groups, cells, stride, marks, changes}, scratch_)
             .changes;
     }
     /// The box grows by a cell on each side, as far as the walls around `bounds` let it.

@@ -65,6 +65,8 @@ inline constexpr std::int64_t soup_population = 20'000;
 inline constexpr std::int64_t generations_in_soup_stepper = 16'384;
 /// One that has left that is looked at so often.
 inline constexpr std::int64_t soup_stage = 120;
+/// Counting every generation is slow, and a switch engine is older when it gets there.
+inline constexpr std::int64_t first_look_for_growth = 4096;
 /// An emitter's debris is counted as it lies then, which is about when apgsearch counts it.
 inline constexpr std::int64_t debris_generation = 20'000;
 

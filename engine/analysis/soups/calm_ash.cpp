@@ -39,7 +39,8 @@ bool CalmAsh::take_apart(const Bitmap& now, const Bitmap& next) {
         phases_[phase].assign((box.height + island_side) * row_words_ + 1, 0);
         for (std::int64_t column = 0; column < columns; ++column) {
             const Word* const rows = (phase == 0 ? now : next).column(column);
-            for (std::int64_t y = 0; y < box.height; ++y) phases_[phase][y * row_words_ + 1 + column] = rows[y];
+            for (std::int64_t y = 0; y < box.height; ++y)
+                phases_[phase][y * row_words_ + 1 + column] = rows[y];
         }
     }
     for (std::int64_t i = 0; i < box.height * row_words_; ++i) {
@@ -56,7 +57,8 @@ bool CalmAsh::take_island(std::int64_t first_cell) {
         const std::int64_t corner = first_cell - columns_before;
         const auto for_each_row = [&](int phase, const auto& visit) {
             auto* bytes = reinterpret_cast<char*>(phases_[phase].data()) + corner / 8;
-            for (int y = 0; y < island_side; ++y) visit(bytes + y * row_words_ * sizeof(Word), island_side * y);
+            for (int y = 0; y < island_side; ++y)
+                visit(bytes + y * row_words_ * sizeof(Word), island_side * y);
         };
         Island island{};
         for (const int phase : {0, 1}) {

@@ -1,5 +1,7 @@
 #include "engine/analysis/soups/soup_end.hpp"
 
+#include <utility>
+
 #include "engine/analysis/growth/growth.hpp"
 #include "engine/analysis/growth/populations.hpp"
 #include "engine/analysis/objects/ash.hpp"
@@ -9,8 +11,8 @@
 namespace life_hpc::detail {
 namespace {
 
-bool count_if_growing(const Board& board, std::int64_t generation, std::int64_t period,
-                                  PlaneTools& tools, const SoupFinds& found) {
+bool count_if_growing(const Board& board, std::int64_t generation, std::int64_t period, PlaneTools& tools,
+                      const SoupFinds& found) {
     const std::optional<Growth> growth = Growth::of(board, period, tools);
     if (!growth) return false;
     for (const PeriodicObject& periodic : growth->objects) count_objects(*periodic.verdict, found);
@@ -43,17 +45,20 @@ void finish_on_tiles(Board board, std::int64_t generation, PlaneTools& tools, co
     constexpr std::int64_t stage = limits::soup_stage;
     Universe universe(std::move(board), generation, tools.setup, make_algorithm);
     std::vector<std::int64_t> populations;
+    std::int64_t population = 0;
     std::int64_t halfway_population = 0;
     std::uint64_t steady_stages = 0;
     std::int64_t next_try = limits::generations_in_soup_stepper;
     std::int64_t next_try_at_growth = 0;
     while (generation < limits::soup_generations) {
-        run_counting(universe, generation += stage, populations);
-        const std::int64_t population = populations.back();
+        generation += stage;
+        generation < limits::first_look_for_growth ? run_to(universe, generation)
+                                                   : run_counting(universe, generation, populations);
+        const std::int64_t before =
+            std::exchange(population, static_cast<std::int64_t>(universe.population()));
         if (population > limits::soup_population) return found(growing_code, 1);
         if (2 * generation <= limits::soup_generations) halfway_population = population;
-        const bool is_steady = std::ssize(populations) > stage && population == populations.end()[-1 - stage];
-        steady_stages = is_steady ? steady_stages + 1 : 0;
+        steady_stages = population == before ? steady_stages + 1 : 0;
         const bool is_due =
             generation >= next_try || (steady_stages > 1 && std::has_single_bit(steady_stages));
         if (generation >= next_try) next_try = std::min(2 * next_try, limits::soup_generations);
@@ -63,7 +68,7 @@ void finish_on_tiles(Board board, std::int64_t generation, PlaneTools& tools, co
             next_try_at_growth = generation + generation / 2;
         }
     }
-    found(4 * populations.back() > 5 * halfway_population ? growing_code : unsettled_code, 1);
+    found(4 * population > 5 * halfway_population ? growing_code : unsettled_code, 1);
 }
 
 }  // namespace life_hpc::detail

@@ -37,7 +37,8 @@ void SoupStepper::for_each_column(const Rect& box, const Visit& visit) const {
 }
 
 void SoupStepper::start(const Bitmap& soup) {
-    for_each_column(used_, [&](std::int64_t, std::int64_t first) { std::fill_n(cells_ + first, used_.height, 0); });
+    for_each_column(used_,
+                    [&](std::int64_t, std::int64_t first) { std::fill_n(cells_ + first, used_.height, 0); });
     for_each_bit(std::exchange(marked_words_, 0), [&](int word) { std::fill_n(marks_ + 64 * word, 64, 0); });
     leavers_.clear();
     generation_ = 0;
@@ -77,14 +78,17 @@ SoupStepper::State SoupStepper::take_changes(const kernels::GroupChange*& change
         return State::may_be_ash;
     }
     // Often while the soup is young, and ever more seldom, to find longer periods.
-    if ((generation_ & (std::bit_floor<std::uint64_t>(generation_ / 8 + 64) - 1)) == 0) remembered_hash_ = hash;
+    if ((generation_ & (std::bit_floor<std::uint64_t>(generation_ / 8 + 64) - 1)) == 0)
+        remembered_hash_ = hash;
     return State::active;
 }
 
 std::uint64_t SoupStepper::note_changes(const kernels::GroupChange*& next) {
     const kernels::GroupChange* change = next;
     const unsigned first = first_group_;
-    const auto group_of = [&](const kernels::GroupChange* one) { return static_cast<unsigned>(one->group) - first; };
+    const auto group_of = [&](const kernels::GroupChange* one) {
+        return static_cast<unsigned>(one->group) - first;
+    };
     const unsigned first_column = group_of(change) / stride;
     if (first_column >= columns) return 0;
     std::uint64_t hash = 0;
@@ -103,9 +107,11 @@ std::uint64_t SoupStepper::note_changes(const kernels::GroupChange*& next) {
     }
     next = change;
     marked_words_ = words | words << stride / 64 | words >> stride / 64;
-    const std::int64_t left = first_column * sparse_columns + std::countr_zero(in_first_column) - sparse_depth;
+    const std::int64_t left =
+        first_column * sparse_columns + std::countr_zero(in_first_column) - sparse_depth;
     const std::int64_t right = last_column * sparse_columns + std::bit_width(in_last_column) - sparse_depth;
-    active_ = {left, std::int64_t{top} * group_rows, right - left, std::int64_t{bottom + 1 - top} * group_rows};
+    active_ = {left, std::int64_t{top} * group_rows, right - left,
+               std::int64_t{bottom + 1 - top} * group_rows};
     used_ = enclose(used_, active_);
     return hash | 1;
 }
@@ -126,7 +132,8 @@ bool SoupStepper::read_both_phases(Bitmap& now, Bitmap& next) {
     used_ = grown(used_, 2);  // for the sparks of period 4
     std::uint16_t* end = arena_.list();
     for_each_column(used_, [&](std::int64_t, std::int64_t first) {
-        for (std::int64_t group = first / group_rows - 1; (group - 1) * group_rows < first + used_.height; ++group) {
+        for (std::int64_t group = first / group_rows - 1; (group - 1) * group_rows < first + used_.height;
+             ++group) {
             *end++ = static_cast<std::uint16_t>(first_group_ + group);
             marked_words_ |= Word{1} << group / 64;
         }
@@ -163,49 +170,66 @@ void SoupStepper::flip(const Bitmap& cells) {
 }
 
 void SoupStepper::lift_leavers() {
-    constexpr std::int64_t thickest = 7;
-    Bitmap& rest = spare_;
-    read(rest);
-    Rect box = rest.live_box();
+    read(spare_);
+    Rect box = spare_.live_box();
     const Rect stirred = active_;
     for (const Point way : {Point{0, -1}, {0, 1}, {-1, 0}, {1, 0}}) {
         if (box.width == 0 || front_of(stirred, way) < front_of(box, way)) continue;
-        const Rect inner = intersect(box, moved(box, {-thickest * way.x, -thickest * way.y}));
-        const Rect gap = intersect(
-            box, moved(box, {way.x * (box.width - 2 * thickest), way.y * (box.height - 2 * thickest)}));
-        if (rest.live_box(intersect(inner, gap)).width != 0) continue;
-        const Rect outer_box = rest.live_box(gap.width == 0 ? box : gap);
-        if (outer_box.width == 0 || std::max(outer_box.width, outer_box.height) > 2 * thickest) continue;
-        const Bitmap outer = rest.within(outer_box);
-        PeriodicObject ship{outer, catalogue_.judge(outer, limits::lone_period, everywhere), generation_};
-        if (way.x * ship.orbit().shift.x + way.y * ship.orbit().shift.y <= 0) continue;
-        const std::int64_t rear = -front_of(ship.hull(), {-way.x, -way.y});
-        Leaver leaver{std::move(ship), way, rear};
-        const Rect others_box = rest.live_box(inner);
-        const auto may_meet = [&](const Leaver& other) {
-            const Span span = leaver.periodic.times_near(other.periodic);
-            return !span.empty() && span.last >= static_cast<double>(generation_);
-        };
-        if (!is_clear(leaver, others_box) || std::ranges::any_of(leavers_, may_meet)) continue;
-        flip(outer);
-        leavers_.push_back(std::move(leaver));
-        active_ = box = others_box;
+        // Ships that fly close together are lifted as one, but only from afar, where chaos seldom is.
+        if (!lift(way, 7, 7, box)) lift(way, 28, 24, box);
     }
     if (box.width != 0) used_ = box;
 }
 
+bool SoupStepper::lift(Point way, std::int64_t thickness, std::int64_t gap, Rect& box) {
+    const auto behind = [&](std::int64_t depth) {
+        return intersect(box, moved(box, {-depth * way.x, -depth * way.y}));
+    };
+    const auto before = [&](std::int64_t depth) {
+        return intersect(box, moved(box, {way.x * std::max<std::int64_t>(box.width - depth, 0),
+                                          way.y * std::max<std::int64_t>(box.height - depth, 0)}));
+    };
+    if (spare_.live_box(intersect(behind(thickness), before(thickness + gap))).width != 0) return false;
+    const Rect outer_box = spare_.live_box(before(thickness));
+    const bool is_all = behind(thickness).width == 0;
+    if (std::max(outer_box.width, outer_box.height) > thickness + 7 || (is_all && generation_ < 16 * gap))
+        return false;
+    const Bitmap outer = spare_.within(outer_box);
+    PeriodicObject ship{outer, catalogue_.judge(outer, limits::lone_period, everywhere), generation_};
+    if (way.x * ship.orbit().shift.x + way.y * ship.orbit().shift.y <= 0) return false;
+    const std::int64_t rear = -front_of(ship.hull(), {-way.x, -way.y});
+    Leaver leaver{std::move(ship), way, rear};
+    const Rect others = spare_.live_box(behind(thickness));
+    const auto may_meet = [&](const Leaver& other) {
+        const Span span = leaver.periodic.times_near(other.periodic);
+        return !span.empty() && span.last >= static_cast<double>(generation_);
+    };
+    if (steps_clear(leaver, others) < 0 || std::ranges::any_of(leavers_, may_meet)) return false;
+    flip(outer);
+    leavers_.push_back(std::move(leaver));
+    active_ = box = others;
+    steps_unthreatened_ = 0;
+    return true;
+}
+
 /// Of all that the cells can do in a sparse step, now and from now on.
-bool SoupStepper::is_clear(const Leaver& leaver, const Rect& cells) const {
+std::int64_t SoupStepper::steps_clear(const Leaver& leaver, const Rect& cells) const {
+    if (cells.width == 0) return 0;
     const Orbit& orbit = leaver.periodic.orbit();
     const std::int64_t flown =
         (generation_ - leaver.periodic.since) * (leaver.way.x * orbit.shift.x + leaver.way.y * orbit.shift.y);
-    return cells.width == 0 ||
-           flown >= (front_of(cells, leaver.way) + sparse_depth + 2 - leaver.rear) * orbit.period;
+    const std::int64_t lead =
+        flown - (front_of(cells, leaver.way) + sparse_depth + 2 - leaver.rear) * orbit.period;
+    return lead < 0 ? -1 : lead / (orbit.period * sparse_depth);
 }
 
 bool SoupStepper::put_back_the_threatened() {
+    if (steps_unthreatened_-- > 0) return true;
+    steps_unthreatened_ = INT64_MAX;
     for (auto leaver = leavers_.begin(); leaver != leavers_.end();) {
-        if (is_clear(*leaver, active_)) {
+        const std::int64_t steps = steps_clear(*leaver, active_);
+        steps_unthreatened_ = std::min(steps_unthreatened_, steps);
+        if (steps >= 0) {
             ++leaver;
             continue;
         }

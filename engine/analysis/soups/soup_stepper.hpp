@@ -60,7 +60,12 @@ private:
     std::uint64_t note_changes(const kernels::GroupChange*& change);
 
     void lift_leavers();
-    bool is_clear(const Leaver& leaver, const Rect& cells) const;
+    /// What lies so close to the front of the `box` of all life in `spare_`, if that is a ship with such a
+    /// gap behind it. The box then shrinks.
+    bool lift(Point way, std::int64_t thickness, std::int64_t gap, Rect& box);
+    /// For how many more sparse steps, even if the cells spread as fast as light. Less than 0 if it is not
+    /// now.
+    std::int64_t steps_clear(const Leaver& leaver, const Rect& cells) const;
     /// False if there is no room for one.
     bool put_back_the_threatened();
 
@@ -75,6 +80,7 @@ private:
     std::vector<Leaver> leavers_;
     Rect used_;    // holds all life
     Rect active_;  // holds what a leaver has not been shown to be clear of
+    std::int64_t steps_unthreatened_ = 0;
     std::uint64_t remembered_hash_ = 0;
     std::array<Word, columns * stride / 64> active_groups_{};
     Word marked_words_ = 0;  // those whose row groups may have marks
