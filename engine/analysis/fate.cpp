@@ -128,14 +128,10 @@ private:
 
     Identity describe(const Growth& growth) {
         const std::int64_t period = common_period(growth.emitters);
-        ObjectCounts emitted;
-        bool only_ships = true;
-        for (const Emitter& emitter : growth.emitters) {
-            for (const PeriodicObject& emission : emitter.emissions()) {
-                emitted.add(*emission.verdict, period / emitter.orbit().period);
-                only_ships &= emission.orbit().moves();
-            }
-        }
+        const bool only_ships = std::ranges::all_of(growth.emitters, [](const Emitter& emitter) {
+            return std::ranges::all_of(emitter.emissions(),
+                                       [](const PeriodicObject& one) { return one.orbit().moves(); });
+        });
         const Orbit& orbit = std::ranges::max_element(growth.emitters, {}, [](const Emitter& emitter) {
                                  return std::pair(emitter.orbit().moves(), emitter.cells().population());
                              })->orbit();
@@ -148,8 +144,8 @@ private:
                 .name = std::string(name_of(apgcode)),
                 .period = static_cast<std::uint64_t>(period),
                 .shift = {period / orbit.period * orbit.shift.x, period / orbit.period * orbit.shift.y},
-                .emits = emitted.rows(),
-                .emitters = growth.emitters.size()};
+                .emits = emissions_in(period, growth.emitters),
+                .emitters = growth.parts.size()};
     }
 
     Identity describe(LargeAsh& ash) {

@@ -45,7 +45,7 @@ inline constexpr std::int64_t age_for_patient_looks = 32'768;  ///< one in each 
 inline constexpr std::uint64_t fewest_soups_a_batch = 8;
 inline constexpr std::uint64_t most_soups_a_batch = 1024;
 inline constexpr double seconds_a_batch = 0.05;
-inline constexpr std::int64_t generations_between_lifts = 64;  ///< of ships from a SoupStepper
+inline constexpr std::int64_t generations_between_lifts = 128;  ///< of ships from a SoupStepper
 
 // Sweeps and stacks.
 inline constexpr std::int64_t most_cells_for_a_thread = 2048 * 2048;  ///< larger boards keep all threads busy

@@ -1,6 +1,6 @@
 // An anchor is a place where something happens that is no lone object. Its surroundings are looked up in the
-// later board, which gives a shift, and a radius within which all cells have moved by that. Squares within
-// the radius are then cut out and tried.
+// later board, which gives a shift. A close cut takes what the anchor's trail leads to on the way. A wide one
+// takes a square, within the radius in which all cells have moved by that shift.
 #include "engine/analysis/growth/emitter_search.hpp"
 
 #include <map>
@@ -35,8 +35,12 @@ std::int64_t distance(Point a, Point b) { return std::max(std::abs(a.x - b.x), s
 
 class EmitterSearch {
 public:
-    EmitterSearch(const TileMap& map, const TileMap& later, std::int64_t generations, PlaneTools& tools)
-        : tools_(tools), now_(map, tools.stepper), later_(later, tools.stepper), generations_(generations) {
+    EmitterSearch(const Board& board, const TileMap& later, std::int64_t generations, PlaneTools& tools)
+        : tools_(tools),
+          board_(board),
+          now_(tiles_of(board), tools.stepper),
+          later_(later, tools.stepper),
+          generations_(generations) {
         for_each_live_cell(later, [&](Point cell) { places_[patch_at(later_, cell)].push_back(cell); });
     }
 
@@ -109,27 +113,58 @@ private:
 
         for (const auto& [suited, shift] : shifts) {
             if (suited == 0) break;
-            const std::int64_t widest = radius_of(pieces_[suited - 1]);
-            std::vector<std::int64_t> radii;
-            for (std::int64_t radius = 20;
-                 cut == Cut::close_if_possible && radius < std::min<std::int64_t>(widest, 64);
-                 radius += radius / 4)
-                radii.push_back(radius);
-            // A cut through an object spoils it, and the oldest part of a trail may be out of the ordinary.
-            for (std::int64_t tenths = 10; tenths >= 5; --tenths) radii.push_back(widest * tenths / 10);
-            std::size_t tried = 0;
-            for (const std::int64_t radius : radii) {
-                const std::size_t count = std::min<std::size_t>(
-                    std::ranges::upper_bound(pieces_, radius, {}, radius_of) - pieces_.begin(), suited);
-                if (count == 0 || is_spent() || std::exchange(tried, count) == count) continue;
-                Board cells = Board::open_plane();
-                for (const Bitmap& piece : std::span(pieces_).first(count)) paint(tiles_of(cells), piece);
-                if (std::optional<Emitter> emitter = Emitter::of(cells, {generations_, shift}, tools_))
+            if (cut == Cut::close_if_possible) {
+                if (std::optional<Emitter> emitter = try_cut(pieces_on_trail(anchor, shift), shift))
                     return emitter;
-                pieces_run_in_vain_ += count;
+            }
+            // A cut through an object spoils it, and the oldest part of a trail may be out of the ordinary.
+            const std::int64_t widest = radius_of(pieces_[suited - 1]);
+            for (std::size_t tenths = 10, tried = 0; tenths >= 5; --tenths) {
+                const auto end = std::ranges::upper_bound(
+                    pieces_, widest * static_cast<std::int64_t>(tenths) / 10, {}, radius_of);
+                const std::size_t count = std::min<std::size_t>(end - pieces_.begin(), suited);
+                if (std::exchange(tried, count) == count) continue;
+                if (std::optional<Emitter> emitter = try_cut(std::span(pieces_).first(count), shift))
+                    return emitter;
             }
         }
         return std::nullopt;
+    }
+
+    std::optional<Emitter> try_cut(std::span<const Bitmap> pieces, Point shift) {
+        if (pieces.empty() || is_spent()) return std::nullopt;
+        Board cells = Board::open_plane();
+        for (const Bitmap& piece : pieces) paint(tiles_of(cells), piece);
+        std::optional<Emitter> emitter = Emitter::of(cells, {generations_, shift}, tools_);
+        if (!emitter) pieces_run_in_vain_ += pieces.size();
+        return emitter;
+    }
+
+    /// Those that come to lie on it, so that it has made or touched them. None if that is costly to find out.
+    std::vector<Bitmap> pieces_on_trail(Point anchor, Point shift) {
+        const Rect from{anchor.x, anchor.y, 1, 1};
+        const Rect window = grown(enclose(from, moved(from, shift)), limits::object_side / 2);
+        if (std::max(window.width, window.height) > limits::traced_side ||
+            generations_ > limits::traced_piece_generations / std::ssize(pieces_))
+            return {};
+        if (!ever_alive_) {
+            ever_alive_.emplace(now_.map());
+            Universe universe = tools_.start_on_tiles(board_);
+            constexpr std::int64_t stride = 4;  // in which nothing gets out of its own cluster
+            for (std::int64_t time = generations_ % stride; time <= generations_; time += stride) {
+                run_to(universe, time);
+                ever_alive_->paste({}, tiles_of(universe.board()));
+            }
+        }
+        Bitmap trail = ClusterReader(*ever_alive_, tools_.stepper)
+                           .read(window)
+                           .clusters_of(Bitmap::filled(moved(from, shift)));
+        trail.move_by({-shift.x, -shift.y});
+        std::vector<Bitmap> pieces;
+        std::ranges::copy_if(pieces_, std::back_inserter(pieces), [&](const Bitmap& piece) {
+            return trail.at(piece.first_cell()) && later_.has(piece, shift);
+        });
+        return pieces;
     }
 
     /// Those after which its surroundings are the same, from the shortest.
@@ -147,18 +182,20 @@ private:
     }
 
     PlaneTools& tools_;
+    const Board& board_;
     ClusterReader now_, later_;
     std::int64_t generations_;
     std::unordered_map<Word, std::vector<Point>> places_;  // of the later board's cells, by their patch
     std::vector<Bitmap> pieces_;                           // that no emitter has taken
+    std::optional<TileMap> ever_alive_;                    // on the way, once it is needed
     std::size_t pieces_run_in_vain_ = 0;
 };
 
 }  // namespace
 
-std::vector<Emitter> find_emitters(const TileMap& map, const TileMap& later, std::int64_t generations,
+std::vector<Emitter> find_emitters(const Board& board, const TileMap& later, std::int64_t generations,
                                    Cut cut, PlaneTools& tools) {
-    return EmitterSearch(map, later, generations, tools).find(cut);
+    return EmitterSearch(board, later, generations, tools).find(cut);
 }
 
 }  // namespace life_hpc::detail

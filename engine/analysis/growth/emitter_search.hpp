@@ -9,7 +9,7 @@ enum class Cut { close_if_possible, wide };
 
 /// Cuts emitters out of a board, by what is the same in a `later` one, so many generations on. It may miss
 /// some, and whether they stay undisturbed is not asked.
-std::vector<Emitter> find_emitters(const TileMap& map, const TileMap& later, std::int64_t generations,
+std::vector<Emitter> find_emitters(const Board& board, const TileMap& later, std::int64_t generations,
                                    Cut cut, PlaneTools& tools);
 
 }  // namespace life_hpc::detail

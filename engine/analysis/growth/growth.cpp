@@ -6,6 +6,7 @@
 #include "engine/analysis/growth/machine.hpp"
 #include "engine/analysis/growth/populations.hpp"
 #include "engine/analysis/objects/ash.hpp"
+#include "engine/analysis/objects/counts.hpp"
 #include "engine/analysis/objects/limits.hpp"
 
 namespace life_hpc::detail {
@@ -80,11 +81,20 @@ std::optional<Growth> Growth::of(const Board& board, std::int64_t period, PlaneT
     for (std::int64_t generations = period; generations <= limits::most_turns * period;
          generations += period) {
         run_to(later, generations);
-        for (const Cut cut : {Cut::close_if_possible, Cut::wide}) {
-            std::vector<Emitter> emitters =
-                find_emitters(tiles_of(board), tiles_of(later.board()), generations, cut, tools);
-            if (std::optional<Growth> growth = prove(board, std::move(emitters), tools)) return growth;
-        }
+        const auto cut_out = [&](Cut cut) {
+            return find_emitters(board, tiles_of(later.board()), generations, cut, tools);
+        };
+        std::vector<Emitter> close = cut_out(Cut::close_if_possible);
+        std::optional<Growth> growth = prove(board, close, tools);
+        if (!growth) growth = prove(board, cut_out(Cut::wide), tools);
+        if (!growth) continue;
+        const auto is_alike = [](const CensusRow& a, const CensusRow& b) {
+            return a.apgcode == b.apgcode && a.count == b.count;
+        };
+        const bool explains_all = std::ranges::equal(emissions_in(generations, close),
+                                                     emissions_in(generations, growth->emitters), is_alike);
+        growth->parts = explains_all ? close : growth->emitters;
+        return growth;
     }
     return std::nullopt;
 }
@@ -93,6 +103,15 @@ std::int64_t common_period(std::span<const Emitter> emitters) {
     std::int64_t period = 1;
     for (const Emitter& emitter : emitters) period = std::lcm(period, emitter.orbit().period);
     return period;
+}
+
+Census emissions_in(std::int64_t period, std::span<const Emitter> emitters) {
+    ObjectCounts counts;
+    for (const Emitter& emitter : emitters) {
+        for (const PeriodicObject& emission : emitter.emissions())
+            counts.add(*emission.verdict, period / emitter.orbit().period);
+    }
+    return counts.rows();
 }
 
 std::string growth_code_of(std::span<const Emitter> emitters, PlaneTools& tools) {

@@ -12,6 +12,7 @@
 #pragma once
 
 #include "engine/analysis/growth/emitter.hpp"
+#include "life_hpc/census.hpp"
 
 namespace life_hpc::detail {
 
@@ -22,10 +23,14 @@ struct Growth {
     std::int64_t time = 0;  ///< from that board, at which the rest is so
     std::vector<Emitter> emitters{};
     std::vector<PeriodicObject> objects{};  ///< all others
+    /// For naming: the emitters, but singly where some lie too close together to be proved so.
+    std::vector<Emitter> parts{};
 };
 
 /// In which all of them come round.
 std::int64_t common_period(std::span<const Emitter> emitters);
+/// In a multiple of that.
+Census emissions_in(std::int64_t period, std::span<const Emitter> emitters);
 /// apgsearch's code for them together: "yl…", or "zz_LINEAR" if the period is too long to follow.
 std::string growth_code_of(std::span<const Emitter> emitters, PlaneTools& tools);
 

@@ -35,10 +35,10 @@ std::string md5_of(std::string_view text) {
 
 }  // namespace
 
-std::int64_t period_of_growth(std::span<const std::int64_t> populations) {
+std::int64_t period_of_growth(std::span<const std::int64_t> populations, std::int64_t fewest_witnesses) {
     const std::int64_t count = std::ssize(populations);
     for (std::int64_t period = 1;; ++period) {
-        const std::int64_t witnesses = std::clamp<std::int64_t>(period, 64, 1024);
+        const std::int64_t witnesses = std::clamp<std::int64_t>(period, fewest_witnesses, 1024);
         const std::int64_t first = count - 2 * period - witnesses;
         if (first < 0) return 0;
         if (populations.back() > populations[count - 1 - period] &&

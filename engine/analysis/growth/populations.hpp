@@ -8,8 +8,8 @@
 namespace life_hpc::detail {
 
 /// The shortest period in which the latest of these have gained just what they gained in the one before, or
-/// else 0. That is a hint, and no proof.
-std::int64_t period_of_growth(std::span<const std::int64_t> populations);
+/// else 0. That is a hint, and no proof. It takes two periods, and then at least so many more of them.
+std::int64_t period_of_growth(std::span<const std::int64_t> populations, std::int64_t fewest_witnesses = 64);
 
 /// Likewise the period in which the latest quarter of them repeat.
 std::int64_t period_of_repetition(std::span<const std::int64_t> populations);

@@ -56,6 +56,9 @@ inline constexpr std::int64_t most_turns = 4;
 inline constexpr int fruitless_anchors = 8;
 /// What is cut out and run in vain there adds up to at most so many times the board.
 inline constexpr std::size_t boards_run_in_vain = 4;
+/// Beyond these, an emitter is not told from its neighbours by its trail.
+inline constexpr std::int64_t traced_side = 2048;
+inline constexpr std::int64_t traced_piece_generations = 1 << 24;
 /// What is emitted must be clear of all that comes after it within so many periods.
 inline constexpr std::int64_t periods_to_get_clear = 1024;
 
@@ -65,9 +68,7 @@ inline constexpr std::int64_t soup_population = 20'000;
 inline constexpr std::int64_t generations_in_soup_stepper = 16'384;
 /// One that has left that is looked at so often.
 inline constexpr std::int64_t soup_stage = 120;
-/// Counting every generation is slow, and a switch engine is older when it gets there.
-inline constexpr std::int64_t first_look_for_growth = 4096;
 /// An emitter's debris is counted as it lies then, which is about when apgsearch counts it.
-inline constexpr std::int64_t debris_generation = 20'000;
+inline constexpr std::int64_t debris_generation = 36'000;
 
 }  // namespace life_hpc::detail::limits

@@ -1,7 +1,5 @@
 #include "engine/analysis/soups/soup_end.hpp"
 
-#include <utility>
-
 #include "engine/analysis/growth/growth.hpp"
 #include "engine/analysis/growth/populations.hpp"
 #include "engine/analysis/objects/ash.hpp"
@@ -16,10 +14,15 @@ bool count_if_growing(const Board& board, std::int64_t generation, std::int64_t 
     const std::optional<Growth> growth = Growth::of(board, period, tools);
     if (!growth) return false;
     for (const PeriodicObject& periodic : growth->objects) count_objects(*periodic.verdict, found);
+    for (const Emitter& part : growth->parts) found(growth_code_of({&part, 1}, tools), 1);
     for (const Emitter& emitter : growth->emitters) {
-        found(growth_code_of({&emitter, 1}, tools), 1);
+        std::uint64_t cells_a_period = 0;
+        for (const PeriodicObject& emission : emitter.emissions())
+            cells_a_period += emission.cells.population();
+        // The youngest debris is among the emitter's own cells, of which the engine is about one period's.
         const std::int64_t periods =
-            (limits::debris_generation - generation - growth->time) / emitter.orbit().period;
+            (limits::debris_generation - generation - growth->time) / emitter.orbit().period +
+            static_cast<std::int64_t>(emitter.cells().population() / cells_a_period) - 1;
         for (const PeriodicObject& emission : emitter.emissions()) {
             if (periods > 0) count_objects(*emission.verdict, found, periods);
         }
@@ -42,33 +45,31 @@ bool count_if_ash(const TileMap& map, PlaneTools& tools, const SoupFinds& found)
 
 /// A proof costs most where it fails, so it waits for a sign in the population, and then for a greater age.
 void finish_on_tiles(Board board, std::int64_t generation, PlaneTools& tools, const SoupFinds& found) {
-    constexpr std::int64_t stage = limits::soup_stage;
     Universe universe(std::move(board), generation, tools.setup, make_algorithm);
-    std::vector<std::int64_t> populations;
-    std::int64_t population = 0;
+    std::vector<std::int64_t> populations;  // after each stage
     std::int64_t halfway_population = 0;
     std::uint64_t steady_stages = 0;
     std::int64_t next_try = limits::generations_in_soup_stepper;
     std::int64_t next_try_at_growth = 0;
     while (generation < limits::soup_generations) {
-        generation += stage;
-        generation < limits::first_look_for_growth ? run_to(universe, generation)
-                                                   : run_counting(universe, generation, populations);
-        const std::int64_t before =
-            std::exchange(population, static_cast<std::int64_t>(universe.population()));
+        run_to(universe, generation += limits::soup_stage);
+        const auto population = static_cast<std::int64_t>(universe.population());
         if (population > limits::soup_population) return found(growing_code, 1);
         if (2 * generation <= limits::soup_generations) halfway_population = population;
-        steady_stages = population == before ? steady_stages + 1 : 0;
+        steady_stages = !populations.empty() && population == populations.back() ? steady_stages + 1 : 0;
+        populations.push_back(population);
         const bool is_due =
             generation >= next_try || (steady_stages > 1 && std::has_single_bit(steady_stages));
         if (generation >= next_try) next_try = std::min(2 * next_try, limits::soup_generations);
         if (is_due && count_if_ash(tiles_of(universe.board()), tools, found)) return;
-        if (const std::int64_t period = generation < next_try_at_growth ? 0 : period_of_growth(populations)) {
-            if (count_if_growing(universe.board(), generation, period, tools, found)) return;
+        if (const std::int64_t stages =
+                generation < next_try_at_growth ? 0 : period_of_growth(populations, 16)) {
+            if (count_if_growing(universe.board(), generation, stages * limits::soup_stage, tools, found))
+                return;
             next_try_at_growth = generation + generation / 2;
         }
     }
-    found(4 * population > 5 * halfway_population ? growing_code : unsettled_code, 1);
+    found(4 * populations.back() > 5 * halfway_population ? growing_code : unsettled_code, 1);
 }
 
 }  // namespace life_hpc::detail
