@@ -32,7 +32,7 @@ if(CMAKE_CROSSCOMPILING)
     return()  # an emulator runs these tests, but not the programs that the others start
 endif()
 
-life_hpc_test(analysis_test analysis/census_test.cpp analysis/identify_test.cpp analysis/search_test.cpp analysis/sums_test.cpp)
+life_hpc_test(analysis_test analysis/census_test.cpp analysis/growth_test.cpp analysis/identify_test.cpp analysis/search_test.cpp analysis/sums_test.cpp)
 
 life_hpc_test(cli_test cli/answers_test.cpp cli/chance_test.cpp cli/cluster_test.cpp cli/frames_test.cpp cli/hashlife_test.cpp cli/interruption_test.cpp cli/earlier_work_test.cpp cli/losses_test.cpp
     cli/run_test.cpp cli/release_test.cpp cli/states_test.cpp cli/building_test.cpp cli/showing_test.cpp)

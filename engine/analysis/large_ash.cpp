@@ -47,7 +47,7 @@ std::optional<LargeAsh> LargeAsh::of(const Board& board, std::int64_t hint, Plan
         const Track track{strays.empty() ? Rect{} : hull_of(object, orbit, tools), orbit};
         if (std::ranges::any_of(strays,
                                 [&](const PeriodicObject& ship) { return may_meet(Track::of(ship), track); }))
-            break;
+            continue;
         std::optional<Ash> ships =
             Ash::of(TileMap(topology_of(board)), tools.stepper, tools.catalogue, Ash::Look::quick, strays);
         return ships ? std::optional(LargeAsh(std::move(object), orbit, std::move(*ships))) : std::nullopt;

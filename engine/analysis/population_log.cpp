@@ -23,7 +23,7 @@ void PopulationLog::follow(Universe& run, std::int64_t goal) {
     Universe copy = tools_.start_on_tiles(run.board());
     stretch_.clear();
     run_counting(copy,
-                 std::min(age_ / 4, static_cast<std::int64_t>(limits::counted_cell_generations / 2 / cells)),
+                 std::min(age_ / 8, static_cast<std::int64_t>(2 * limits::counted_cell_generations / cells)),
                  stretch_);
 }
 

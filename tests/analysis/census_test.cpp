@@ -36,12 +36,6 @@ const std::vector<Specimen> specimens{
     {"b2o$2o$bo!", 1, {{"unsettled", 1}}},
 };
 
-Board after(Board board, const Rule& rule, std::uint64_t generations) {
-    Simulation simulation(std::move(board), rule);
-    simulation.advance(generations);
-    return simulation.board();
-}
-
 std::uint64_t cells_in(const Census& census) {
     std::uint64_t cells = 0;
     for (const CensusRow& row : census) cells += row.cells;
@@ -65,6 +59,28 @@ TEST(Census, ASparkFindsTheFarSideOfItsOscillator) {
         "y11qg1azy364c8d21qezy911";
     for (int phase = 0; phase < 40; ++phase)
         EXPECT_EQ(counts_of(take_census(after(pattern(p40), Rule(), phase))), (Counts{{p40, 1}})) << phase;
+}
+
+TEST(Census, AnObjectIsWholeWhileItsPartsRepeatAlone) {
+    // A glider between two reflectors, two sparkers, and shuttles that meet over a beehive and over a glider.
+    for (const auto& [apgcode, period, stride] :
+         {std::tuple("xp60_vtvz757zac4zzzy0vtvzy0757", 60, 1),
+          {"xp47_"
+           "y6252y1252zwggweydewggz4701xggw4r4x4r4wggx1074z4s0gx11w4r4x4r4w11xg0s4zw11weydew11zy68k8y18k8",
+           47, 1},
+          {"xp92_66ybb9ey366y766y3e9byb66zooybk4sy88kk8y9s4kyboozyd11yr11", 92, 3},
+          {"xp276_033y133zzzckgsxsgkczzy4cczoozzzzzycoozzybok4sxs4kozzzzyc33y133", 276, 9}}) {
+        for (int phase = 0; phase < period; phase += stride)
+            EXPECT_EQ(counts_of(take_census(after(pattern(apgcode), Rule(), phase))), (Counts{{apgcode, 1}}))
+                << phase;
+    }
+}
+
+TEST(Census, AGliderThatIsAboutToCrashIsStillAGlider) {
+    Board board = pattern("xp15_4r4z4r4");
+    draw(board, -20, -20, glider);
+    EXPECT_EQ(counts_of(take_census(board)), (Counts{{"xp15_4r4z4r4", 1}, {"xq4_153", 1}}));
+    EXPECT_GT(identify(board).lifespan, 50);
 }
 
 TEST(Census, FindsWhatWasPlantedAcrossSeamsAndTiles) {

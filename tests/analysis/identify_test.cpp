@@ -1,9 +1,10 @@
+#include <algorithm>
 #include <random>
 #include <set>
 #include "engine/base/format.hpp"
 #include "life_hpc/search.hpp"
 #include "tests/analysis/specimens.hpp"
-#include "tests/support/files.hpp"
+#include "tests/support/seeds.hpp"
 
 namespace life_hpc::test {
 namespace {
@@ -152,11 +153,78 @@ TEST(Identify, FromItsLifespanOnASoupIsSteadyAndNoSooner) {
     }
 }
 
-TEST(Identify, GrowthIsUnknownAndCanBeCancelled) {
-    const Board gun = read_pattern(source_file("data/patterns/gosper-glider-gun.rle")).board;
-    EXPECT_EQ(identify(gun, Rule(), 3000).generations, 3000);
-    EXPECT_EQ(identify(gun, Rule(), 3000).kind, Kind::unknown);
-    EXPECT_THROW(identify(gun, Rule(), 3000, {}, [](std::uint64_t generation) { return generation > 100; }),
+TEST(Identify, HeatVolatilityAndPopulationAreThoseOfTheCells) {
+    for (const auto& [apgcode, mod] : {std::pair("xs4_33", 1),
+                                       {"xp2_7", 1},
+                                       {"xp2_318c", 2},
+                                       {pulsar_code, 3},
+                                       {"xp14_j9d0d9j", 7},
+                                       {"xp4_37bkic", 2},
+                                       {"xq4_153", 2},
+                                       {"xq4_6frc", 2},
+                                       {"xq7_3nw17862z6952", 7}}) {
+        SCOPED_TRACE(apgcode);
+        const Identity identity = identify(pattern(apgcode));
+        NaiveLife life(pattern(apgcode), Rule(), {-20, -20, 40, 40});
+        std::map<std::pair<std::int64_t, std::int64_t>, std::uint64_t> times_alive;
+        std::set<std::uint64_t> populations;
+        std::uint64_t flips = 0;
+        for (std::uint64_t generation = 0; generation < identity.period; ++generation) {
+            const NaiveLife before = life;
+            life.advance(1);
+            flips += life.gains_on(before) + before.gains_on(life);
+            populations.insert(life.population());
+            for (const auto [x, y] : life.board().live_cells()) ++times_alive[{x, y}];
+        }
+        const auto rotor = std::ranges::count_if(times_alive, [&](const auto& cell) {
+            return apgcode[1] == 'q' || cell.second < identity.period;
+        });
+        ASSERT_TRUE(identity.phases);
+        EXPECT_EQ(identity.mod, mod);
+        EXPECT_DOUBLE_EQ(identity.phases->heat,
+                         static_cast<double>(flips) / static_cast<double>(identity.period));
+        EXPECT_DOUBLE_EQ(identity.phases->volatility,
+                         static_cast<double>(rotor) / static_cast<double>(times_alive.size()));
+        EXPECT_EQ(identity.phases->min_population, *populations.begin());
+        EXPECT_EQ(identity.phases->max_population, *populations.rbegin());
+    }
+}
+
+/// A glider between two pentadecathlons, with a period of 60 + 120 * `length`.
+Board long_shuttle(std::int64_t length) {
+    Board board = pattern("#CXRLE Pos=0,0\nx = 0, y = 0\n2bo4bo$2ob4ob2o$2bo4bo$16bo$17b2o$16b2o!");
+    draw(board, 25 + 15 * length, 4 + 15 * length, pentadecathlon);
+    return board;
+}
+
+TEST(Identify, ALongPeriodIsFoundJustWhenTheCapAllows) {
+    Board board = long_shuttle(1000);
+    // So many cells that not every generation is counted.
+    for (int i = 0; i < 10'000; ++i) draw(board, -100 - i % 100 * 5, i / 100 * 5, block);
+    EXPECT_EQ(identify(board, Rule(), 120'060).apgcode, "ov_p120060");
+    EXPECT_EQ(identify(board, Rule(), 120'059).kind, Kind::unknown);
+}
+
+TEST(Identify, WhatBecomesOneLargeOscillatorHasSettled) {
+    Board board = long_shuttle(30);
+    draw(board, -50, 0, {"OO", "O"});
+    EXPECT_EQ(identify(board).lifespan, 1);
+    EXPECT_EQ(counts_of(identify(board).census), (Counts{{"ov_p3660", 1}}));
+
+    // It sends out gliders, and leaves ash that counts as part of the whole.
+    add(board, with(r_pentomino), {-2000, 500});
+    const Identity identity = identify(board);
+    EXPECT_EQ(identity.lifespan, 1103);
+    EXPECT_EQ(identity.final_population, after(board, Rule(), 1103).population());
+    EXPECT_EQ(counts_of(identity.census), (Counts{{"xq4_153", 6}, {"ov_p3660", 1}}));
+
+    draw(board, -1'000'000, -1'000'000, glider);  // which is bound for it
+    EXPECT_EQ(identify(board, Rule(), 30'000).kind, Kind::unknown);
+}
+
+TEST(Identify, CanBeCancelledAndNeedsThePlane) {
+    EXPECT_THROW(identify(with(r_pentomino), Rule(), 3000, {},
+                          [](std::uint64_t generation) { return generation > 100; }),
                  CancelledError);
     EXPECT_THROW(identify(Board(8, 8)), InputError);
 }

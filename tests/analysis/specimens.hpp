@@ -5,6 +5,7 @@
 
 #include "life_hpc/census.hpp"
 #include "life_hpc/patterns.hpp"
+#include "life_hpc/simulation.hpp"
 #include "tests/support/objects.hpp"
 
 namespace life_hpc::test {
@@ -26,6 +27,17 @@ Counts counts_of(const Rows& rows) {
 inline Board pattern(const std::string& text) {
     std::istringstream stream(text);
     return read_pattern(stream, "specimen").board;
+}
+
+inline Board after(Board board, const Rule& rule, std::uint64_t generations) {
+    Simulation simulation(std::move(board), rule);
+    simulation.advance(generations);
+    return simulation.board();
+}
+
+/// Adds the cells of another, moved so.
+inline void add(Board& board, const Board& other, Point shift = {}) {
+    for (const auto [x, y] : other.live_cells()) board.set(x + shift.x, y + shift.y);
 }
 
 /// Cell by cell: it first comes back after the period, and has moved only if it is a spaceship.

@@ -29,11 +29,18 @@ TEST_F(Answers, IdentifySpeaksTextAndJson) {
     EXPECT_EQ(
         output("life-hpc identify xq4_6frc --json"),
         R"({"kind":"spaceship","rule":"B3/S23","apgcode":"xq4_6frc","name":"lightweight spaceship","period":4,)"
-        R"("dx":0,"dy":2,"speed":"c/2 orthogonal"})"
+        R"("dx":0,"dy":2,"speed":"c/2 orthogonal","mod":2,"heat":11.0,"volatility":1.0,)"
+        R"("min_population":9,"max_population":12})"
         "\n");
     EXPECT_EQ(output("echo 'oo$o!' | life-hpc identify - --json"),
               R"({"kind":"settles","rule":"B3/S23","lifespan":1,"final_population":4,"census":{"xs4_33":1}})"
               "\n");
+    EXPECT_PRED_FORMAT2(testing::IsSubstring, R"("period":30,"dx":0,"dy":0,"emits":{"xq4_153":1})",
+                        output("life-hpc identify 'gosper gun' --json"));
+    EXPECT_PRED_FORMAT2(testing::IsSubstring, "1  glider (xq4_153)",
+                        output("life-hpc identify 'gosper gun'"));
+    EXPECT_PRED_FORMAT2(testing::IsSubstring, "48 to 72\nheat        42.67\nvolatility  0.73",
+                        output("life-hpc identify pulsar"));
     EXPECT_PRED_FORMAT2(testing::IsSubstring, "lifespan    1,103", output("life-hpc identify " + pentomino_));
     EXPECT_EQ(field(output("life-hpc identify --json --gens 500 " + pentomino_), "kind"), "unknown");
     EXPECT_EQ(field(output("life-hpc identify --json --rule B3/S " + pentomino_), "kind"), "dies");
@@ -65,6 +72,27 @@ TEST_F(Answers, AnObjectIsInItsFirstSoup) {
     expect_failure("life-hpc search --seed a -o s.csv", "--soups N or --soup I");
     expect_failure("life-hpc search --seed a --soups 5 --soup 1 -o s.csv", "--soups");
     expect_failure("life-hpc search --seed a --soups 5 -o s.csv --algorithm hashlife", "--algorithm");
+}
+
+TEST_F(Answers, EachRareFindComesWithACommandThatWritesItsSoup) {
+    const std::string search = R"(life-hpc search --seed "-it's \$HOME" --rule B38/S23 --symmetry D4_+1 )";
+    const std::vector<std::string> lines = lines_of(output(search + "--soups 300 -o s.csv"));
+    int commands = 0;
+    for (std::size_t i = 1; i < lines.size(); ++i) {
+        if (lines[i].find("life-hpc search") == std::string::npos) continue;
+        ++commands;
+        const std::string soup = lines[i].substr(lines[i].rfind(' '));
+        const std::string apgcode(detail::trim(lines[i - 1].substr(lines[i - 1].rfind(' ')), " ()"));
+        EXPECT_PRED_FORMAT2(testing::IsSubstring, '"' + apgcode + '"',
+                            output(lines[i] + " && life-hpc identify --json" + soup));
+    }
+    EXPECT_EQ(commands, 5);
+    output(search + "--soup 7 -o seven.rle");
+    EXPECT_EQ(output(search + "--soup 7 -o -"), file("seven.rle"));
+    expect_failure(search + "--soups 7 -o -", "/dev/stdout");
+    expect_failure("life-hpc search --seed a --soups 7 -o a.csv --symmetry D6", "--symmetry is C1, C2_1,");
+    output("life-hpc search --seed a --soups 7 -o a.csv");
+    expect_failure("life-hpc search --seed a --soups 9 -o a.csv --symmetry D2_x --resume", "from other work");
 }
 
 TEST_F(Answers, ASweepAddsUpItsSeeds) {

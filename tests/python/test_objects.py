@@ -51,7 +51,7 @@ def test_search_gives_apgsearchs_counts():
 
 
 def test_answers_are_the_commands(command):
-    for source in ["xq4_153", "xs8_rr", "xp15_4r4z4r4", "xs3_13", "xs6_572"]:
+    for source in ["xq4_153", "xs8_rr", "xp15_4r4z4r4", "xs3_13", "xs6_572", "Gosper gun"]:
         assert life.identify(source) == command(f"identify {source} --json")
     command(
         "--size 300 --gens 2000 --census c.csv --stats s.csv --stats-every 7 --stats-columns births,activity"
@@ -61,6 +61,9 @@ def test_answers_are_the_commands(command):
     assert list(sim.census().items()) == [(row["apgcode"], int(row["count"])) for row in rows_of("c.csv")]
     command("search --seed x --soups 50 --rule B36/S23 -o f.csv")
     assert_same_table(life.search("x", 50, "B36/S23"), "f.csv")
+    command("search --seed x --soups 50 --symmetry C4_4 -o g.csv")
+    assert_same_table(life.search("x", 50, symmetry="C4_4"), "g.csv")
+    assert life.search_soup("hello", 0, symmetry="C2_4").population == 230
     command(
         "sweep --size 20,30 --seeds 1:4 --gens 90 --stats s.csv --stats-every log --census c.csv --overwrite"
     )

@@ -1,0 +1,111 @@
+// Guns, puffers and rakes: what is known of them, and that nothing is proved of those that will be disturbed.
+#include <random>
+
+#include "tests/analysis/specimens.hpp"
+#include "tests/support/seeds.hpp"
+
+namespace life_hpc::test {
+namespace {
+
+constexpr auto blinker_puffer = "3bo$bo3bo$o$o4bo$5o4$b2o$2ob3o$b4o$2b2o2$5b2o$3bo4bo$2bo$2bo5bo$2b6o!";
+constexpr auto space_rake =
+    "11b2o5b4o$9b2ob2o3bo3bo$9b4o8bo$10b2o5bo2bo2$8bo$7b2o8b2o$6bo9bo2bo$7b5o4bo2bo$8b4o3b2ob2o$11bo4b2o4$"
+    "18b4o$"
+    "o2bo13bo3bo$4bo16bo$o3bo12bo2bo$b4o!";
+
+Board named(const std::string& name) { return read_pattern(name).board; }
+
+TEST(Growth, KnownEmittersAreProved) {
+    using enum Identity::Kind;
+    for (const auto& [source, kind, period, speed, emits] :
+         {std::tuple("Gosper gun", gun, 30, "", Counts{{"xq4_153", 1}}),
+          {"Simkin gun", gun, 120, "", {{"xq4_153", 1}}},
+          {blinker_puffer, puffer, 8, "c/2 orthogonal", {{"xp2_7", 1}}},
+          {space_rake, rake, 20, "c/2 orthogonal", {{"xq4_153", 1}}},
+          {"block-laying switch engine", puffer, 288, "c/12 diagonal", {{"xs4_33", 8}}}}) {
+        for (const int phase : {0, 7, 1001}) {
+            const Identity identity = identify(after(named(source), Rule(), phase));
+            EXPECT_EQ(std::tuple(identity.kind, identity.period, identity.speed(), counts_of(identity.emits)),
+                      std::tuple(kind, period, speed, emits))
+                << source << " from generation " << phase;
+        }
+    }
+}
+
+TEST(Growth, CodesAreApgsearchs) {
+    for (const std::string name : {"block-laying switch engine", "glider-producing switch engine"})
+        EXPECT_EQ(identify(named(name)).name, name);
+    EXPECT_EQ(identify(named("6bo$4bob2o$4bobo$4bo$2bo$obo!")).apgcode,
+              "yl144_1_16_afb5f3db909e60548f086e22ee3353ac");
+}
+
+TEST(Growth, SeveralEmittersAddUp) {
+    Board board = named("Gosper gun");
+    add(board, named(blinker_puffer), {-200, -100});
+    const Identity identity = identify(board);
+    EXPECT_EQ(std::tuple(identity.kind, identity.period, identity.shift, identity.emitters),
+              std::tuple(Identity::Kind::puffer, 120, Point{-60, 0}, 2));
+    EXPECT_EQ(counts_of(identity.emits), (Counts{{"xp2_7", 15}, {"xq4_153", 4}}));
+}
+
+TEST(Growth, AGunWithAnEaterHasSettled) {
+    Board board = named("Gosper gun");
+    const Point corner{board.live_box().x, board.live_box().y};
+    draw(board, corner.x + 24 + 500, corner.y + 10 + 500, {"OO", "O.O", "..O", "..OO"});
+    const Identity identity = identify(board);
+    ASSERT_EQ(counts_of(identity.census), (Counts{{"ov_p30", 1}}));
+    EXPECT_EQ(after(board, Rule(), identity.lifespan), after(board, Rule(), identity.lifespan + 30));
+    EXPECT_NE(after(board, Rule(), identity.lifespan - 1), after(board, Rule(), identity.lifespan + 29));
+}
+
+/// A block or a glider that comes near the emitter or its debris, mostly long after the cap.
+TEST(Growth, IsProvedOnlyOfWhatIsNeverDisturbed) {
+    constexpr std::int64_t cap = 2400, meeting = 12'000, end = 2 * meeting;
+    std::mt19937_64 random(seed_or(33));
+    int proved = 0, disturbed = 0;
+    for (const std::string source : {"Gosper gun", blinker_puffer, space_rake}) {
+        const Board emitter = named(source);
+        const Board alone = after(emitter, Rule(), end);
+        const std::vector<Point> cells = after(emitter, Rule(), meeting).live_cells();
+        ASSERT_TRUE(identify(emitter, Rule(), cap).grows());
+        for (int round = 0; round < 24; ++round) {
+            Board other = Board::open_plane();
+            const Point way{random() % 2 == 0 ? 1 : -1, random() % 2 == 0 ? 1 : -1};
+            const bool flies = round % 2 == 0;
+            // The ends of the list are the emitter itself and its oldest debris, or the other way round.
+            const Point aim = cells[std::array{0UL, cells.size() - 1, random() % cells.size()}[round % 3]];
+            const auto aside = [&] { return static_cast<std::int64_t>(random() % 61) - 30; };
+            const Point place{aim.x + aside() - (flies ? way.x * meeting / 4 : 0),
+                              aim.y + aside() - (flies ? way.y * meeting / 4 : 0)};
+            for (const auto [x, y] : with(flies ? glider : block).live_cells())
+                other.set(place.x + way.x * x, place.y + way.y * y);
+            Board both = emitter, apart = alone;
+            add(both, other);
+            add(apart, after(other, Rule(), end));
+            const Identity identity = identify(both, Rule(), cap);
+            Board early = after(emitter, Rule(), 2 * cap);
+            add(early, after(other, Rule(), 2 * cap));
+            if (after(both, Rule(), end) == apart) {
+                proved += identity.grows() ? 1 : 0;
+            } else if (after(both, Rule(), 2 * cap) == early) {
+                ++disturbed;
+                EXPECT_EQ(identity.kind, Identity::Kind::unknown) << source << ", round " << round;
+            }
+        }
+    }
+    EXPECT_GT(proved, 10);
+    EXPECT_GT(disturbed, 10);
+}
+
+TEST(Growth, StreamsThatAreToCrossAreUnknown) {
+    const Board gun = named("Gosper gun");
+    Board board = gun;
+    for (const auto [x, y] : gun.live_cells()) board.set(100'000 - x, y);
+    EXPECT_EQ(identify(board, Rule(), 3000).kind, Identity::Kind::unknown);
+    board = gun;
+    for (const auto [x, y] : gun.live_cells()) board.set(-100'000 - x, y);
+    EXPECT_EQ(counts_of(identify(board, Rule(), 3000).emits), (Counts{{"xq4_153", 2}}));
+}
+
+}  // namespace
+}  // namespace life_hpc::test
