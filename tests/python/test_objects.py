@@ -51,7 +51,7 @@ def test_search_gives_apgsearchs_counts():
 
 
 def test_answers_are_the_commands(command):
-    for source in ["xq4_153", "xs8_rr", "xp15_4r4z4r4", "xs3_13", "xs6_572", "Gosper gun"]:
+    for source in ["xq4_153", "xs8_rr", "xp15_4r4z4r4", "xs3_13", "xs6_572", "gosper-gun"]:
         assert life.identify(source) == command(f"identify {source} --json")
     command(
         "--size 300 --gens 2000 --census c.csv --stats s.csv --stats-every 7 --stats-columns births,activity"
