@@ -41,6 +41,12 @@ std::optional<Point> shift_between(const Board& board, const Board& other, const
     return std::ranges::equal(cells, others, is_moved) ? std::optional(shift) : std::nullopt;
 }
 
+std::optional<Point> shift_after(const Board& board, std::int64_t period, PlaneTools& tools) {
+    Universe later = tools.start(board);
+    run_to(later, period);
+    return shift_between(board, later.board());
+}
+
 Orbit least_orbit(const Board& board, const Orbit& known, PlaneTools& tools) {
     Universe universe = tools.start(board);
     for (const Orbit& orbit : known.fractions()) {

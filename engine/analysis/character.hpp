@@ -1,4 +1,4 @@
-// The figures by which hobbyists compare oscillators and spaceships.
+// How a whole board comes back, and the figures by which hobbyists compare those that do.
 #pragma once
 
 #include "engine/analysis/bitmaps/orientation.hpp"
@@ -11,6 +11,8 @@ namespace life_hpc::detail {
 std::optional<Point> shift_between(const Board& board, const Board& other,
                                    const Orientation& orientation = {});
 
+/// How far the board moves in that time, if it comes back.
+std::optional<Point> shift_after(const Board& board, std::int64_t period, PlaneTools& tools);
 /// The true orbit of a board that is known to have this one.
 Orbit least_orbit(const Board& board, const Orbit& known, PlaneTools& tools);
 

@@ -12,7 +12,7 @@
 #include "engine/analysis/objects/ash.hpp"
 #include "engine/analysis/objects/counts.hpp"
 #include "engine/analysis/objects/limits.hpp"
-#include "engine/analysis/population_log.hpp"
+#include "engine/analysis/return_watch.hpp"
 #include "engine/base/format.hpp"
 #include "engine/base/tuning.hpp"
 #include "engine/board/expansion.hpp"
@@ -30,7 +30,11 @@ struct Snapshot {
 class Identifier {
 public:
     Identifier(const Board& board, const Setup& setup)
-        : first_(board), tools_(setup), run_(tools_.start(board)), log_(board, tools_) {}
+        : first_(board),
+          tools_(setup),
+          run_(tools_.start(board)),
+          log_(static_cast<std::int64_t>(first_population_), tools_),
+          return_watch_(first_, log_, tools_) {}
 
     std::int64_t generation() const { return static_cast<std::int64_t>(run_.generation()); }
 
@@ -55,7 +59,7 @@ public:
                 (now / tuning::stages_a_doubling / tuning::stage_unit + 1) * tuning::stage_unit +
                 (look == Ash::Look::quick ? 0 : 1);
             if (now < cap || may_return_)
-                log_.follow(run_, now < cap ? std::min(now + stage, cap) : cap + log_.delay());
+                log_.follow(run_, now < cap ? std::min(now + stage, cap) : cap + return_watch_.delay());
             if (const std::optional<Orbit> orbit = find_return(cap)) return describe(*orbit);
             if (now == cap) break;
         }
@@ -87,14 +91,8 @@ private:
         may_return_ = may_return_ && run_.population() <= limits::swing_of_population *
                                                               (first_population_ + limits::least_cells);
         if (!may_return_) return std::nullopt;
-        for (const std::int64_t period : log_.possible_returns()) {
-            if (period > cap) break;
-            if (!follower_) follower_.emplace(first_, 0, tools_.setup, make_algorithm);
-            run_to(*follower_, period);
-            if (const std::optional<Point> shift = shift_between(first_, follower_->board()))
-                return Orbit{period, *shift};
-        }
-        return std::nullopt;
+        const std::optional<Orbit> orbit = return_watch_.find();
+        return orbit && orbit->period <= cap ? orbit : std::nullopt;
     }
 
     std::string code_of(const Board& board, const Orbit& orbit) {
@@ -204,11 +202,11 @@ private:
     }
 
     const Board& first_;
-    const std::uint64_t first_population_ = first_.population();
     PlaneTools tools_;
     Universe run_;
+    const std::uint64_t first_population_ = saturated(run_.population());
     PopulationLog log_;
-    std::optional<Universe> follower_;  // goes to the generations in which the first board may be back
+    ReturnWatch return_watch_;
     bool may_return_ = true;
 };
 

@@ -22,13 +22,6 @@ std::vector<PeriodicObject> strays_of(const TileMap& map, const TileMap& later, 
     return strays;
 }
 
-/// How far the board moves in that time, if it comes back.
-std::optional<Point> shift_after(const Board& board, std::int64_t period, PlaneTools& tools) {
-    Universe later = tools.start(board);
-    run_to(later, period);
-    return shift_between(board, later.board());
-}
-
 }  // namespace
 
 std::optional<LargeAsh> LargeAsh::of(const Board& board, std::int64_t hint, PlaneTools& tools) {

@@ -15,12 +15,15 @@ struct PlaneTools {
 
     /// At generation 0.
     Universe start(Board board) const { return {std::move(board), 0, setup, make_algorithm}; }
-    /// Likewise, for a run that is looked at in every generation, where HashLife can gain nothing.
-    Universe start_on_tiles(Board board) const {
+    /// For a run that is looked at in every generation, where HashLife can gain nothing.
+    Setup setup_on_tiles() const {
         Setup on_tiles = setup;
         on_tiles.options.algorithm = "tiles";
         on_tiles.options.memory = 0;
-        return {std::move(board), 0, on_tiles, make_algorithm};
+        return on_tiles;
+    }
+    Universe start_on_tiles(Board board) const {
+        return {std::move(board), 0, setup_on_tiles(), make_algorithm};
     }
 
     const Setup setup;

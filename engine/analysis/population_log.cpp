@@ -5,48 +5,25 @@
 
 namespace life_hpc::detail {
 
-PopulationLog::PopulationLog(const Board& first, PlaneTools& tools)
-    : tools_(tools),
-      early_run_(tools.start_on_tiles(first)),
-      early_{static_cast<std::int64_t>(first.population())},
-      counts_(early_) {}
-
 void PopulationLog::follow(Universe& run, std::int64_t goal) {
     const auto cells = static_cast<double>(counts_.back() + limits::least_cells);
     cell_generations_ += cells * static_cast<double>(goal - age_);
-    // The early generations and the strides then cost about the same.
-    while (cell_generations_ > limits::counted_cell_generations && stride_ < goal / stride_) double_stride();
+    while (leap_ < goal / leap_) leap_ *= 2;
+    while (cell_generations_ > limits::counted_cell_generations && stride_ < leap_) double_stride();
     run_counting(run, goal, counts_, stride_);
     const bool has_doubled = (goal ^ age_) > age_;
     age_ = goal;
     if (stride_ == 1 || !has_doubled) return;
     Universe copy = tools_.start_on_tiles(run.board());
     stretch_.clear();
-    run_counting(copy,
-                 std::min(age_ / 8, static_cast<std::int64_t>(2 * limits::counted_cell_generations / cells)),
-                 stretch_);
+    const auto affordable = static_cast<std::int64_t>(2 * limits::counted_cell_generations / cells);
+    run_counting(copy, std::min({age_ / 8, affordable, limits::longest_counted_stretch}), stretch_);
 }
 
 void PopulationLog::double_stride() {
     stride_ *= 2;
     for (std::size_t i = 0; 2 * i < counts_.size(); ++i) counts_[i] = counts_[2 * i];
     counts_.resize((counts_.size() + 1) / 2);
-}
-
-std::vector<std::int64_t> PopulationLog::possible_returns() {
-    run_counting(early_run_, delay(), early_);
-    std::vector<std::int64_t> returns;
-    for (std::int64_t count = named_ / stride_ + 1; count + 2 < std::ssize(counts_); ++count) {
-        for (std::int64_t past = stride_ - 1; past >= 0; --past) {
-            const auto matches = [&](int later) {
-                return counts_[count + later] == early_[past + later * stride_];
-            };
-            if (count * stride_ - past > named_ && matches(0) && matches(1) && matches(2))
-                returns.push_back(count * stride_ - past);
-        }
-        named_ = count * stride_;
-    }
-    return returns;
 }
 
 std::vector<std::int64_t> PopulationLog::growth_hints(bool even_if_named) {

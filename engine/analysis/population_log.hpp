@@ -1,9 +1,8 @@
 // The populations of a run on the plane, and the periods that they hint at.
 //
-// Counting every generation would keep HashLife from leaping. So once that has grown costly, only every
-// `stride`th is counted, and the first three strides are counted in full. A return to the first board then
-// shows as three successive counts that match three early ones, a stride apart. For short periods that begin
-// late, a copy is counted in full for a stretch whenever the age has doubled.
+// Counting every generation would keep HashLife from leaping. So once that has grown costly, it counts only
+// after each leap. For short periods that begin late, a copy is then counted in full for a stretch whenever
+// the age has doubled.
 #pragma once
 
 #include <map>
@@ -14,14 +13,18 @@ namespace life_hpc::detail {
 
 class PopulationLog {
 public:
-    PopulationLog(const Board& first, PlaneTools& tools);
+    PopulationLog(std::int64_t first_population, PlaneTools& tools)
+        : tools_(tools), counts_{first_population} {}
 
-    /// Takes the run, which began with that board, to a later generation.
+    /// Takes the run to a later generation.
     void follow(Universe& run, std::int64_t goal);
-    /// It takes so many generations after a return to the first board to hint at it.
-    std::int64_t delay() const { return 3 * stride_; }
-    /// The generations, not named before, in which the first board may have come back. From the earliest.
-    std::vector<std::int64_t> possible_returns();
+
+    std::int64_t age() const { return age_; }
+    /// A power of two, of about the root of the age.
+    std::int64_t leap() const { return leap_; }
+    /// In a multiple of that, up to the age.
+    std::int64_t population_in(std::int64_t generation) const { return counts_[generation / stride_]; }
+
     /// Periods of growth and of repetition that the counts suggest. One that was named before comes again
     /// only at twice the age, since a proof that fails is costly.
     std::vector<std::int64_t> growth_hints(bool even_if_named);
@@ -33,14 +36,12 @@ private:
 
     PlaneTools& tools_;
     std::int64_t age_ = 0;
-    Universe early_run_;
-    std::vector<std::int64_t> early_;  // in every generation
+    std::int64_t leap_ = 1;
     std::int64_t stride_ = 1;
     std::vector<std::int64_t> counts_;   // in its multiples
     std::vector<std::int64_t> stretch_;  // in every generation, from the latest doubling of the age on
     double cell_generations_ = 0;
     std::map<std::int64_t, std::int64_t> age_of_hint_;
-    std::int64_t named_ = 0;  // the last generation that was thought of for a return
 };
 
 }  // namespace life_hpc::detail

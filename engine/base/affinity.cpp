@@ -73,7 +73,7 @@ void unpin_first_thread() {
     CoreMask own{};
     const std::optional<CoreMask> all = cores_of_openmp_places();
     if (all && sched_getaffinity(0, sizeof own, own.data()) == 0 &&
-        CPU_COUNT_S(sizeof own, own.data()) == omp_get_place_num_procs(0))
+        count_cores(own) == omp_get_place_num_procs(0))
         run_this_thread_on(*all);
 }
 
@@ -87,7 +87,7 @@ bool CoreClaims::claim(int core) {
 
 CorePin::CorePin(CoreClaims* claims, std::size_t threads) {
     if (claims == nullptr || sched_getaffinity(0, sizeof allowed_, allowed_.data()) != 0) return;
-    if (static_cast<std::size_t>(CPU_COUNT_S(sizeof allowed_, allowed_.data())) != threads) return;
+    if (static_cast<std::size_t>(count_cores(allowed_)) != threads) return;
     const int present = std::max(sched_getcpu(), 0);
     for (int step = 0; step < most_cores && !pinned_; ++step) {
         const int core = (present + step) % most_cores;

@@ -15,6 +15,7 @@ inline constexpr int most_cores = 8 * sizeof(CoreMask);
 
 /// This process's, even where OpenMP has pinned the calling thread to one of them.
 CoreMask usable_cores();
+inline int count_cores(const CoreMask& cores) { return CPU_COUNT_S(sizeof cores, cores.data()); }
 
 /// OpenMP pins the first thread as it is loaded, and child processes would all inherit that one core.
 void unpin_first_thread();

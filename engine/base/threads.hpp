@@ -19,6 +19,10 @@ inline constexpr int max_threads = 4096;
 /// Turns a requested count into one that OpenMP can give. 0 means all that OMP_NUM_THREADS, the affinity mask
 /// and a cgroup's quota allow.
 int resolve_threads(int requested);
+/// Of a count that was resolved earlier. A default one heeds a limit that has been set since.
+inline int threads_for_now(int resolved, bool is_default) {
+    return is_default ? std::min(resolved, resolve_threads(0)) : resolved;
+}
 
 enum class Runtime { openmp, tbb };
 

@@ -108,6 +108,11 @@ struct Squares {
                 {sw[1], se[0], sw[3], se[2]},
                 se};
     }
+    /// The five of those that are not its quarters.
+    [[gnu::always_inline]] std::array<Quarters, 5> between(const Quarters& four) const {
+        const std::array<Quarters, 9> all = ninths(four);
+        return {all[1], all[3], all[4], all[5], all[7]};
+    }
 
     Square add(const Quarters& four);
     Square add(const Leaf& leaf);

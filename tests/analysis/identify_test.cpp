@@ -205,6 +205,15 @@ TEST(Identify, ALongPeriodIsFoundJustWhenTheCapAllows) {
     EXPECT_EQ(identify(board, Rule(), 120'059).kind, Kind::unknown);
 }
 
+TEST(Identify, AFlightOfAHundredMillionGenerationsIsLeapt) {
+    const auto lifespan_from = [](std::int64_t distance) {
+        Board board = with(glider);
+        draw(board, distance, distance, block);
+        return identify(board, Rule(), 1'000'000'000).lifespan;
+    };
+    EXPECT_EQ(lifespan_from(25'000'020), lifespan_from(20) + 100'000'000);
+}
+
 TEST(Identify, WhatBecomesOneLargeOscillatorHasSettled) {
     Board board = long_shuttle(30);
     draw(board, -50, 0, {"OO", "O"});

@@ -60,8 +60,7 @@ TEST(HashLifeCrew, SmallPatternsStayOnOneThreadAndLargeOnesTakeEveryCore) {
     EXPECT_EQ(small.threads_used(), 1);
     Simulation large(Board::random(2000, 2000, Boundary::open), Rule(), options);
     large.advance(1024);
-    const detail::CoreMask cores = detail::usable_cores();
-    EXPECT_EQ(large.threads_used(), std::min(1000, CPU_COUNT_S(sizeof cores, cores.data())));
+    EXPECT_EQ(large.threads_used(), std::min(1000, detail::count_cores(detail::usable_cores())));
 }
 
 TEST(HashLifeCrew, LeavesALimitOnAddressesToTheSquares) {

@@ -2,6 +2,8 @@
 
 #include <openssl/evp.h>
 
+#include <cstring>
+
 #include "engine/base/format.hpp"
 
 namespace life_hpc::detail {
@@ -48,10 +50,15 @@ std::int64_t period_of_growth(std::span<const std::int64_t> populations, std::in
 }
 
 std::int64_t period_of_repetition(std::span<const std::int64_t> populations) {
-    const std::int64_t count = std::ssize(populations);
-    for (std::int64_t period = 1; period < count / 2; ++period) {
-        if (std::equal(populations.rbegin(), populations.rbegin() + count / 4, populations.rbegin() + period))
-            return period;
+    const std::vector<std::int64_t> past(populations.rbegin(), populations.rend());
+    const auto bytes = std::as_bytes(std::span(past));
+    const std::size_t quarter = past.size() / 4 * sizeof past[0];
+    // Unlike std::search, this takes linear time on a population that is nearly constant.
+    for (std::size_t lag = sizeof past[0]; quarter != 0 && lag < 2 * quarter; ++lag) {
+        const void* const found = memmem(&bytes[lag], 3 * quarter - lag, bytes.data(), quarter);
+        if (found == nullptr) break;
+        lag = static_cast<const std::byte*>(found) - bytes.data();
+        if (lag % sizeof past[0] == 0) return static_cast<std::int64_t>(lag / sizeof past[0]);
     }
     return 0;
 }

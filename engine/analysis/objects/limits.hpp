@@ -45,6 +45,7 @@ inline constexpr double spelt_cells_of_all_phases = 1 << 30;
 inline constexpr std::int64_t least_cells = 128;
 /// Its population is counted in every generation for so many cell-generations, and then ever more seldom.
 inline constexpr double counted_cell_generations = 1 << 29;
+inline constexpr std::int64_t longest_counted_stretch = 1 << 18;
 /// Of a period that is followed generation by generation, for its heat or for a yl code.
 inline constexpr double followed_cell_generations = 1LL << 32;
 

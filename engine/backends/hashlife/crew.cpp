@@ -22,8 +22,7 @@ constexpr double share_repeated_in_a_crowd = 0.1;
 /// their stacks must leave room for the squares, and for the threads that save the board.
 int threads_with_room() {
     constexpr std::uint64_t room_a_thread = 128 << 20;
-    const CoreMask cores = usable_cores();
-    const std::uint64_t count = CPU_COUNT_S(sizeof cores, cores.data());
+    const std::uint64_t count = count_cores(usable_cores());
     return static_cast<int>(
         std::max<std::uint64_t>(std::min(count, room_under_ulimits() / room_a_thread), 1));
 }

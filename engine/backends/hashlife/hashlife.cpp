@@ -53,7 +53,7 @@ void HashLife::advance_slice(std::uint64_t& generation, std::uint64_t /*suggeste
 }
 
 void HashLife::advance_until(double deadline, std::uint64_t& generation, std::uint64_t goal, SampleLog* log) {
-    const int threads = threads_are_default_ ? std::min(threads_, resolve_threads(0)) : threads_;
+    const int threads = threads_for_now(threads_, threads_are_default_);
     for (double start = now(); generation < goal;) {
         const std::uint64_t sample = log ? log->sampling.next_after(generation) : UINT64_MAX;
         std::uint64_t rest = std::min(goal, sample) - generation;

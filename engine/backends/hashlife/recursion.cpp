@@ -181,10 +181,8 @@ void Recursion::compute_in_layers(std::span<Square> nodes, int level) {
 /// In layers, the first half of the nodes are the rest, and the second their northbound ships.
 void Recursion::compute_from_parts(std::span<Square> nodes, int level) {
     const std::size_t count = nodes.size();
-    for (std::size_t i = 0; i < count; ++i) {
-        const std::array<Quarters, 9> ninths = squares_.ninths(squares_.quarters(nodes[i]));
-        std::ranges::copy(std::array{ninths[1], ninths[3], ninths[4], ninths[5], ninths[7]}, &keys_[5 * i]);
-    }
+    for (std::size_t i = 0; i < count; ++i)
+        std::ranges::copy(squares_.between(squares_.quarters(nodes[i])), &keys_[5 * i]);
     std::array<Square, 2 * 9 * batch_nodes> parts;
     Square* const between = parts.data() + 4 * count;  // each is read before it is overwritten
     adder_.add_all({keys_.data(), 5 * count}, between);

@@ -1,7 +1,7 @@
 // The squares as HashLife's threads add to them, within its memory.
 //
 // Threads work in rounds, during which no square moves. One that finds no room ends the round, and the store
-// grows before the next.
+// grows before the next. A thread that works alone grows it in mid-round.
 #pragma once
 
 #include <mutex>

@@ -36,9 +36,8 @@ Headings Streams::headings(Square node, int level) {
         const Quarters four = squares_.quarters(node);
         for (int i = 0; i < 4 && found != 0; ++i) found &= headings(four[i ^ backwards_], level - 1);
         if (found != 0) {
-            const std::array<Quarters, 9> ninths = squares_.ninths(four);
             std::array<Square, 5> between;
-            adder_.add_all(std::array{ninths[1], ninths[3], ninths[4], ninths[5], ninths[7]}, between.data());
+            adder_.add_all(squares_.between(four), between.data());
             for (int i = 0; i < 5 && found != 0; ++i) found &= headings(between[i], level - 1);
         }
     }

@@ -28,7 +28,7 @@ public:
     /// Gives up the workers' memory.
     void dismiss();
 
-    int threads() const { return threads_are_default_ ? std::min(threads_, resolve_threads(0)) : threads_; }
+    int threads() const { return threads_for_now(threads_, threads_are_default_); }
     /// How many should share work of this cost.
     int threads_for(double cost) const;
     /// The cost of all passes so far.
