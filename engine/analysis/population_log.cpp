@@ -26,21 +26,26 @@ void PopulationLog::double_stride() {
     counts_.resize((counts_.size() + 1) / 2);
 }
 
-std::vector<std::int64_t> PopulationLog::growth_hints(bool even_if_named) {
-    return those_due({period_of_growth(stretch_), stride_ * period_of_growth(counts_)}, even_if_named);
+std::vector<std::int64_t> PopulationLog::growth_hints(bool is_last_chance) {
+    return those_due({period_of_growth(stretch_), stride_ * period_of_growth(counts_)}, is_last_chance);
 }
 
-std::vector<std::int64_t> PopulationLog::repetition_hints(bool even_if_named) {
-    return those_due({period_of_repetition(stretch_), stride_ * period_of_repetition(counts_)},
-                     even_if_named);
+std::vector<std::int64_t> PopulationLog::repetition_hints(bool is_last_chance) {
+    std::vector<std::int64_t> periods{period_of_repetition(stretch_),
+                                      stride_ * period_of_repetition(counts_)};
+    // It may have begun only just now.
+    for (std::size_t latest = counts_.size() / 4; is_last_chance && latest >= 16; latest /= 4)
+        periods.push_back(stride_ * period_of_repetition(std::span(counts_).last(latest)));
+    return those_due(std::move(periods), is_last_chance);
 }
 
-std::vector<std::int64_t> PopulationLog::those_due(std::initializer_list<std::int64_t> periods,
-                                                   bool even_if_named) {
+std::vector<std::int64_t> PopulationLog::those_due(std::vector<std::int64_t> periods, bool is_last_chance) {
+    std::ranges::sort(periods);
+    periods.erase(std::unique(periods.begin(), periods.end()), periods.end());
     std::vector<std::int64_t> due;
     for (const std::int64_t period : periods) {
         std::int64_t& named_at = age_of_hint_[period];
-        if (period == 0 || (age_ < 2 * named_at && !even_if_named)) continue;
+        if (period == 0 || (age_ < 2 * named_at && !is_last_chance)) continue;
         named_at = age_;
         due.push_back(period);
     }

@@ -26,13 +26,13 @@ public:
     std::int64_t population_in(std::int64_t generation) const { return counts_[generation / stride_]; }
 
     /// Periods of growth and of repetition that the counts suggest. One that was named before comes again
-    /// only at twice the age, since a proof that fails is costly.
-    std::vector<std::int64_t> growth_hints(bool even_if_named);
-    std::vector<std::int64_t> repetition_hints(bool even_if_named);
+    /// only at twice the age or at the last chance, since a proof that fails is costly.
+    std::vector<std::int64_t> growth_hints(bool is_last_chance);
+    std::vector<std::int64_t> repetition_hints(bool is_last_chance);
 
 private:
     void double_stride();
-    std::vector<std::int64_t> those_due(std::initializer_list<std::int64_t> periods, bool even_if_named);
+    std::vector<std::int64_t> those_due(std::vector<std::int64_t> periods, bool is_last_chance);
 
     PlaneTools& tools_;
     std::int64_t age_ = 0;

@@ -180,9 +180,11 @@ std::vector<SearchRow> write_search(const std::filesystem::path& path, const Sea
     using namespace detail;
     setup_of(search);  // before any file is touched
     check_csv_name(path);
+    const std::string_view symmetry = name_of_symmetry(find_symmetry(search.symmetry));
     // The digest tells apart the seeds that look the same here.
     const std::string settings =
-        fmt::format("seed {}, rule {}, soup 0 {}", excerpt(search.seed), search.rule.to_string(),
+        fmt::format("seed {}, rule {}{}, soup 0 {}", excerpt(search.seed), search.rule.to_string(),
+                    symmetry == Search().symmetry ? "" : fmt::format(", symmetry {}", symmetry),
                     format_digest(search_soup(search.seed, 0, search.symmetry).digest()));
     Journal journal(path, "search", settings);
     Haul haul = take_over(journal, path, settings, earlier_work);

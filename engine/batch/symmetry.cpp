@@ -87,6 +87,8 @@ const Symmetry& find_symmetry(std::string_view name) {
     return *found;
 }
 
+std::string_view name_of_symmetry(const Symmetry& symmetry) { return symmetry.name; }
+
 void check_keeps(const Rule& rule, const Symmetry& symmetry) {
     if (!std::ranges::all_of(symmetry.generators,
                              std::bind_front(has_symmetry, kernels::RuleTable{rule.table()})))

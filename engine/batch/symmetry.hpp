@@ -12,6 +12,7 @@ struct Symmetry;
 
 /// Throws InputError for an unknown name.
 const Symmetry& find_symmetry(std::string_view name);
+std::string_view name_of_symmetry(const Symmetry& symmetry);
 /// Throws InputError unless the rule keeps it.
 void check_keeps(const Rule& rule, const Symmetry& symmetry);
 

@@ -71,7 +71,7 @@ public:
         if (goes_on_) return;
         is_finished = job_.was_over && job_.finds(file.path);
         if (!is_finished) on_leader([&] { start(); });
-        if (film_plan().wants_one_loop && film_->loop(job_.board()) == 0)
+        if (film_plan().wants_one_loop && film_->even_loop(job_.board()) == 0)
             job_.warn(compose("{} gets one frame, since no loop was found to show: give `gens`", file.path));
     }
 
@@ -96,7 +96,8 @@ public:
     }
 
     void finish() override {
-        if (film_plan().wants_one_loop && film_->loop(job_.board()) != 0 && !std::exchange(has_looped_, true))
+        if (film_plan().wants_one_loop && film_->even_loop(job_.board()) != 0 &&
+            !std::exchange(has_looped_, true))
             add_loop();
         end_as(file.path);
     }
@@ -140,7 +141,7 @@ private:
 
     /// Of a copy, so that the job's other files are of the board that it was given.
     void add_loop() {
-        const std::uint64_t loop = film_->loop(job_.board());
+        const std::uint64_t loop = film_->even_loop(job_.board());
         leader_.together([&] {
             Simulation copy = job_.simulation->copy();
             shoot_run(

@@ -116,6 +116,12 @@ std::uint64_t Film::loop(const Board& board) const {
     return trips <= longest_loop / period ? trips * period : 0;
 }
 
+std::uint64_t Film::even_loop(const Board& board) const {
+    const std::uint64_t period = loop(board);
+    const std::uint64_t every = plan_.animation.every.value_or(1);
+    return period != 0 && every <= INT64_MAX / period ? std::lcm(period, every) : 0;
+}
+
 void Film::check_first_frame(const Board& board) const {
     const Framing framing = Film(*this).frame(board, state_.first);
     check_room_for_grid(framing, plan_.animation.view);
@@ -202,7 +208,7 @@ void animate(const std::filesystem::path& path, Simulation& simulation, const An
     Film film({.animation = animation, .origin = first, .wants_one_loop = !animation.generations},
               simulation);
     film.check_first_frame(simulation.board());
-    const std::uint64_t generations = animation.generations.value_or(film.loop(simulation.board()));
+    const std::uint64_t generations = animation.generations.value_or(film.even_loop(simulation.board()));
     if (generations == 0 && !animation.generations)
         refuse("`gens` is needed, since no loop was found to show");
     check_replaceable(path);

@@ -50,6 +50,8 @@ public:
     const State& state() const { return state_; }
     /// The generations after which the frames come round; 0 if that is not known.
     std::uint64_t loop(const Board& board) const;
+    /// As many of those as the frames divide evenly.
+    std::uint64_t even_loop(const Board& board) const;
     std::uint64_t next_due() const;
     /// Whether this generation gets a frame, at the end of the run or before.
     bool is_due(std::uint64_t generation, bool is_last) const;

@@ -107,6 +107,8 @@ constexpr auto familiar_patterns = std::to_array<NamedPattern>({
 
 std::string letters_of(std::string_view name) {
     std::string letters = lower_case(name);
+    for (std::size_t at = 0; (at = letters.find("’")) != std::string::npos;)
+        letters.erase(at, sizeof "’" - 1);
     std::erase_if(letters, [](char c) { return has_any_of({&c, 1}, " -_'"); });
     return letters;
 }

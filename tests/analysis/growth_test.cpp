@@ -55,6 +55,7 @@ TEST(Growth, AGunWithAnEaterHasSettled) {
     const Identity identity = identify(board);
     ASSERT_EQ(counts_of(identity.census), (Counts{{"ov_p30", 1}}));
     EXPECT_EQ(after(board, Rule(), identity.lifespan), after(board, Rule(), identity.lifespan + 30));
+    EXPECT_EQ(identify(board, Rule(), identity.lifespan + 200).lifespan, identity.lifespan);
     EXPECT_NE(after(board, Rule(), identity.lifespan - 1), after(board, Rule(), identity.lifespan + 29));
 }
 
@@ -95,6 +96,25 @@ TEST(Growth, IsProvedOnlyOfWhatIsNeverDisturbed) {
     }
     EXPECT_GT(proved, 10);
     EXPECT_GT(disturbed, 10);
+}
+
+TEST(Growth, AshMayLieCloseToAGunBesideAPuffer) {
+    std::mt19937_64 random(seed_or(34));
+    const Board gun = named("Gosper gun");
+    Board apart = gun;
+    add(apart, named("block-laying switch engine"), {-300, -700});
+    int proved = 0;
+    for (int round = 0; round < 12; ++round) {
+        Board other = Board::open_plane();
+        draw(other, static_cast<std::int64_t>(random() % 60) - 20,
+             static_cast<std::int64_t>(random() % 30) + 6, blinker);
+        Board board = apart, expected = after(apart, Rule(), 3000);
+        add(board, other);
+        add(expected, other);
+        const bool is_undisturbed = after(board, Rule(), 3000) == expected;
+        proved += is_undisturbed && identify(board, Rule(), 6000).emitters == 2 ? 1 : 0;
+    }
+    EXPECT_GE(proved, 5);
 }
 
 TEST(Growth, StreamsThatAreToCrossAreUnknown) {

@@ -18,6 +18,9 @@ TEST_F(Building, InputMayBeRleAsItIsPasted) {
         const Outcome outcome = run({program("life-hpc"), text, "--print"});
         EXPECT_EQ(outcome.out + outcome.err, glider_rows) << text.substr(0, 99);
     }
+    EXPECT_EQ(output("life-hpc 'x = 13, y = 2, rule = B3/S23 1 2 b o$3o!' -o -"),
+              output("life-hpc '12bo$3o!' -o -"));
+    EXPECT_EQ(output("life-hpc 'Kok’s galaxy' --print"), output("life-hpc koks-galaxy --print"));
     EXPECT_EQ(output("life-hpc '3o!' --gens 1 --print"), "O\nO\nO\n");
     EXPECT_EQ(output("life-hpc 'x = 2, y = 2, rule = /2/3 2A$2B!' --print"), "AA\nBB\n");
     EXPECT_EQ(field(output("life-hpc info 'bo$2bo$3o!' --json"), "format"), "RLE");

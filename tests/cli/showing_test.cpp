@@ -68,6 +68,7 @@ TEST_F(Showing, WhatDoesNotComeRoundKeepsItsLastFrame) {
 }
 
 TEST_F(Showing, WithoutGensTheRunStaysWhereItIs) {
+    EXPECT_TRUE(film("pulsar --animate-every 2") == film("pulsar --gens 6 --animate-every 2"));
     EXPECT_TRUE(film("glider") == film("glider --gens 4 --follow"));
     EXPECT_EQ(result_of("life-hpc glider --animate a.gif"), result_of("life-hpc glider"));
     EXPECT_PRED_FORMAT2(testing::IsSubstring, "give --gens", attempt("life-hpc acorn --animate a.gif").err);
@@ -152,7 +153,7 @@ TEST_F(Showing, AnOptionThatCanHaveNoEffectIsRefused) {
              {"--animate a.gif --size 999 --grid", "--grid needs 4 pixels a cell"},
              {"-o a.png --size 999 --grid", "--grid needs 4 pixels a cell"},
              {"-o a.png --colors red", "one for dead cells, and another"},
-             {"-o a.png --colors red,f00", "one for dead cells, and another"},
+             {"-o a.png --colors red,f00", "the same for dead cells"},
              {"-o a.png --colors red,blue,tan", "'tan', which is neither hex"},
              {"-o a.png --colors red,blue,teal", "3 colours, and the rule only 2 states"}})
         expect_failure("life-hpc glider " + options, cause);

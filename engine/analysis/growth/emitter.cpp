@@ -1,5 +1,7 @@
 #include "engine/analysis/growth/emitter.hpp"
 
+#include <numeric>
+
 #include "engine/analysis/growth/machine.hpp"
 #include "engine/analysis/objects/ash.hpp"
 #include "engine/analysis/objects/limits.hpp"
@@ -88,6 +90,15 @@ std::vector<Track> Emitter::tracks() const {
     for (const PeriodicObject& emission : emissions_)
         tracks.push_back({emission.hull(), orbit_, emission.orbit()});
     return tracks;
+}
+
+bool Emitter::is_undisturbed_by(std::span<PeriodicObject> neighbours, PlaneTools& tools) const {
+    std::int64_t period = orbit_.period;
+    for (const PeriodicObject& neighbour : neighbours) {
+        period = std::lcm(period, neighbour.orbit().period);
+        if (drift(neighbour.orbit(), orbit_) != Point{} || period > limits::generations_close) return false;
+    }
+    return neighbours.empty() || leave_each_other_alone(cells_, neighbours, period, tools);
 }
 
 void Emitter::skip_periods(std::int64_t periods) {

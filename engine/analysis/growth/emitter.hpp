@@ -24,8 +24,10 @@ public:
     std::optional<std::int64_t> age_of_clearance(PlaneTools& tools);
     /// After that, and if it has been at work for so long: those of this age, at time 0.
     std::vector<PeriodicObject> emissions_of_age(std::int64_t age, PlaneTools& tools);
-    /// Likewise after it: its own, and those of all emissions from age 0 down.
+    /// Likewise after it: first its own, and then those of all emissions from age 0 down.
     std::vector<Track> tracks() const;
+    /// For ever, by objects on the first of those and on no other. They must keep their place beside it.
+    bool is_undisturbed_by(std::span<PeriodicObject> neighbours, PlaneTools& tools) const;
 
     /// Makes time 0 a later one.
     void skip_periods(std::int64_t periods);

@@ -65,9 +65,14 @@ std::optional<Growth> prove(const Board& board, std::vector<Emitter> emitters, P
     std::vector<Track> earlier;
     for (std::size_t i = 0; i < emitters.size(); ++i) {
         const std::vector<Track> own = emitters[i].tracks();
+        std::vector<PeriodicObject> neighbours;
         for (std::size_t object = 0; object < objects.size(); ++object) {
-            if (owners[object] != i && any_may_meet(own, Track::of(objects[object]))) return std::nullopt;
+            const Track track = Track::of(objects[object]);
+            if (owners[object] == i) continue;
+            if (any_may_meet(std::span(own).subspan(1), track)) return std::nullopt;
+            if (may_meet(own.front(), track)) neighbours.push_back(objects[object]);
         }
+        if (!emitters[i].is_undisturbed_by(neighbours, tools)) return std::nullopt;
         if (std::ranges::any_of(own, std::bind_front(any_may_meet, std::span(earlier)))) return std::nullopt;
         earlier.insert(earlier.end(), own.begin(), own.end());
     }

@@ -6,8 +6,9 @@
 //
 //   - the objects that exist, emissions among them, are shown to be Ash;
 //   - an emitter and what it has yet to emit keep to tracks, which all else keeps clear of, but for its own
-//     emissions;
-//   - those soon get clear too, and until then they are followed for one period beside it. All later periods
+//     emissions and for neighbours that keep their place beside it;
+//   - the emissions soon get clear too. The young ones and the neighbours are followed for one period. All
+//   later periods
 //     are that one, moved.
 #pragma once
 

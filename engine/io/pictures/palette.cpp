@@ -61,8 +61,8 @@ std::vector<Colour> own_palette(int states) {
 
 std::vector<Colour> chosen_palette(int states, std::span<const Colour> chosen) {
     const int named = static_cast<int>(chosen.size());
-    if (named < 2 || chosen[0] == chosen[1])
-        refuse("`colors` needs one for dead cells, and another for live ones");
+    if (named < 2) refuse("`colors` needs one for dead cells, and another for live ones");
+    if (chosen[0] == chosen[1]) refuse("`colors` has the same for dead cells as for live ones");
     if (named > states) refuse("`colors` has {} colours, and the rule only {} states", named, states);
     if (named > 2 && dying_shades(states) < states - 2)
         refuse("`colors` can name dying states only under a rule with up to {} states",

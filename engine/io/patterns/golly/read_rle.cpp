@@ -12,12 +12,19 @@ constexpr auto npos = std::string_view::npos;
 
 /// The length of the header in `line`, without any cells that follow it.
 std::size_t header_length(std::string_view line) {
+    std::size_t counts_from = npos;  // the words that a lost line break may have cut from the first run
     for (std::size_t blank = line.find_first_of(blanks); blank != npos;) {
         const std::size_t next = line.find_first_of(blanks, blank + 1);
         const std::string_view word = line.substr(blank + 1, next == npos ? npos : next - blank - 1);
         if (made_of(word, "0123456789bo.ABCDEFGHIJKLMNOPQRSTUVWXpqrstuvwxy$!") &&
             has_any_of(word, made_of(word, "0123456789bo.") ? "o" : "$!"))
-            return blank;
+            return std::min(counts_from, blank);
+        const std::string_view before = trim(line.substr(0, blank));
+        if (!made_of(word, "0123456789b.")) {
+            counts_from = npos;
+        } else if (!before.empty() && is_digit(before.back())) {
+            counts_from = std::min(counts_from, blank);
+        }
         blank = next;
     }
     return line.size();
