@@ -125,6 +125,13 @@ TEST(Growth, StreamsThatAreToCrossAreUnknown) {
     board = gun;
     for (const auto [x, y] : gun.live_cells()) board.set(-100'000 - x, y);
     EXPECT_EQ(counts_of(identify(board, Rule(), 3000).emits), (Counts{{"xq4_153", 2}}));
+
+    // Here the second is to run into debris that the first has yet to leave, or else to pass behind it.
+    for (const std::int64_t across : {-50'000, 50'000}) {
+        board = named(blinker_puffer);
+        for (const auto [x, y] : named(blinker_puffer).live_cells()) board.set(across + y, 100'000 + x);
+        EXPECT_EQ(identify(board, Rule(), 400).grows(), across > 0);
+    }
 }
 
 }  // namespace
