@@ -177,7 +177,7 @@ TEST(Identify, HeatVolatilityAndPopulationAreThoseOfTheCells) {
             for (const auto [x, y] : life.board().live_cells()) ++times_alive[{x, y}];
         }
         const auto rotor = std::ranges::count_if(times_alive, [&](const auto& cell) {
-            return apgcode[1] == 'q' || cell.second < identity.period;
+            return identity.kind == Kind::spaceship || cell.second < identity.period;
         });
         ASSERT_TRUE(identity.phases);
         EXPECT_EQ(identity.mod, mod);

@@ -8,8 +8,8 @@ namespace life_hpc::detail {
 namespace {
 
 constexpr int island_side = 8;
-constexpr Word first_column = 0x0101010101010101;
-constexpr Word island_rim = first_column | first_column << 7 | Word{0xff} << 56;  // nothing is above the top
+constexpr Word left_edge = 0x0101010101010101;
+constexpr Word island_rim = left_edge | left_edge << 7 | Word{0xff} << 56;  // nothing is above the top
 
 /// The cells that the seed touches, or that those do, as far as they keep off the rim.
 Word flood_island(Word seed, Word cells) {
