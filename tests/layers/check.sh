@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# check.sh SOURCE: the includes run one way, and the check notices each kind that does not.
+# check.sh SOURCE: the layers are in order, and the check notices each kind of fault.
 set -euo pipefail
 check=$1/scripts/check-includes
 "$check"
@@ -29,3 +29,12 @@ engine/loose.cpp <vector> in no layer
 apps/cli/a.cpp "engine/board/tile_map.hpp" only public headers
 python/binding/a.cpp "engine/run/run_state.hpp" only public headers
 CASES
+
+rm -rf "${scratch:?}"/*
+mkdir -p "$scratch"/{apps,engine/base,engine/board,kernels,python}
+printf 'namespace life_hpc {\nstruct Twin {};\n}\n' >"$scratch/engine/base/a.hpp"
+printf 'namespace life_hpc::detail {\nclass Twin {};\n}\n' >"$scratch/engine/board/b.hpp"
+if said=$("$check" "$scratch") || [[ $said != *"Twin is also in engine/base/a.hpp" ]]; then
+    echo "Missed two classes of one name: $said"
+    exit 1
+fi

@@ -69,7 +69,7 @@ bool Ash::gather(const TileMap& map, Catalogue& catalogue, Look look) {
                                [](const PeriodicObject& periodic) { return periodic.verdict->repeats(); });
 }
 
-std::vector<Ash::Encounter> Ash::encounters_of(const PeriodicObject& periodic, Lanes& lanes) {
+std::vector<Ash::Encounter> Ash::encounters_of(const PeriodicObject& periodic, LaneIndex& lanes) {
     std::vector<Encounter> encounters;
     // A calm cluster has them only with objects that are not, and those look for themselves.
     if (periodic.verdict->calm() && &periodic < objects_.data() + gathered_) return encounters;
@@ -86,7 +86,7 @@ std::vector<Ash::Encounter> Ash::encounters_of(const PeriodicObject& periodic, L
 }
 
 bool Ash::keeps_apart() {
-    Lanes lanes(objects_);
+    LaneIndex lanes(objects_);
     for (PeriodicObject& periodic : objects_) {
         const std::vector<Encounter> encounters = encounters_of(periodic, lanes);
         const auto is_clear = [&](std::span<const Encounter> others, std::int64_t first, std::int64_t last) {
@@ -125,7 +125,7 @@ std::optional<Orbit> Ash::common_orbit() const {
 }
 
 std::int64_t Ash::undisturbed_since(std::int64_t limit) {
-    Lanes lanes(objects_);
+    LaneIndex lanes(objects_);
     for (PeriodicObject& periodic : objects_) {
         const std::vector<Encounter> encounters = encounters_of(periodic, lanes);
         for (const Encounter& encounter : encounters) {

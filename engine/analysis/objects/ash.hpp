@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/analysis/objects/clusters.hpp"
-#include "engine/analysis/objects/lanes.hpp"
+#include "engine/analysis/objects/lane_index.hpp"
 
 namespace life_hpc::detail {
 
@@ -37,7 +37,7 @@ private:
     explicit Ash(BitmapStepper& stepper) : stepper_(&stepper) {}
     bool gather(const TileMap& map, Catalogue& catalogue, Look look);
     bool keeps_apart();
-    std::vector<Encounter> encounters_of(const PeriodicObject& periodic, Lanes& lanes);
+    std::vector<Encounter> encounters_of(const PeriodicObject& periodic, LaneIndex& lanes);
     /// Whether the step from that time goes as if the object, and those that it encounters then, were alone.
     bool is_undisturbed(PeriodicObject& periodic, std::span<const Encounter> encounters, std::int64_t time);
 

@@ -37,7 +37,7 @@ bool Store::has_memory_for(std::uint32_t allotments) const {
     };
     return bytes(allotments) <= memory_ && has_numbers(squares.nodes, squares.nodes.most_items) &&
            has_numbers(squares.leaves, squares.leaves.most_items) &&
-           (!notes || has_numbers(notes->lanes, Notes::most_lanes));
+           (!notes || has_numbers(notes->lanes, StreamNotes::most_lanes));
 }
 
 void Store::reserve(std::uint32_t allotments) {

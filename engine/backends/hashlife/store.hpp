@@ -13,7 +13,7 @@
 namespace life_hpc::detail {
 
 /// What Streams has found out: a word for each node, at first 0, and the lanes that those name.
-struct Notes {
+struct StreamNotes {
     static constexpr std::uint32_t most_lanes = 1 << 23;
 
     PageArray<std::uint32_t> words{1};
@@ -42,7 +42,7 @@ public:
     void drop_notes() { notes.reset(); }
 
     Squares& squares;
-    std::optional<Notes> notes;  ///< from the first round in layers
+    std::optional<StreamNotes> notes;  ///< from the first round in layers
 
 private:
     /// Of an allotment.

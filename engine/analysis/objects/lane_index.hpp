@@ -8,10 +8,10 @@ namespace life_hpc::detail {
 
 /// Finds the objects that one may ever come near, without trying them all. Seen from an object of another
 /// speed it keeps to a lane, and seen from one of its own speed to a place.
-class Lanes {
+class LaneIndex {
 public:
     /// They must outlive this, and their cells must all be of one time.
-    explicit Lanes(std::span<const PeriodicObject> objects) : objects_(objects) {}
+    explicit LaneIndex(std::span<const PeriodicObject> objects) : objects_(objects) {}
 
     /// Their indices, in rising order.
     std::vector<std::size_t> candidates_for(const PeriodicObject& periodic);

@@ -1,4 +1,4 @@
-#include "engine/analysis/objects/lanes.hpp"
+#include "engine/analysis/objects/lane_index.hpp"
 
 #include <numeric>
 
@@ -36,7 +36,7 @@ void for_each_lane(const PeriodicObject& periodic, double dx, double dy, const V
 
 }  // namespace
 
-std::vector<std::size_t> Lanes::candidates_for(const PeriodicObject& periodic) {
+std::vector<std::size_t> LaneIndex::candidates_for(const PeriodicObject& periodic) {
     constexpr std::size_t quicker_to_try_all = 64;
     std::vector<std::size_t> found;
     if (objects_.size() <= quicker_to_try_all) {
