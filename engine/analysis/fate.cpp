@@ -13,6 +13,7 @@
 #include "engine/analysis/objects/counts.hpp"
 #include "engine/analysis/objects/limits.hpp"
 #include "engine/analysis/return_watch.hpp"
+#include "engine/analysis/scout.hpp"
 #include "engine/base/format.hpp"
 #include "engine/base/tuning.hpp"
 #include "engine/board/expansion.hpp"
@@ -39,13 +40,13 @@ public:
     std::int64_t generation() const { return static_cast<std::int64_t>(run_.generation()); }
 
     Identity identify(std::int64_t cap) {
-        for (Snapshot earlier{first_}; fits_limits();) {
+        for (Snapshot earlier{first_}; can_be_identified(run_);) {
             const std::int64_t now = generation();
             const Ash::Look look = now == cap ? Ash::Look::patient : look_after(earlier);
             if (std::optional<Ash> ash = find_ash(look)) return describe(*ash, std::move(earlier));
             for (const std::int64_t hint : log_.growth_hints(now == cap)) {
                 if (const std::optional<Growth> growth = Growth::of(run_.board(), hint, tools_))
-                    return describe(*growth);
+                    return describe(*growth, now);
             }
             for (const std::int64_t hint : log_.repetition_hints(now == cap)) {
                 std::optional<LargeAsh> large = LargeAsh::of(run_.board(), hint, tools_);
@@ -53,6 +54,7 @@ public:
                 std::optional<Ash> ash = find_ash(Ash::Look::patient);  // which would tell the objects apart
                 return ash ? describe(*ash, std::move(earlier)) : describe(*large);
             }
+            if (std::optional<Identity> identity = ask_scout(cap)) return *identity;
             earlier = {run_.board(), now};
             // Stages are multiples of the common periods, but the proof may have failed in this phase alone.
             const std::int64_t stage =
@@ -60,18 +62,17 @@ public:
                 (look == Ash::Look::quick ? 0 : 1);
             if (now < cap || may_return_)
                 log_.follow(run_, now < cap ? std::min(now + stage, cap) : cap + return_watch_.delay());
-            if (const std::optional<Orbit> orbit = find_return(cap)) return describe(*orbit);
+            if (const std::optional<Orbit> orbit = find_return(cap)) return describe(*orbit, generation());
             if (now == cap) break;
         }
         return {Kind::unknown, static_cast<std::uint64_t>(std::min(generation(), cap))};
     }
 
 private:
-    bool fits_limits() const {
-        const Quadtree* tree = tree_of(run_.board());
-        if (tree && !tree->live_box().within(WideBox::of(grown(tiles_plane, -limits::object_side))))
-            return false;
-        return run_.population() <= limits::identified_population;
+    std::optional<Identity> ask_scout(std::int64_t cap) {
+        const auto finding = log_.has_grown_costly() ? scout_.look(cap, generation() == cap) : std::nullopt;
+        if (!finding) return std::nullopt;
+        return std::visit([&](const auto& found) { return describe(found, scout_.generation()); }, *finding);
     }
 
     Ash::Look look_after(const Snapshot& earlier) const {
@@ -105,13 +106,13 @@ private:
                         : oversized_code(orbit, board.population());
     }
 
-    Identity describe(const Orbit& orbit) {
+    Identity describe(const Orbit& orbit, std::uint64_t generations_run) {
         const std::string apgcode = code_of(first_, orbit);
         const Kind kind = orbit.moves()       ? Kind::spaceship
                           : orbit.period == 1 ? Kind::still_life
                                               : Kind::oscillator;
         Identity identity{kind,
-                          run_.generation(),
+                          generations_run,
                           apgcode,
                           std::string(name_of(apgcode)),
                           static_cast<std::uint64_t>(orbit.period),
@@ -119,12 +120,13 @@ private:
         const bool is_followed = static_cast<double>(orbit.period) *
                                      static_cast<double>(first_population_ + limits::least_cells) <=
                                  limits::followed_cell_generations;
-        if (is_followed || orbit.period <= generation()) identity.mod = mod_of(first_, orbit.period, tools_);
+        if (is_followed || identity.period <= generations_run)
+            identity.mod = mod_of(first_, orbit.period, tools_);
         if (is_followed) identity.phases = phases_of(first_, orbit, tools_);
         return identity;
     }
 
-    Identity describe(const Growth& growth) {
+    Identity describe(const Growth& growth, std::uint64_t generations_run) {
         const std::int64_t period = common_period(growth.emitters);
         const bool only_ships = std::ranges::all_of(growth.emitters, [](const Emitter& emitter) {
             return std::ranges::all_of(emitter.emissions(),
@@ -137,7 +139,7 @@ private:
         return {.kind = !orbit.moves() ? Kind::gun
                         : only_ships   ? Kind::rake
                                        : Kind::puffer,
-                .generations = run_.generation(),
+                .generations = generations_run,
                 .apgcode = apgcode,
                 .name = std::string(name_of(apgcode)),
                 .period = static_cast<std::uint64_t>(period),
@@ -151,7 +153,7 @@ private:
             find_first({first_}, [&, now = generation()](const Board& board, std::int64_t time) {
                 return ash.has_begun_by(board, time - now, tools_);
             });
-        if (beginning.generation == 0 && ash.ships().empty()) return describe(ash.orbit());
+        if (beginning.generation == 0 && ash.ships().empty()) return describe(ash.orbit(), generation());
         const Verdict large{{}, {{code_of(ash.object(), ash.orbit()), ash.object().population()}}};
         return describe_end(beginning, ash.ships(), large);
     }
@@ -164,7 +166,7 @@ private:
             return time >= earliest && ash.matches(tiles_of(board), time - now);
         });
         if (const std::optional<Orbit> orbit = ash.common_orbit(); orbit && beginning.generation == 0)
-            return describe(*orbit);
+            return describe(*orbit, now);
         return describe_end(beginning, ash.objects());
     }
 
@@ -207,6 +209,7 @@ private:
     const std::uint64_t first_population_ = saturated(run_.population());
     PopulationLog log_;
     ReturnWatch return_watch_;
+    Scout scout_{first_, tools_};
     bool may_return_ = true;
 };
 

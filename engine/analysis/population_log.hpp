@@ -20,6 +20,7 @@ public:
     void follow(Universe& run, std::int64_t goal);
 
     std::int64_t age() const { return age_; }
+    bool has_grown_costly() const { return stride_ > 1; }
     /// A power of two, of about the root of the age.
     std::int64_t leap() const { return leap_; }
     /// In a multiple of that, up to the age.

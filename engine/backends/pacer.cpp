@@ -33,8 +33,8 @@ void Pacer::aim(double generations_per_second, double most) {
 }
 
 void advance_promptly(Universe& universe, std::uint64_t goal, const std::function<void()>& before_slice,
-                      SampleLog* log) {
-    for (Pacer pacer(tuning::prompt_patience, universe); universe.generation() < goal;) {
+                      SampleLog* log, double deadline) {
+    for (Pacer pacer(tuning::prompt_patience, universe); universe.generation() < goal && now() < deadline;) {
         before_slice();
         const std::uint64_t first = universe.generation();
         const double start = now();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include "engine/backends/universe.hpp"
 
 namespace life_hpc::detail {
@@ -22,8 +24,9 @@ private:
     std::uint64_t slice_ = 0;
 };
 
-/// Advances to the goal in slices, and calls `before_slice`, which may throw, often enough for Ctrl-C.
+/// Advances to the goal in slices, or until the clock has passed the deadline. It calls `before_slice`, which
+/// may throw, often enough for Ctrl-C.
 void advance_promptly(Universe& universe, std::uint64_t goal, const std::function<void()>& before_slice,
-                      SampleLog* log = nullptr);
+                      SampleLog* log = nullptr, double deadline = INFINITY);
 
 }  // namespace life_hpc::detail

@@ -41,6 +41,7 @@ inline constexpr std::size_t remembered_bitmaps = 1 << 16;
 inline constexpr std::int64_t common_bitmap_cells = 256;  ///< a larger one that does not repeat is forgotten
 inline constexpr std::int64_t stage_unit = 60;            ///< of identify(), in generations
 inline constexpr std::int64_t stages_a_doubling = 4;
+inline constexpr std::int64_t first_scouted_generation = 1024;
 inline constexpr std::int64_t age_for_patient_looks = 32'768;  ///< one in each doubling
 inline constexpr std::uint64_t fewest_soups_a_batch = 8;
 inline constexpr std::uint64_t most_soups_a_batch = 1024;

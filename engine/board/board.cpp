@@ -33,7 +33,7 @@ Board Board::random(std::int64_t width, std::int64_t height, Boundary boundary, 
     return board;
 }
 
-Board::Board(const Board& other) : map_(std::make_unique<detail::TileMap>(other.map_->current())) {}
+Board::Board(const Board& other) : map_(other.map_->current().clone()) {}
 Board::Board(Board&& other) noexcept = default;
 Board& Board::operator=(const Board& other) { return *this = Board(other); }
 Board& Board::operator=(Board&& other) noexcept = default;

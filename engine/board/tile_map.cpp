@@ -12,11 +12,6 @@ namespace life_hpc::detail {
 
 TileMap::TileMap(const TileMap& other) : TileMap(other.topology_, other.ranks_) {
     plane_index_ = other.plane_index_;
-    tree_ = other.tree_;
-    if (tree_) {
-        set_states(other.states_);
-        return;
-    }
     states_ = other.states_;
     for (const auto& plane : other.ages_) ages_.push_back(std::make_unique<TileMap>(*plane));
     for (const auto& [key, source] : other.sectors_) {
@@ -25,6 +20,14 @@ TileMap::TileMap(const TileMap& other) : TileMap(other.topology_, other.ranks_) 
             *(sector.make_slot(pos) = memory_->stock.take()) = tile;
         });
     }
+}
+
+std::unique_ptr<TileMap> TileMap::clone() const {
+    if (!tree_) return std::make_unique<TileMap>(*this);
+    auto copy = std::make_unique<TileMap>(topology_, ranks_);
+    copy->set_states(states_);
+    copy->tree_ = tree_;
+    return copy;
 }
 
 bool TileMap::can_be_copied() const {

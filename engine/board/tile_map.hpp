@@ -41,8 +41,11 @@ public:
 
     explicit TileMap(const Topology& topology, Communicator& ranks = Communicator::alone())
         : topology_(topology), ranks_(ranks) {}
+    /// Of its tiles, as tiles_of() gives them.
     TileMap(const TileMap& other);
     TileMap& operator=(const TileMap&) = delete;
+    /// In the form in which it is held.
+    std::unique_ptr<TileMap> clone() const;
     /// Whether a copy would leave plenty of memory.
     bool can_be_copied() const;
     bool operator==(const TileMap& other) const;

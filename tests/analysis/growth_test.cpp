@@ -1,6 +1,7 @@
 // Guns, puffers and rakes: what is known of them, and that nothing is proved of those that will be disturbed.
 #include <random>
 
+#include "engine/analysis/scout.hpp"
 #include "tests/analysis/specimens.hpp"
 #include "tests/support/seeds.hpp"
 
@@ -12,6 +13,10 @@ constexpr auto space_rake =
     "11b2o5b4o$9b2ob2o3bo3bo$9b4o8bo$10b2o5bo2bo2$8bo$7b2o8b2o$6bo9bo2bo$7b5o4bo2bo$8b4o3b2ob2o$11bo4b2o4$"
     "18b4o$"
     "o2bo13bo3bo$4bo16bo$o3bo12bo2bo$b4o!";
+/// Buckingham's, with all four streams.
+constexpr auto p256_gun =
+    "31b2o$31b2o5b2o$38b2o3$7b2o27b2o$7b2o27b2o$42b2o$42b2o$b2o$b2o$5b2o$5b2o15bo$22bobo$22b3o$24bo$2o$2o14$"
+    "47b2o$47b2o4$42b2o$42b2o$46b2o$46b2o$5b2o$5b2o$11b2o27b2o$11b2o27b2o3$9b2o$9b2o5b2o$16b2o!";
 
 Board named(const std::string& name) { return read_pattern(name).board; }
 
@@ -23,8 +28,9 @@ TEST(Growth, KnownEmittersAreProved) {
           {blinker_puffer, puffer, 8, "c/2 orthogonal", {{"xp2_7", 1}}},
           {space_rake, rake, 20, "c/2 orthogonal", {{"xq4_153", 1}}},
           {"block-laying switch engine", puffer, 288, "c/12 diagonal", {{"xs4_33", 8}}}}) {
-        for (const int phase : {0, 7, 1001}) {
-            const Identity identity = identify(after(named(source), Rule(), phase));
+        for (const auto& [phase, algorithm] : {std::pair(0, "auto"), {7, "hashlife"}, {1001, "tiles"}}) {
+            const Identity identity =
+                identify(after(named(source), Rule(), phase), Rule(), 10'000, {.algorithm = algorithm});
             EXPECT_EQ(std::tuple(identity.kind, identity.period, identity.speed(), counts_of(identity.emits)),
                       std::tuple(kind, period, speed, emits))
                 << source << " from generation " << phase;
@@ -32,11 +38,26 @@ TEST(Growth, KnownEmittersAreProved) {
     }
 }
 
+TEST(Growth, TheScoutFindsPeriodsThatArePowersOfTwo) {
+    const auto scouted = [](const std::string& source, std::int64_t cap) {
+        const Board board = named(source);
+        detail::PlaneTools tools({detail::model_of(board, Rule())});
+        return detail::Scout(board, tools).look(cap, true);
+    };
+    const auto growth = std::get<detail::Growth>(scouted(p256_gun, 2048).value());
+    EXPECT_EQ(common_period(growth.emitters), 256);
+    EXPECT_EQ(counts_of(emissions_in(256, growth.emitters)), (Counts{{"xq4_153", 4}}));
+    EXPECT_FALSE(scouted(p256_gun, 2047));
+    EXPECT_FALSE(scouted("Gosper gun", 4096));
+    EXPECT_EQ(std::get<detail::Orbit>(scouted("glider", 1024).value()).shift, (Point{1, 1}));
+}
+
 TEST(Growth, CodesAreApgsearchs) {
     for (const std::string name : {"block-laying switch engine", "glider-producing switch engine"})
         EXPECT_EQ(identify(named(name)).name, name);
     EXPECT_EQ(identify(named("6bo$4bob2o$4bobo$4bo$2bo$obo!")).apgcode,
               "yl144_1_16_afb5f3db909e60548f086e22ee3353ac");
+    EXPECT_EQ(identify(named(space_rake)).apgcode, "yl20_1_5_27adc8ec75c3641b29686def8d9ee345");
 }
 
 TEST(Growth, SeveralEmittersAddUp) {

@@ -8,8 +8,7 @@
 //   - an emitter and what it has yet to emit keep to tracks, which all else keeps clear of, but for its own
 //     emissions and for neighbours that keep their place beside it;
 //   - the emissions soon get clear too. The young ones and the neighbours are followed for one period. All
-//   later periods
-//     are that one, moved.
+//     later periods are that one, moved.
 #pragma once
 
 #include "engine/analysis/growth/emitter.hpp"

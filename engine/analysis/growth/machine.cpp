@@ -13,9 +13,9 @@ std::int64_t gap_between(const Rect& a, const Rect& b) {
 
 }  // namespace
 
-/// Between two looks, no cell gets further than light would.
+/// Between two looks, no cell gets further than light would. HashLife takes a power of two in one step.
 Rect hull_of(const Board& machine, const Orbit& orbit, PlaneTools& tools) {
-    const std::int64_t stride = orbit.period / 64 + 1;
+    const auto stride = static_cast<std::int64_t>(std::bit_floor<std::uint64_t>(orbit.period / 64 + 1));
     Universe alone = tools.start(machine);
     Rect hull;
     for (std::int64_t time = 0; time < orbit.period + stride; time += stride) {
