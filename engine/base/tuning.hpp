@@ -43,6 +43,7 @@ inline constexpr std::int64_t stage_unit = 60;            ///< of identify(), in
 inline constexpr std::int64_t stages_a_doubling = 4;
 inline constexpr std::int64_t first_scouted_generation = 1024;
 inline constexpr std::int64_t age_for_patient_looks = 32'768;  ///< one in each doubling
+inline constexpr std::uint64_t memory_for_a_soup = 128 << 20;  ///< on HashLife
 inline constexpr std::uint64_t fewest_soups_a_batch = 8;
 inline constexpr std::uint64_t most_soups_a_batch = 1024;
 inline constexpr double seconds_a_batch = 0.05;

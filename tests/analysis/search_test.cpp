@@ -162,6 +162,15 @@ TEST(Search, SoupsThatGrowAreCountedAsSuch) {
     EXPECT_THROW(run_search({"boom", 3, Rule(), {.algorithm = "hashlife"}}), InputError);
 }
 
+TEST(Search, AReplicatorIsGrowingThoughItsPopulationKeepsFalling) {
+    // The last of these soups has one, at a low ebb in the generation where a search gives up.
+    const std::vector<SearchRow> rows = run_search({"benchseed723", 7, Rule::parse("B36/S23")});
+    const auto found = std::ranges::find(rows, "growing", &SearchRow::apgcode);
+    ASSERT_NE(found, rows.end());
+    EXPECT_EQ(*found, (SearchRow{"growing", "", 1, 6}));
+    EXPECT_FALSE(counts_of(rows).contains("unsettled"));
+}
+
 TEST(Search, ResumesToTheSameFile) {
     const TempDir folder;
     const Search search{"résumé, \"again\"\n", 400, Rule(), {.threads = 2}};

@@ -69,6 +69,11 @@ inline constexpr std::int64_t soup_population = 20'000;
 inline constexpr std::int64_t generations_in_soup_stepper = 16'384;
 /// One that has left that is looked at so often.
 inline constexpr std::int64_t soup_stage = 120;
+/// One whose population falls sharply after this is run ahead by HashLife, in leaps. So many of those must
+/// show no period.
+inline constexpr std::int64_t age_to_look_ahead = 6000;
+inline constexpr std::int64_t soup_leap = 512;
+inline constexpr std::size_t leaps_without_period = 64;
 /// An emitter's debris is counted as it lies then, which is about when apgsearch counts it.
 inline constexpr std::int64_t debris_generation = 36'000;
 

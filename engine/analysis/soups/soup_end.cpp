@@ -1,9 +1,12 @@
 #include "engine/analysis/soups/soup_end.hpp"
 
+#include <utility>
+
 #include "engine/analysis/growth/growth.hpp"
 #include "engine/analysis/growth/populations.hpp"
 #include "engine/analysis/objects/ash.hpp"
 #include "engine/analysis/objects/limits.hpp"
+#include "engine/base/tuning.hpp"
 #include "life_hpc/census.hpp"
 
 namespace life_hpc::detail {
@@ -30,6 +33,30 @@ bool count_if_growing(const Board& board, std::int64_t generation, std::int64_t 
     return true;
 }
 
+bool is_well_above(std::int64_t population, std::int64_t earlier) { return 4 * population > 5 * earlier; }
+
+/// As a replicator does, which tiles would take a hundred times as long to show. If in doubt, false.
+bool grows_without_period(const Universe& soup, std::int64_t peak, PlaneTools& tools) {
+    Setup leaping = tools.setup;
+    leaping.searches_soups = false;
+    leaping.options = {.threads = 1,
+                       .kernel = leaping.options.kernel,
+                       .algorithm = "hashlife",
+                       .memory = tuning::memory_for_a_soup};
+    auto generation = static_cast<std::int64_t>(soup.generation());
+    Universe ahead(soup.board(), generation, leaping, make_algorithm);
+    std::vector<std::int64_t> populations;
+    do {
+        run_to(ahead, generation += limits::soup_leap);
+        populations.push_back(static_cast<std::int64_t>(ahead.population()));
+    } while (generation < limits::soup_generations && populations.back() <= limits::soup_population);
+    if (populations.size() < limits::leaps_without_period || period_of_growth(populations, 16) != 0)
+        return false;
+    return populations.back() > limits::soup_population ||
+           (is_well_above(std::ranges::max(std::span(populations).last(populations.size() / 2)), peak) &&
+            !Ash::of(tiles_of(ahead.board()), tools.stepper, tools.catalogue, Ash::Look::thorough));
+}
+
 }  // namespace
 
 void count_objects(const Verdict& verdict, const SoupFinds& found, std::uint64_t times) {
@@ -48,6 +75,7 @@ void finish_on_tiles(Board board, std::int64_t generation, PlaneTools& tools, co
     Universe universe(std::move(board), generation, tools.setup, make_algorithm);
     std::vector<std::int64_t> populations;  // after each stage
     std::int64_t halfway_population = 0;
+    bool has_looked_ahead = false;
     std::uint64_t steady_stages = 0;
     std::int64_t next_try = limits::generations_in_soup_stepper;
     std::int64_t next_try_at_growth = 0;
@@ -56,7 +84,8 @@ void finish_on_tiles(Board board, std::int64_t generation, PlaneTools& tools, co
         const auto population = static_cast<std::int64_t>(universe.population());
         if (population > limits::soup_population) return found(growing_code, 1);
         if (2 * generation <= limits::soup_generations) halfway_population = population;
-        steady_stages = !populations.empty() && population == populations.back() ? steady_stages + 1 : 0;
+        const std::int64_t before = populations.empty() ? -1 : populations.back();
+        steady_stages = population == before ? steady_stages + 1 : 0;
         populations.push_back(population);
         const bool is_due =
             generation >= next_try || (steady_stages > 1 && std::has_single_bit(steady_stages));
@@ -68,8 +97,13 @@ void finish_on_tiles(Board board, std::int64_t generation, PlaneTools& tools, co
                 return;
             next_try_at_growth = generation + generation / 2;
         }
+        // Replicators wipe each other out in numbers. Chaos, which is slow on HashLife, seldom does.
+        if (generation >= limits::age_to_look_ahead && 7 * population < 6 * before &&
+            !std::exchange(has_looked_ahead, true) &&
+            grows_without_period(universe, std::ranges::max(populations), tools))
+            return found(growing_code, 1);
     }
-    found(4 * populations.back() > 5 * halfway_population ? growing_code : unsettled_code, 1);
+    found(is_well_above(populations.back(), halfway_population) ? growing_code : unsettled_code, 1);
 }
 
 }  // namespace life_hpc::detail
